@@ -1,0 +1,14 @@
+//! Sampling, blending, posing, skinning and picking.
+
+mod mixer;
+mod motion;
+mod pick;
+mod player;
+mod pose;
+mod sample;
+mod skinning;
+
+pub use motion::Motion;
+pub use pick::{Hit, Ray};
+pub use player::{LayerId, Player};
+pub use pose::Pose;

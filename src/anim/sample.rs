@@ -1,0 +1,77 @@
+//! The value of a channel between its keys.
+
+use glam::{Quat, Vec3, Vec4};
+
+use crate::scene::Keys;
+
+pub(crate) trait Interpolate: Copy {
+    fn interpolate(self, to: Self, share: f32) -> Self;
+}
+
+impl Interpolate for Vec3 {
+    #[inline]
+    fn interpolate(self, to: Self, share: f32) -> Self {
+        self * (1.0 - share) + to * share
+    }
+}
+
+impl Interpolate for Quat {
+    /// Slerp on the shorter arc. Like D3DX's, it leaves the length alone, so keys of unit length give a unit result.
+    #[inline]
+    fn interpolate(self, to: Self, share: f32) -> Self {
+        let (from, to) = (Vec4::from(self), Vec4::from(to));
+        let dot = from.dot(to);
+        let (mut near, mut far) = (1.0 - share, share);
+        if dot.abs() < 0.99999 {
+            let angle = dot.abs().acos();
+            let sine = angle.sin();
+            (near, far) = ((near * angle).sin() / sine, (far * angle).sin() / sine);
+        }
+        Self::from_vec4(from * near + to * far.copysign(dot))
+    }
+}
+
+/// Holds before the first key and after the last. `None` if there are no keys.
+#[inline]
+pub(crate) fn sample<T: Interpolate>(keys: &Keys<T>, tick: f64) -> Option<T> {
+    let whole = tick as u32;
+    let next = keys.ticks.partition_point(|&key| key <= whole);
+    if next == 0 || next == keys.ticks.len() {
+        return keys.values.get(next.saturating_sub(1)).copied();
+    }
+    let (before, after) = (f64::from(keys.ticks[next - 1]), f64::from(keys.ticks[next]));
+    Some(keys.values[next - 1].interpolate(keys.values[next], ((tick - before) / (after - before)) as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn positions() -> Keys<Vec3> {
+        Keys { ticks: vec![10, 20, 60], values: vec![Vec3::X, Vec3::Y * 2.0, Vec3::Z * 4.0] }
+    }
+
+    #[test]
+    fn positions_are_exact_on_keys_and_linear_between() {
+        assert_eq!(sample(&positions(), 20.0), Some(Vec3::Y * 2.0));
+        assert_eq!(sample(&positions(), 12.5), Some(Vec3::new(0.75, 0.5, 0.0)));
+        assert_eq!(sample(&positions(), 50.0), Some(Vec3::new(0.0, 0.5, 3.0)));
+    }
+
+    #[test]
+    fn a_track_holds_outside_its_keys() {
+        assert_eq!(sample(&positions(), 0.0), Some(Vec3::X));
+        assert_eq!(sample(&positions(), 1e12), Some(Vec3::Z * 4.0));
+        let single = Keys { ticks: vec![5], values: vec![Vec3::ONE] };
+        assert_eq!([0.0, 5.0, 9.0].map(|tick| sample(&single, tick)), [Some(Vec3::ONE); 3]);
+        assert_eq!(sample(&Keys::<Vec3>::default(), 0.0), None);
+    }
+
+    #[test]
+    fn rotations_turn_evenly_on_the_shorter_arc() {
+        for sign in [1.0, -1.0] {
+            let keys = Keys { ticks: vec![0, 100], values: vec![Quat::IDENTITY, Quat::from_rotation_y(2.8) * sign] };
+            assert!(sample(&keys, 25.0).unwrap().abs_diff_eq(Quat::from_rotation_y(0.7), 1e-6));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Reading input within the size limit, and writing output whole or not at all.
+
+#[cfg(feature = "images")]
+mod output;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+#[cfg(feature = "images")]
+pub(crate) use output::*;
+
+use crate::diagnostic::{Error, ErrorKind, Result, limits};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let failed = |cause| Error::io("read the file", path, &cause);
+    let metadata = path.metadata().map_err(failed)?;
+    // Opening a pipe can wait for ever, and a device may never end.
+    if !metadata.is_file() {
+        let what = if metadata.is_dir() { "a folder" } else { "a device or pipe" };
+        return Err(Error::new(ErrorKind::Io, format!("this is {what}, not a file")).in_file(path));
+    }
+    if metadata.len() > limits::FILE_BYTES {
+        return Err(Error::limit("1 GiB", "in a file").in_file(path));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path).and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+#[cfg(feature = "images")]
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

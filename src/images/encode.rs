@@ -1,0 +1,28 @@
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::scene::{Alpha, Image};
+
+impl Image {
+    /// The picture as a PNG file, with an alpha channel only if some pixel needs it.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(3), FilterType::Adaptive);
+        let written = if self.alpha == Alpha::Opaque {
+            let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            encoder.write_image(rgb.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
+        } else {
+            encoder.write_image(self.pixels.as_flattened(), self.width, self.height, ExtendedColorType::Rgba8)
+        };
+        written.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot encode a PNG: {cause}")))?;
+        Ok(png)
+    }
+
+    /// Writes a PNG file, whole or not at all.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::files::write(path.as_ref(), &self.to_png()?)
+    }
+}

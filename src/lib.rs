@@ -1,0 +1,54 @@
+//! Loads, plays, draws and converts DirectX .x models.
+//!
+//! ```
+//! use xplay::{Model, Player};
+//!
+//! let model = Model::load("data/knight.x")?;
+//! for warning in model.warnings() {
+//!     eprintln!("warning: {warning}");
+//! }
+//! let mut player = Player::new(&model);
+//! player.play(model.clip("Walk")?);
+//! player.advance(0.25);
+//! let bounds = player.pose().bounds().expect("the knight has a mesh");
+//! assert!(bounds.max[1] > 1.5);
+//! # Ok::<(), xplay::Error>(())
+//! ```
+//!
+//! A [`Model`] is immutable and cheap to clone. A [`Player`] holds the state of one playing copy and gives its
+//! [`Pose`], which has the bones' matrices, skinned vertices, bounds and picking. [`Flipbook`] times 2D animation.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `images` | Finding and decoding textures |
+//! | `export` | The `export` module: glTF and .x writers |
+//! | `render` | `Renderer` and `View`: pictures without a window |
+//! | `cli` (default) | All of those, and the `xplay` program |
+//!
+//! With default features off, no GPU or window crate is built.
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+// The program uses every internal item, so its build is the one that finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod anim;
+mod clock;
+mod diagnostic;
+mod files;
+mod id;
+#[cfg(feature = "images")]
+mod images;
+mod import;
+mod scene;
+mod xfile;
+
+pub use anim::{Hit, LayerId, Motion, Player, Pose, Ray};
+pub use clock::Repeat;
+pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
+pub use import::Loader;
+pub use scene::{
+    AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Instance, InstanceId, Material, MaterialId, Mesh, MeshId,
+    Model, Subset, Texture, TextureId,
+};
+pub use xfile::Encoding;

@@ -1,0 +1,116 @@
+use std::ops::Range;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::MaterialId;
+
+/// Triangles over one list of vertices. A vertex is split where its faces give it different normals, and vertices
+/// that no face uses are gone, so vertex numbers need not be the file's.
+#[derive(Debug, Default)]
+pub struct Mesh {
+    pub(crate) name: String,
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) normals: Vec<Vec3>,
+    /// Textures use the first set.
+    pub(crate) uv_sets: Vec<Vec<Vec2>>,
+    pub(crate) colors: Vec<[f32; 4]>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) subsets: Vec<Subset>,
+    pub(crate) skin: Option<Skin>,
+}
+
+impl Mesh {
+    /// The name, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Vertex positions, before any frame or bone moves them.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        bytemuck::cast_slice(&self.positions)
+    }
+
+    /// One normal for each vertex, on the side from which its faces run clockwise. Not always of unit length.
+    pub fn normals(&self) -> &[[f32; 3]] {
+        bytemuck::cast_slice(&self.normals)
+    }
+
+    /// Texture coordinates for each vertex, or none at all.
+    pub fn uvs(&self) -> &[[f32; 2]] {
+        self.uv_sets.first().map_or(&[], |set| bytemuck::cast_slice(set))
+    }
+
+    /// Red, green, blue and alpha for each vertex, or none at all.
+    pub fn colors(&self) -> &[[f32; 4]] {
+        &self.colors
+    }
+
+    /// Vertex numbers, grouped by subset.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The runs of triangles that share a material. None is empty.
+    pub fn subsets(&self) -> &[Subset] {
+        &self.subsets
+    }
+
+    /// Whether bones move its vertices.
+    pub fn is_skinned(&self) -> bool {
+        self.skin.is_some()
+    }
+}
+
+/// The triangles of a mesh that have one material.
+#[derive(Clone, Debug)]
+pub struct Subset {
+    pub(crate) material: MaterialId,
+    /// The material's place in the mesh's own list.
+    pub(crate) slot: usize,
+    pub(crate) triangles: Range<usize>,
+}
+
+impl Subset {
+    /// The material.
+    pub fn material(&self) -> MaterialId {
+        self.material
+    }
+
+    /// A range of [`Mesh::triangles`].
+    pub fn triangles(&self) -> Range<usize> {
+        self.triangles.clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Influence {
+    /// An index into [`Skin::offsets`].
+    pub bone: u32,
+    pub weight: f32,
+}
+
+/// Each vertex has at least one influence, no bone twice, and weights that are positive and sum to 1.
+#[derive(Debug)]
+pub(crate) struct Skin {
+    /// For each bone, from the mesh's space to the bone's.
+    pub offsets: Vec<Affine3A>,
+    /// Vertex `v` has `influences[starts[v]..starts[v + 1]]`.
+    pub starts: Vec<u32>,
+    pub influences: Vec<Influence>,
+    /// The bone that moves the most vertices.
+    pub main_bone: usize,
+}
+
+impl Skin {
+    #[inline]
+    pub fn of(&self, vertex: usize) -> &[Influence] {
+        &self.influences[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+    }
+
+    /// The influences of each vertex in turn.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &[Influence]> {
+        self.starts.array_windows().map(|&[start, end]| &self.influences[start as usize..end as usize])
+    }
+}
