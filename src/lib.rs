@@ -33,22 +33,45 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod anim;
+#[cfg(feature = "cli")]
+mod cli;
 mod clock;
 mod diagnostic;
+#[cfg(feature = "export")]
+pub mod export;
 mod files;
+mod flipbook;
+#[cfg(feature = "render")]
+mod gpu;
 mod id;
 #[cfg(feature = "images")]
 mod images;
 mod import;
+#[cfg(feature = "cli")]
+mod movie;
 mod scene;
+#[cfg(feature = "cli")]
+mod show;
+mod stage;
+#[cfg(feature = "cli")]
+mod viewer;
+#[cfg(feature = "cli")]
+mod window;
 mod xfile;
 
 pub use anim::{Hit, LayerId, Motion, Player, Pose, Ray};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_program;
 pub use clock::Repeat;
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
+pub use flipbook::{Cell, Flipbook};
+#[cfg(feature = "render")]
+pub use gpu::{Picture, Renderer};
 pub use import::Loader;
 pub use scene::{
     AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Instance, InstanceId, Material, MaterialId, Mesh, MeshId,
     Model, Subset, Texture, TextureId,
 };
+pub use stage::Camera;
 pub use xfile::Encoding;

@@ -88,6 +88,10 @@ impl Playing {
         self.start + self.position
     }
 
+    pub fn span(&self) -> Range<f64> {
+        self.start..self.start + self.length
+    }
+
     /// Tells it of a change of speed.
     pub fn turn(&mut self, speed: f64) {
         if self.fresh {

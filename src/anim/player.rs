@@ -1,5 +1,7 @@
 //! Plays motions over time, and blends them into a pose.
 
+use std::ops::Range;
+
 use super::mixer::{Join, Mixer};
 use super::motion::{Motion, Playing, finite_or_zero};
 use super::pose::Pose;
@@ -169,11 +171,9 @@ impl Player {
         self.one_shots.iter_mut().for_each(|(shot, _)| shot.playing.turn(speed));
     }
 
-    /// Makes the current motion loop or play once, from where it is.
+    /// Makes the current motion and the layers loop or play once, from where they are.
     pub fn set_repeat(&mut self, repeat: Repeat) {
-        if let Some(current) = self.base.last_mut() {
-            current.playing.motion.repeat = repeat;
-        }
+        self.lasting().for_each(|playing| playing.motion.repeat = repeat);
     }
 
     /// Every motion but the one-shots, about to be changed.
@@ -210,6 +210,17 @@ impl Player {
     /// The tick of its clip at which the current motion stands; 0 if there is none.
     pub fn tick(&self) -> f64 {
         self.base.last().map_or(0.0, |current| current.playing.tick())
+    }
+
+    /// The ticks of its clip that the current motion plays.
+    pub(crate) fn span(&self) -> Range<f64> {
+        self.base.last().map_or(0.0..0.0, |current| current.playing.span())
+    }
+
+    /// The length in seconds of the current motion, at a speed of 1.
+    pub(crate) fn seconds(&self) -> f64 {
+        let span = self.span();
+        self.clip().map_or(0.0, |clip| (span.end - span.start) / self.model().clips()[clip.index()].ticks_per_second())
     }
 
     /// Whether the current motion plays once and has reached its end.

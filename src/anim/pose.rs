@@ -117,6 +117,13 @@ impl Pose {
         skinning::skin(mesh, palette, positions, normals);
     }
 
+    /// One posed vertex of `instance`.
+    pub(crate) fn position(&self, instance: &Instance, vertex: usize) -> Vec3A {
+        let (mesh, palette) = self.parts(instance);
+        let matrix = mesh.skin.as_ref().map_or(palette[0], |skin| skinning::blend(skin.of(vertex), palette));
+        matrix.transform_point3a(mesh.positions[vertex].into())
+    }
+
     /// Replaces the contents of `positions` with the posed vertices of `instance`.
     pub(crate) fn positions(&self, instance: &Instance, positions: &mut Vec<Vec3A>) {
         let (mesh, palette) = self.parts(instance);

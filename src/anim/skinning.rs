@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3A, Vec3A};
 use crate::scene::{Influence, Mesh};
 
 #[inline(always)]
-fn blend(influences: &[Influence], palette: &[Affine3A]) -> Affine3A {
+pub(super) fn blend(influences: &[Influence], palette: &[Affine3A]) -> Affine3A {
     let [first, rest @ ..] = influences else { return Affine3A::ZERO };
     let scaled = |influence: &Influence| {
         let matrix = &palette[influence.bone as usize];

@@ -65,6 +65,10 @@ pub(crate) fn quoted(name: &str) -> String {
     }
 }
 
+pub(crate) fn or_no_name(name: &str) -> &str {
+    if name.is_empty() { "(no name)" } else { name }
+}
+
 /// "1 face" or "2 faces".
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

@@ -44,7 +44,7 @@ impl Warning {
 
     /// The message with the number of repeats and what Direct3D does.
     pub(crate) fn explanation(&self) -> String {
-        let mut text = Printable(&self.message).to_string();
+        let mut text = self.message.clone();
         if self.places > 1 {
             text += &format!(" ({} in all, in {} places)", self.count, self.places);
         }
@@ -60,7 +60,7 @@ impl fmt::Display for Warning {
         if self.path.is_some() || self.location.is_some() {
             write!(out, "{}: ", Place(self.path(), self.location))?;
         }
-        write!(out, "{} [{}]", self.explanation(), self.code)
+        write!(out, "{} [{}]", Printable(&self.explanation()), self.code)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reading input within the size limit, and writing output whole or not at all.
 
+#[cfg(feature = "cli")]
+mod listing;
 #[cfg(feature = "images")]
 mod output;
 
@@ -7,6 +9,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+#[cfg(feature = "cli")]
+pub(crate) use listing::*;
 #[cfg(feature = "images")]
 pub(crate) use output::*;
 

@@ -85,3 +85,29 @@ pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_all([(path, bytes)])
 }
+
+/// The files that a command reads, which it must never write over.
+#[derive(Default)]
+pub(crate) struct Inputs(std::collections::HashSet<PathBuf>);
+
+impl Inputs {
+    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
+    }
+
+    pub fn spare(&self, output: &Path) -> Result<()> {
+        if output.canonicalize().is_ok_and(|path| self.0.contains(&path)) {
+            return Err(
+                Error::argument("this is an input, and is never written over; choose another output").in_file(output)
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The first of `name.png`, `name-2.png` and so on that does not exist.
+pub(crate) fn unused_png(folder: &Path, name: &str) -> PathBuf {
+    let numbered =
+        |number: u64| folder.join(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });
+    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}

@@ -118,8 +118,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn exists(&self, name: &str, page: CodePage) -> bool {
-        self.each_file(name, page, |_| Some(())).is_some()
+    /// The first match, whether or not it decodes.
+    pub fn find(&self, name: &str, page: CodePage) -> Option<PathBuf> {
+        self.each_file(name, page, Some)
     }
 
     /// The first match that decodes; else the fault of the first that does not; `None` if nothing matches.

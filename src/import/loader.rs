@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::build::{self, Textures};
 use super::repair::{self, Repaired};
-use super::textures;
+use super::{textures, units};
 use crate::diagnostic::{Error, Result, Warning, Warnings};
 use crate::files;
 #[cfg(feature = "images")]
@@ -25,7 +25,8 @@ use crate::xfile::{self, CodePage, Document};
 pub struct Loader {
     pub(crate) animations: Vec<PathBuf>,
     code_page: Option<String>,
-    ticks_per_second: Option<f64>,
+    pub(crate) ticks_per_second: Option<f64>,
+    scale: Option<f32>,
     #[cfg(feature = "images")]
     pub(crate) texture: Option<PathBuf>,
     #[cfg(feature = "images")]
@@ -70,6 +71,12 @@ impl Loader {
         self
     }
 
+    /// Multiplies every length by `factor`, which must be above 0, to change the model's units.
+    pub fn scale(mut self, factor: f32) -> Self {
+        self.scale = Some(factor);
+        self
+    }
+
     /// Gives every material this texture. Loading fails if it cannot be read.
     #[cfg(feature = "images")]
     pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
@@ -94,21 +101,41 @@ impl Loader {
         self.prepare(Cow::Borrowed(bytes), None).map(Source::into_model)
     }
 
+    /// These options without the ones that are meant for one model alone.
+    #[cfg(feature = "images")]
+    pub(crate) fn for_props(&self) -> Self {
+        Self { animations: Vec::new(), texture: None, ..self.clone() }
+    }
+
     pub(crate) fn open(&self, path: &Path) -> Result<Source> {
         self.prepare(Cow::Owned(files::read(path)?), Some(path)).map_err(|error| error.in_file(path))
     }
 
-    pub(crate) fn prepare(&self, bytes: Cow<'_, [u8]>, path: Option<&Path>) -> Result<Source> {
-        if self.ticks_per_second.is_some_and(|rate| !(rate.is_normal() && rate > 0.0)) {
-            return Err(Error::argument("the ticks per second must be a finite number above 0"));
+    fn prepare(&self, bytes: Cow<'_, [u8]>, path: Option<&Path>) -> Result<Source> {
+        let (document, warnings) = self.parse(bytes)?;
+        self.repair(document, warnings, path)
+    }
+
+    pub(crate) fn parse(&self, bytes: Cow<'_, [u8]>) -> Result<(Document, Warnings)> {
+        for (value, what) in [(self.ticks_per_second, "ticks per second"), (self.scale.map(f64::from), "scale")] {
+            if value.is_some_and(|value| !(value.is_normal() && value > 0.0)) {
+                return Err(Error::argument(format!("the {what} must be a finite number above 0")));
+            }
         }
-        let (mut document, mut warnings) = xfile::read(bytes)?;
+        let (mut document, warnings) = xfile::read(bytes)?;
+        if let Some(factor) = self.scale {
+            units::scale(&mut document, factor);
+        }
+        Ok((document, warnings))
+    }
+
+    pub(crate) fn repair(&self, mut document: Document, mut warnings: Warnings, path: Option<&Path>) -> Result<Source> {
         let (page, textures) = self.textures(&mut document, path, &mut warnings)?;
         let mut repaired = repair::repair(document, page, &mut warnings)?;
         let (mut added_clips, mut added_warnings) = (Vec::new(), Vec::new());
         for path in &self.animations {
             let mut add = || {
-                let (other, mut warnings) = xfile::read(Cow::Owned(files::read(path)?))?;
+                let (other, mut warnings) = self.parse(Cow::Owned(files::read(path)?))?;
                 let page = self.code_pages(&other)?[0];
                 added_clips.push(repaired.add_clips(other, page, path, &mut warnings)?);
                 added_warnings.extend(warnings.finish(Some(path)));

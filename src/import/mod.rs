@@ -7,6 +7,7 @@ mod names;
 mod packed;
 pub(crate) mod repair;
 mod textures;
+mod units;
 
 pub use loader::Loader;
 #[cfg(feature = "export")]

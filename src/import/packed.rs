@@ -130,7 +130,6 @@ fn half_float(half: u16) -> f32 {
 }
 
 /// What a mesh's packed data adds to it, for each position.
-#[derive(Default)]
 pub(super) struct Attributes {
     pub normals: Vec<Vec3>,
     pub uv_sets: Vec<Vec<Vec2>>,

@@ -34,7 +34,7 @@ pub(super) fn named(document: &Document, page: CodePage) -> Textures {
     for material in &document.materials {
         textures.of_material.push(name_of(material).map(|(name, _)| {
             *ids.entry(name).or_insert_with(|| {
-                textures.list.push(Texture { name: page.decode(name), path: None, image: None });
+                textures.list.push(Texture { name: page.decode(name), path: None, image: None, crisp: false });
                 TextureId::new(textures.list.len() - 1)
             })
         }));
@@ -60,14 +60,16 @@ mod found {
     /// The first of `pages` under which the most textures exist.
     pub fn best_code_page(document: &Document, pages: &[CodePage], search: &Search<'_>) -> CodePage {
         let names = || document.materials.iter().filter_map(name_of).filter(|(name, _)| !name.is_ascii());
-        let missing = |page: &&CodePage| names().filter(|(name, _)| !search.exists(&page.decode(name), **page)).count();
+        let missing =
+            |page: &&CodePage| names().filter(|(name, _)| search.find(&page.decode(name), **page).is_none()).count();
         *pages.iter().min_by_key(missing).unwrap_or(&CodePage::UTF_8)
     }
 
     /// One image for every material.
     pub fn replaced(document: &Document, path: &Path) -> Result<Textures> {
         let image = Some(Arc::new(images::read_texture(path)?));
-        let texture = Texture { name: path.to_string_lossy().into_owned(), path: Some(path.to_owned()), image };
+        let texture =
+            Texture { name: path.to_string_lossy().into_owned(), path: Some(path.to_owned()), image, crisp: false };
         let id = Some(TextureId::new(0));
         Ok(Textures { list: vec![texture], of_material: vec![id; document.materials.len()], of_default: id })
     }

@@ -62,6 +62,8 @@ pub struct Texture {
     pub(crate) name: String,
     pub(crate) path: Option<PathBuf>,
     pub(crate) image: Option<Arc<Image>>,
+    /// Drawn as square pixels, without filtering or repeating.
+    pub(crate) crisp: bool,
 }
 
 impl Texture {

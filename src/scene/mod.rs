@@ -108,6 +108,8 @@ pub(crate) struct Origin {
     pub code_page: CodePage,
     /// As written, before repairs and instancing.
     pub triangles: usize,
+    /// The types of the file's objects that the scene does not hold.
+    pub left_out: Vec<String>,
     pub added_clips: Vec<AddedClips>,
     pub warnings: Vec<Warning>,
 }
@@ -115,7 +117,15 @@ pub(crate) struct Origin {
 impl Default for Origin {
     fn default() -> Self {
         let (encoding, code_page) = (Encoding::Text, CodePage::UTF_8);
-        Self { path: None, encoding, code_page, triangles: 0, added_clips: Vec::new(), warnings: Vec::new() }
+        Self {
+            path: None,
+            encoding,
+            code_page,
+            triangles: 0,
+            left_out: Vec::new(),
+            added_clips: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }
 
@@ -138,6 +148,13 @@ impl Scene {
     /// Adds an instance. `joints` is as in [`Instance`].
     pub fn place(&mut self, mesh: MeshId, frame: Option<FrameId>, joints: Vec<Option<FrameId>>) {
         self.instances.push(Instance { mesh, frame, joints, first_matrix: self.matrix_count() });
+    }
+
+    /// How many frames stand above each frame.
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths: Vec<usize> = Vec::with_capacity(self.frames.len());
+        self.frames.iter().for_each(|frame| depths.push(frame.parent.map_or(0, |parent| depths[parent.index()] + 1)));
+        depths
     }
 
     /// The world matrix of each frame at rest.
@@ -258,6 +275,12 @@ impl Model {
             names => format!("there is no {noun} {wanted}; the {noun}s are {names}"),
         };
         self.blame(Error::new(ErrorKind::NotFound, message))
+    }
+
+    /// The files that were read to make this model.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let textures = self.textures().iter().filter_map(Texture::path);
+        self.path().into_iter().chain(self.added_clips().iter().map(AddedClips::path)).chain(textures)
     }
 
     /// Names this model's file in `error`.

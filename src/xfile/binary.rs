@@ -15,12 +15,20 @@ pub(crate) mod token {
     pub const FLOAT_LIST: u16 = 7;
     pub const OPEN_BRACE: u16 = 10;
     pub const CLOSE_BRACE: u16 = 11;
+    pub const OPEN_BRACKET: u16 = 14;
+    pub const CLOSE_BRACKET: u16 = 15;
+    pub const DOT: u16 = 18;
     pub const SEMICOLON: u16 = 20;
     pub const TEMPLATE: u16 = 31;
+    pub const WORD: u16 = 40;
+    pub const DWORD: u16 = 41;
+    pub const FLOAT: u16 = 42;
+    pub const LPSTR: u16 = 49;
+    pub const ARRAY: u16 = 52;
 
     /// Punctuation, type words and zero padding, none of which carry data.
     pub(super) fn is_filler(token: u16) -> bool {
-        matches!(token, 0 | 12..=SEMICOLON | 40..=53)
+        matches!(token, 0 | 12..=SEMICOLON | WORD..=ARRAY)
     }
 }
 

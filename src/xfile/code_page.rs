@@ -61,10 +61,8 @@ impl CodePage {
         (!lossy).then(|| bytes.into_owned())
     }
 
-    /// Whether the second byte of a letter can be an ASCII one.
-    #[cfg(feature = "export")]
-    pub fn hides_ascii(self) -> bool {
-        !self.0.is_single_byte() && self.0 != UTF_8
+    pub fn is_shift_jis(self) -> bool {
+        self.0 == SHIFT_JIS
     }
 }
 

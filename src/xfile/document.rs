@@ -107,6 +107,16 @@ pub(crate) struct Mesh {
     pub bones: Vec<SkinWeights>,
 }
 
+impl Mesh {
+    /// White where `MeshVertexColors` is silent. Its indices must have been repaired.
+    pub fn color_of_each_vertex(&self) -> Option<Vec<[f32; 4]>> {
+        let written = &self.colors.as_ref()?.value;
+        let mut colors = vec![[1.0; 4]; self.positions.len()];
+        written.iter().for_each(|color| colors[color.vertex as usize] = color.rgba);
+        Some(colors)
+    }
+}
+
 pub(crate) struct Normals {
     pub vectors: Vec<Vec3>,
     pub faces: Faces,

@@ -14,17 +14,14 @@ const NONE: u32 = u32::MAX;
 
 /// `white` is the material of faces that have none.
 pub(super) fn build(written: xfile::Mesh, page: CodePage, white: MaterialId) -> Mesh {
-    let xfile::Mesh { label, positions, mut faces, normals, uvs, colors, materials, packed, bones, .. } = written;
+    let colors = written.color_of_each_vertex().unwrap_or_default();
+    let xfile::Mesh { label, positions, mut faces, normals, uvs, materials, packed, bones, .. } = written;
     let name = page.decode(&label.name);
     if faces.sizes.is_empty() {
         return Mesh { name, ..Mesh::default() };
     }
     let mut attributes =
-        Attributes { uv_sets: uvs.into_iter().map(|uvs| uvs.value).collect(), ..Attributes::default() };
-    if let Some(colors) = colors {
-        attributes.colors = vec![[1.0; 4]; positions.len()];
-        colors.value.iter().for_each(|color| attributes.colors[color.vertex as usize] = color.rgba);
-    }
+        Attributes { normals: Vec::new(), uv_sets: uvs.into_iter().map(|uvs| uvs.value).collect(), colors };
     packed.iter().for_each(|data| attributes.add(&data.value));
     if attributes.colors.iter().all(|color| color[3] <= 0.0) {
         attributes.colors.iter_mut().for_each(|color| color[3] = 1.0);

@@ -40,6 +40,11 @@ pub(crate) fn build_as_written(repaired: Repaired, textures: Textures) -> Scene 
     let mut scene = Scene { textures: textures.list, ..Scene::default() };
     (scene.origin.encoding, scene.origin.code_page, scene.origin.triangles) = (document.encoding, page, triangles);
 
+    scene.origin.left_out = document.skipped.iter().map(|kind| page.decode(kind)).collect();
+    if document.materials.iter().any(|material| material.effect.is_some()) {
+        scene.origin.left_out.push("EffectInstance".into());
+    }
+
     let names: Vec<Arc<str>> = document.frames.iter().map(|frame| page.decode(&frame.label.name).into()).collect();
     let mut instances_of = vec![Vec::new(); names.len()];
     for (id, node) in nodes.iter().enumerate() {

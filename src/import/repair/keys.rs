@@ -7,7 +7,7 @@ use crate::diagnostic::{WarningCode, Warnings, counted};
 use crate::xfile::{KeyKind, KeyList};
 
 /// Leaves finite keys at strictly rising ticks, and no rotation of zero length.
-pub(super) fn repair(list: &mut KeyList, warnings: &mut Warnings) {
+pub(crate) fn repair(list: &mut KeyList, warnings: &mut Warnings) {
     let (at, width) = (list.at, list.kind.width());
     let disordered = list.ticks.array_windows().filter(|[a, b]| a >= b).count();
     warnings.add(WarningCode::KeyOrder, at, disordered, || {

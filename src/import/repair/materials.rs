@@ -3,7 +3,7 @@
 use super::replace_not_finite;
 use crate::diagnostic::{WarningCode, Warnings, counted};
 use crate::import::names::{Names, shown};
-use crate::xfile::{CodePage, Document, MaterialId, MaterialList, MaterialSlot};
+use crate::xfile::{CodePage, Document, EffectValue, MaterialId, MaterialList, MaterialSlot};
 
 /// Follows references, and gives each face of a mesh with materials one index that is in range.
 pub(super) fn resolve(document: &mut Document, page: CodePage, warnings: &mut Warnings) {
@@ -58,10 +58,15 @@ fn index_each_face(list: &mut MaterialList, faces: usize, warnings: &mut Warning
 
 pub(super) fn repair(document: &mut Document, warnings: &mut Warnings) {
     for material in &mut document.materials {
-        let spoiled = replace_not_finite(&mut material.diffuse, 1.0)
+        let mut spoiled = replace_not_finite(&mut material.diffuse, 1.0)
             + replace_not_finite(std::slice::from_mut(&mut material.power), 0.0)
             + replace_not_finite(&mut material.specular, 0.0)
             + replace_not_finite(&mut material.emissive, 0.0);
+        for parameter in material.effect.iter_mut().flat_map(|effect| &mut effect.parameters) {
+            if let EffectValue::Floats(values) = &mut parameter.value {
+                spoiled += replace_not_finite(values, 0.0);
+            }
+        }
         warnings.add(WarningCode::NotFinite, material.label.at, spoiled, || {
             "NaN or infinity spoils a material; those values are a plain white material's".into()
         });

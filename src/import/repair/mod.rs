@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 pub(crate) use clips::{BoundSet, BoundTrack};
 pub(super) use geometry::{face_normal, smooth_normals};
+pub(crate) use keys::repair as repair_keys;
 pub(crate) use tree::{Node, Placement};
 
 use crate::diagnostic::{Result, WarningCode, Warnings};

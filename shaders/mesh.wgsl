@@ -1,0 +1,171 @@
+// Direct3D 9's fixed pipeline: lit for each vertex, in gamma space. The output has premultiplied alpha.
+
+// 0: one matrix for the whole mesh. 1: up to four bones a vertex. 2: any number.
+override SKINNING: u32;
+override TEXTURED: bool;
+// Colours the surface by the weight of the marked bone.
+override WEIGHTS: bool;
+// One of the PASS_ values, which are those of `Pass` in src/gpu/pipelines.rs.
+override PASS: u32;
+
+const PASS_OPAQUE = 0u;
+const PASS_MASKED = 1u;
+const PASS_BLENDED = 2u;
+const PASS_TINT = 3u;
+const PASS_WIRE = 4u;
+
+// The width of both tables.
+const ROW = 1024u;
+
+struct Picture {
+    to_clip: mat4x4f,
+    eye: vec4f,
+    // w is 1 if normals are normalised.
+    ambient: vec4f,
+    key_towards: vec4f,
+    // w is the brightness of highlights.
+    key_color: vec4f,
+    fill_towards: vec4f,
+    fill_color: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> picture: Picture;
+// Four texels for each matrix: three rows, and then 1 in x if its bone is the marked one.
+@group(1) @binding(0) var palette: texture_2d<f32>;
+// The influences after a vertex's first four: a bone, and the bits of a weight.
+@group(1) @binding(1) var more_influences: texture_2d<u32>;
+@group(2) @binding(0) var image: texture_2d<f32>;
+@group(2) @binding(1) var image_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) bones: vec4u,
+    @location(5) weights: vec4f,
+    // A range of `more_influences`.
+    @location(6) more: vec2u,
+}
+
+struct Part {
+    @location(7) diffuse: vec4f,
+    @location(8) specular_power: vec4f,
+    @location(9) emissive_cutoff: vec4f,
+    @location(10) first_matrix: u32,
+}
+
+struct Lit {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec4f,
+    @location(1) specular_cutoff: vec4f,
+    @location(2) uv: vec2f,
+}
+
+// The rows of a 3x4 matrix, and the marked bone's share in it.
+struct Rows {
+    x: vec4f,
+    y: vec4f,
+    z: vec4f,
+    marked: f32,
+}
+
+fn add_bone(sum: Rows, matrix: u32, weight: f32) -> Rows {
+    let at = vec2u(matrix * 4u % ROW, matrix * 4u / ROW);
+    var rows = sum;
+    rows.x += weight * textureLoad(palette, at, 0);
+    rows.y += weight * textureLoad(palette, at + vec2u(1u, 0u), 0);
+    rows.z += weight * textureLoad(palette, at + vec2u(2u, 0u), 0);
+    if WEIGHTS {
+        rows.marked += weight * textureLoad(palette, at + vec2u(3u, 0u), 0).x;
+    }
+    return rows;
+}
+
+fn blend_bones(vertex: Vertex, first: u32) -> Rows {
+    if SKINNING == 0u {
+        return add_bone(Rows(), first, 1.0);
+    }
+    var rows = add_bone(Rows(), first + vertex.bones.x, vertex.weights.x);
+    rows = add_bone(rows, first + vertex.bones.y, vertex.weights.y);
+    rows = add_bone(rows, first + vertex.bones.z, vertex.weights.z);
+    rows = add_bone(rows, first + vertex.bones.w, vertex.weights.w);
+    if SKINNING == 2u {
+        for (var index = vertex.more.x; index < vertex.more.y; index++) {
+            let influence = textureLoad(more_influences, vec2u(index % ROW, index / ROW), 0);
+            rows = add_bone(rows, first + influence.x, bitcast<f32>(influence.y));
+        }
+    }
+    return rows;
+}
+
+// Safe for vectors whose squared length a float cannot hold, and for zero.
+fn unit(vector: vec3f) -> vec3f {
+    let size = abs(vector);
+    let scaled = vector / max(max(size.x, size.y), max(size.z, 1e-37));
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-20));
+}
+
+// Through the cofactor matrix, as in src/anim/skinning.rs. Divided by the determinant, it is the inverse transpose.
+fn turn_normal(rows: Rows, normal: vec3f) -> vec3f {
+    let first = cross(rows.y.xyz, rows.z.xyz);
+    let turned = normal * mat3x3f(first, cross(rows.z.xyz, rows.x.xyz), cross(rows.x.xyz, rows.y.xyz));
+    return select(turned / max(abs(dot(rows.x.xyz, first)), 1e-30), unit(turned), picture.ambient.w > 0.0);
+}
+
+// From blue for no weight, through green, to red for all of it.
+fn heat(weight: f32) -> vec3f {
+    return saturate(vec3f(4.0 * weight - 2.0, 2.0 - abs(4.0 * weight - 2.0), 2.0 - 4.0 * weight)) * 0.85 + 0.1;
+}
+
+@vertex
+fn light_vertex(vertex: Vertex, part: Part) -> Lit {
+    let rows = blend_bones(vertex, part.first_matrix);
+    let position = vec4f(vertex.position, 1.0) * mat3x4f(rows.x, rows.y, rows.z);
+    let to_eye = picture.eye.xyz - position;
+    if PASS >= PASS_TINT {
+        // A little towards the eye, to lie on the surface and not in it.
+        let color = select(vec4f(1.0, 0.6, 0.1, 1.0) * 0.35, vec4f(0.0, 0.0, 0.0, 0.7), PASS == PASS_WIRE);
+        return Lit(picture.to_clip * vec4f(position + 0.001 * to_eye, 1.0), color, vec4f(), vec2f());
+    }
+
+    let normal = turn_normal(rows, vertex.normal);
+    let facing_key = dot(normal, picture.key_towards.xyz);
+    let light = picture.ambient.rgb
+        + picture.key_color.rgb * max(facing_key, 0.0)
+        + picture.fill_color.rgb * max(dot(normal, picture.fill_towards.xyz), 0.0);
+    let halfway = unit(unit(to_eye) + picture.key_towards.xyz);
+    let shine = pow(clamp(dot(normal, halfway), 1e-6, 1.0), part.specular_power.w) * picture.key_color.w;
+    var specular = saturate(part.specular_power.rgb * select(0.0, shine, facing_key > 0.0));
+    let diffuse = part.diffuse * vertex.color;
+    var color = saturate(vec4f(diffuse.rgb * light + part.emissive_cutoff.rgb, diffuse.a));
+    if WEIGHTS {
+        color = saturate(vec4f(heat(rows.marked) * light, 1.0));
+        specular = vec3f();
+    }
+    return Lit(picture.to_clip * vec4f(position, 1.0), color, vec4f(specular, part.emissive_cutoff.w), vertex.uv);
+}
+
+@fragment
+fn shade_pixel(lit: Lit) -> @location(0) vec4f {
+    if PASS >= PASS_TINT {
+        return lit.color;
+    }
+    // Textures are premultiplied.
+    var texel = vec4f(1.0);
+    if TEXTURED {
+        texel = textureSample(image, image_sampler, lit.uv);
+    }
+    let alpha = texel.a * lit.color.a;
+    let color = lit.color.rgb * texel.rgb + lit.specular_cutoff.rgb * texel.a;
+    if PASS == PASS_OPAQUE {
+        return vec4f(color, 1.0);
+    }
+    if (alpha >= lit.specular_cutoff.w) != (PASS == PASS_MASKED) {
+        discard;
+    }
+    if PASS == PASS_MASKED {
+        return vec4f(color / texel.a, 1.0);
+    }
+    return vec4f(min(color, texel.aaa) * lit.color.a, alpha);
+}

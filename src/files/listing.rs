@@ -1,0 +1,53 @@
+//! The files of a folder or a tree, in the order in which people number them.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Error, Result};
+
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// `a2` comes before `a10`, and `a09` between them.
+pub(crate) fn sort_naturally(paths: &mut [PathBuf]) {
+    paths.sort_by_cached_key(|path| {
+        let letters: Vec<char> = path.to_string_lossy().to_lowercase().chars().collect();
+        let runs = letters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
+        let padded =
+            runs.map(
+                |run| if run.starts_with(|letter: char| letter.is_ascii_digit()) { format!("{run:0>20}") } else { run },
+            );
+        (padded.collect::<String>(), path.clone())
+    });
+}
+
+/// The files directly in `folder` that have one of `extensions`.
+pub(crate) fn list_folder(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().map_err(|cause| Error::io("read the folder", folder, &cause))?;
+    let mut paths: Vec<PathBuf> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| has_extension(path, extensions) && path.is_file())
+        .collect();
+    sort_naturally(&mut paths);
+    Ok(paths)
+}
+
+/// The .x files in `folder` and below it, and an error for each folder there that cannot be read. Links to folders
+/// are not followed.
+pub(crate) fn list_models(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
+    let (mut paths, mut errors) = (Vec::new(), Vec::new());
+    for entry in walkdir::WalkDir::new(folder) {
+        match entry {
+            Ok(entry) if has_extension(entry.path(), &["x"]) && !entry.path().is_dir() => paths.push(entry.into_path()),
+            Ok(_) => {}
+            Err(failure) => {
+                let path = failure.path().unwrap_or(folder).to_owned();
+                errors.extend(failure.io_error().map(|cause| Error::io("read the folder", &path, cause)));
+            }
+        }
+    }
+    sort_naturally(&mut paths);
+    (paths, errors)
+}

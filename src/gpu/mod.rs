@@ -1,0 +1,14 @@
+//! Draws a `DrawList` into a texture. The window and the headless capture share this one path.
+
+mod capture;
+mod device;
+mod model;
+mod painter;
+mod pipelines;
+mod snapshot;
+
+pub(crate) use capture::Capture;
+pub(crate) use device::Gpu;
+pub(crate) use model::GpuModel;
+pub(crate) use painter::{Painter, Target};
+pub use snapshot::{Picture, Renderer};

@@ -1,0 +1,262 @@
+//! A camera that orbits a point.
+
+use glam::{DMat4, DQuat, DVec3, Vec3};
+
+use super::extent::Extent;
+use crate::anim::{Player, Ray};
+
+/// The tangent of half the vertical field of view, which is 45°.
+const HALF_FIELD: f64 = std::f64::consts::SQRT_2 - 1.0;
+/// The share of the picture that a framed model fills.
+const FILL: f64 = 0.88;
+
+/// The axis of the model that points up in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Up {
+    #[default]
+    Y,
+    Z,
+    #[cfg_attr(feature = "cli", value(name = "-y"))]
+    MinusY,
+    #[cfg_attr(feature = "cli", value(name = "-z"))]
+    MinusZ,
+}
+
+impl Up {
+    /// Turns +y onto this axis.
+    pub fn rotation(self) -> DQuat {
+        let degrees: f64 = match self {
+            Self::Y => 0.0,
+            Self::Z => 90.0,
+            Self::MinusY => 180.0,
+            Self::MinusZ => -90.0,
+        };
+        DQuat::from_rotation_x(degrees.to_radians())
+    }
+}
+
+/// How the user asks to see a model. What is left open is chosen to suit it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Aim {
+    pub yaw: Option<f64>,
+    pub pitch: Option<f64>,
+    pub zoom: Option<f64>,
+    pub up: Up,
+    pub orthographic: bool,
+    /// The model must fit at every yaw.
+    pub turning: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Depth {
+    Between(f64, f64),
+    /// Whatever holds this sphere.
+    Around(DVec3, f64),
+}
+
+/// A left-handed camera with a vertical field of view of 45°.
+///
+/// ```
+/// # let model = xplay::Model::load("data/knight.x")?;
+/// let mut player = xplay::Player::new(&model);
+/// let camera = xplay::Camera::framing(&player, [400, 400]);
+/// let under_pointer = player.pose().pick(camera.ray([200.0, 200.0], [400, 400]));
+/// assert!(under_pointer.is_some());
+/// # Ok::<(), xplay::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub(crate) target: DVec3,
+    pub(crate) distance: f64,
+    /// Degrees. Both 0 looks along +z; a positive pitch looks down.
+    pub(crate) yaw: f64,
+    pub(crate) pitch: f64,
+    pub(crate) up: Up,
+    pub(crate) orthographic: bool,
+    depth: Depth,
+}
+
+impl Camera {
+    /// Looks from `eye` at `target` with y up, and sees what lies between the distances `near` and `far`.
+    pub fn look_at(eye: [f32; 3], target: [f32; 3], near: f32, far: f32) -> Self {
+        let target = Vec3::from(target).as_dvec3();
+        let (forward, distance) = (target - Vec3::from(eye).as_dvec3()).normalize_and_length();
+        let (yaw, pitch) = (forward.x.atan2(forward.z).to_degrees(), (-forward.y).asin().to_degrees());
+        Self {
+            target,
+            distance,
+            yaw,
+            pitch,
+            up: Up::Y,
+            orthographic: false,
+            depth: Depth::Between(near.into(), far.into()),
+        }
+    }
+
+    /// Holds the whole of the player's current motion in a picture of `size` pixels, from a side that shows it well.
+    pub fn framing(player: &Player, size: [u32; 2]) -> Self {
+        Self::fit(&Extent::of(player), Aim::default(), size)
+    }
+
+    /// As [`framing`](Self::framing), from the given angles in degrees. Both 0 looks along +z, and a positive pitch
+    /// looks down.
+    pub fn framing_from(player: &Player, size: [u32; 2], yaw: f32, pitch: f32) -> Self {
+        Self::fit(&Extent::of(player), Aim { yaw: Some(yaw.into()), pitch: Some(pitch.into()), ..Aim::default() }, size)
+    }
+
+    pub(crate) fn fit(extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
+        let (yaw, pitch) = match aim {
+            Aim { yaw: None, pitch: None, .. } => best_angles(extent, aim.up),
+            _ => (ANGLES[0].0, ANGLES[0].1),
+        };
+        let depth = Depth::Around(extent.centre, 3.0 * extent.radius);
+        let mut camera =
+            Self { target: extent.centre, distance: 0.0, yaw, pitch, up: aim.up, orthographic: false, depth };
+        camera = camera.aimed(Aim { zoom: None, ..aim });
+        let slopes = [HALF_FIELD * aspect(size) * FILL, HALF_FIELD * FILL];
+        if !aim.turning {
+            camera.target += camera.rotation() * centring(extent, &camera, slopes);
+        }
+        let yaws = (0..if aim.turning { 36 } else { 1 }).map(|step| camera.yaw + 10.0 * f64::from(step));
+        let needed = |yaw| {
+            let distance_for = |point: DVec3| match (point.x.abs() / slopes[0]).max(point.y.abs() / slopes[1]) {
+                across if camera.orthographic => across,
+                across => across.max(0.2 * extent.radius) - point.z,
+            };
+            Self { yaw, ..camera }.in_view(extent).map(distance_for).fold(0.0, f64::max)
+        };
+        camera.distance = yaws.map(needed).fold(0.01 * extent.radius, f64::max) / aim.zoom.unwrap_or(1.0);
+        camera
+    }
+
+    /// This camera with the parts that `aim` sets.
+    pub(crate) fn aimed(self, aim: Aim) -> Self {
+        Self {
+            yaw: aim.yaw.map_or(self.yaw, |yaw| yaw % 360.0),
+            pitch: aim.pitch.map_or(self.pitch, |pitch| pitch % 360.0),
+            distance: self.distance / aim.zoom.unwrap_or(1.0),
+            up: aim.up,
+            orthographic: aim.orthographic,
+            ..self
+        }
+    }
+
+    /// The same view, of a model that may reach further than before.
+    pub(crate) fn holding(self, extent: &Extent) -> Self {
+        Self { depth: Depth::Around(extent.centre, 3.0 * extent.radius), ..self }
+    }
+
+    /// The extent's points relative to the target, along the camera's right, up and forward.
+    fn in_view(self, extent: &Extent) -> impl Iterator<Item = DVec3> {
+        let to_view = glam::DMat3::from_quat(self.rotation().inverse());
+        extent.points.iter().map(move |point| to_view * (point.as_dvec3() - self.target))
+    }
+
+    /// From the camera's right, up and forward to the world.
+    pub(crate) fn rotation(&self) -> DQuat {
+        self.up.rotation()
+            * DQuat::from_rotation_y(self.yaw.to_radians())
+            * DQuat::from_rotation_x(self.pitch.to_radians())
+    }
+
+    pub(crate) fn eye(&self) -> DVec3 {
+        self.target - self.rotation() * DVec3::Z * self.distance
+    }
+
+    /// The world units that the picture spans from top to bottom, at the target.
+    pub(crate) fn span(&self) -> f64 {
+        2.0 * HALF_FIELD * self.distance
+    }
+
+    pub(crate) fn set_span(&mut self, span: f64) {
+        self.distance = span / (2.0 * HALF_FIELD);
+    }
+
+    fn view(&self) -> DMat4 {
+        DMat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
+    }
+
+    fn near_and_far(&self) -> (f64, f64) {
+        match self.depth {
+            Depth::Between(near, far) => (near, far),
+            Depth::Around(centre, radius) => {
+                let ahead = (centre - self.eye()).dot(self.rotation() * DVec3::Z);
+                let least = if self.orthographic { f64::MIN } else { 0.02 * self.distance.min(radius) };
+                let near = (ahead - radius).max(least);
+                (near, (ahead + radius).max(near + radius))
+            }
+        }
+    }
+
+    /// Depth runs from 0 to 1, as in Direct3D.
+    fn projection(&self, size: [u32; 2]) -> DMat4 {
+        use glam::dcamera::lh::proj::directx;
+        let ((near, far), top) = (self.near_and_far(), self.span() / 2.0);
+        if self.orthographic {
+            directx::orthographic(-top * aspect(size), top * aspect(size), -top, top, near, far)
+        } else {
+            directx::perspective(2.0 * HALF_FIELD.atan(), aspect(size), near, far)
+        }
+    }
+
+    /// From the world to clip space. Direct3D 9 samples a pixel at its corner and wgpu at its centre, so the
+    /// picture is moved by half a pixel.
+    pub(crate) fn to_clip(self, size: [u32; 2]) -> DMat4 {
+        let [width, height] = size.map(|side| f64::from(side.max(1)));
+        DMat4::from_translation(DVec3::new(1.0 / width, -1.0 / height, 0.0)) * self.projection(size) * self.view()
+    }
+
+    /// The view matrix, as `D3DXMatrixLookAtLH` gives it.
+    pub fn view_matrix(&self) -> [f32; 16] {
+        self.view().as_mat4().to_cols_array()
+    }
+
+    /// The projection matrix for a picture of `size` pixels, as `D3DXMatrixPerspectiveFovLH` gives it.
+    pub fn projection_matrix(&self, size: [u32; 2]) -> [f32; 16] {
+        self.projection(size).as_mat4().to_cols_array()
+    }
+
+    /// The ray through a point of a picture of `size` pixels. The centre of the top left pixel is `[0.5, 0.5]`.
+    pub fn ray(&self, point: [f32; 2], size: [u32; 2]) -> Ray {
+        let [x, y] = [0, 1].map(|axis| (f64::from(point[axis]) - 0.5) / f64::from(size[axis].max(1)) - 0.5);
+        let across = self.rotation() * DVec3::new(x * aspect(size), -y, 0.0) * self.span();
+        let forward = self.rotation() * DVec3::Z;
+        let (origin, direction) = if self.orthographic {
+            (self.eye() + across + forward * self.near_and_far().0, forward)
+        } else {
+            (self.eye(), (forward * self.distance + across).normalize_or(forward))
+        };
+        Ray { origin: origin.as_vec3().into(), direction: direction.as_vec3().into() }
+    }
+}
+
+fn aspect([width, height]: [u32; 2]) -> f64 {
+    f64::from(width.max(1)) / f64::from(height.max(1))
+}
+
+/// The move of the target, across the view, that leaves equal room on opposite sides of the extent.
+fn centring(extent: &Extent, camera: &Camera, slopes: [f64; 2]) -> DVec3 {
+    let slopes = if camera.orthographic { DVec3::ZERO } else { DVec3::new(slopes[0], slopes[1], 0.0) };
+    let reach = |(low, high): (DVec3, DVec3), point: DVec3| {
+        (low.min(point + slopes * point.z), high.max(point - slopes * point.z))
+    };
+    let (low, high) = camera.in_view(extent).fold((DVec3::INFINITY, DVec3::NEG_INFINITY), reach);
+    ((low + high) / 2.0).with_z(0.0)
+}
+
+/// Yaw and pitch, in order of preference.
+const ANGLES: [(f64, f64); 6] =
+    [(-30.0, 20.0), (150.0, 20.0), (60.0, 20.0), (-120.0, 20.0), (-30.0, 50.0), (-30.0, -50.0)];
+
+/// The first angles from which a fair part of the model faces the camera. A sign seen from behind would be blank.
+fn best_angles(extent: &Extent, up: Up) -> (f64, f64) {
+    let seen = |(yaw, pitch)| {
+        let camera = Camera { yaw, pitch, up, ..Camera::look_at([0.0; 3], [0.0, 0.0, 1.0], 1.0, 2.0) };
+        let towards = camera.rotation() * DVec3::NEG_Z;
+        extent.areas.iter().map(|area| area.dot(towards).max(0.0)).sum::<f64>()
+    };
+    let areas = ANGLES.map(seen);
+    let best = areas.into_iter().fold(0.0, f64::max);
+    ANGLES[areas.iter().position(|&area| area >= 0.35 * best).unwrap_or(0)]
+}
