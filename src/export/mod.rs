@@ -13,7 +13,7 @@
 mod gltf;
 mod x;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::diagnostic::{Result, Warning, WarningCode, Warnings, listed};
 use crate::files::{self, Inputs};
@@ -55,7 +55,7 @@ pub(crate) fn convert_to_model(
 ) -> Result<(Model, Vec<Warning>)> {
     let source = loader.open(input)?;
     let mut losses = Warnings::default();
-    let (model, written): (_, Result<Vec<(PathBuf, Vec<u8>)>>) = match format {
+    let (model, written) = match format {
         Format::X(encoding) => {
             let bytes = x::write(&source, loader.texture.as_deref(), encoding, &mut losses);
             (source.into_model(), bytes.map(|bytes| vec![(output.to_owned(), bytes)]))

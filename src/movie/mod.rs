@@ -5,7 +5,6 @@ mod gif;
 mod palette;
 mod timing;
 
-use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
@@ -81,11 +80,10 @@ impl Movie<'_> {
     pub fn write(mut self, destination: &Destination, inputs: &Inputs) -> Result<()> {
         let files = if matches!(destination, Destination::Numbered { .. }) { self.timing.frames } else { 1 };
         (0..files).try_for_each(|frame| inputs.spare(&destination.path(frame)))?;
-        let (path, encode): (_, fn(&mut Self, &Path, &mut BufWriter<File>) -> Result<()>) = match destination {
-            Destination::Gif(path) => (path, gif::write),
-            Destination::Apng(path) => (path, apng::write),
-            _ => return (0..files).try_for_each(|frame| self.frame(frame)?.save_png(destination.path(frame))),
+        let (Destination::Gif(path) | Destination::Apng(path)) = destination else {
+            return (0..files).try_for_each(|frame| self.frame(frame)?.save_png(destination.path(frame)));
         };
+        let encode = if matches!(destination, Destination::Gif(_)) { gif::write } else { apng::write };
         let (output, file) = Output::create(path)?;
         let mut file = BufWriter::new(file);
         encode(&mut self, path, &mut file)?;

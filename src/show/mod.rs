@@ -22,6 +22,7 @@ use crate::gpu::{Capture, Picture};
 use crate::scene::{ClipId, Image, InstanceId, Model};
 use crate::stage::{Aim, Camera, DrawList, Extent, Light, Lines, Style, Visible};
 
+#[derive(Clone, Copy)]
 pub(crate) enum View {
     /// Frames the model, in a picture of any shape.
     Fitted(Aim),
@@ -68,6 +69,22 @@ impl Show {
             lines: Lines::default(),
             fitted: None,
         }
+    }
+
+    /// Nothing but the background.
+    pub fn empty() -> Self {
+        Self::of_model(Player::new(&Model::new(Default::default())), Aim::default())
+    }
+
+    fn of_model(player: Player, aim: Aim) -> Self {
+        Self::new(player, View::Fitted(aim), Picture::new([640, 640]))
+    }
+
+    pub fn set_extent(&mut self, extent: Extent) {
+        if let View::Placed(camera) = &mut self.view {
+            *camera = camera.holding(&extent);
+        }
+        (self.extent, self.fitted) = (extent, None);
     }
 
     pub fn model(&self) -> &Model {

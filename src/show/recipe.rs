@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::{Show, Sprites, View, demo};
+use super::{Show, Sprites, demo};
 use crate::anim::{Motion, Player};
 use crate::clock::Repeat;
 use crate::diagnostic::{Error, Result};
-use crate::gpu::Picture;
 use crate::import::Loader;
 use crate::scene::{ClipId, Model};
 use crate::stage::{Aim, Overlays};
@@ -109,10 +108,7 @@ impl Recipe {
     pub fn open(&self) -> Result<Show> {
         let mut show = match &self.subject {
             Subject::Demo(path) => demo::show(self, path.as_deref())?,
-            Subject::Model(path) => {
-                let player = self.player(&self.loader.load(path)?)?;
-                Show::new(player, View::Fitted(self.aim), Picture::new([640, 640]))
-            }
+            Subject::Model(path) => Show::of_model(self.player(&self.loader.load(path)?)?, self.aim),
             Subject::Sprites(sprites) => return sprites.show(&self.playback),
         };
         show.style.overlays = self.overlays;

@@ -55,6 +55,13 @@ enum Depth {
     Around(DVec3, f64),
 }
 
+impl Depth {
+    /// With room for a grid, and for poses that the extent missed.
+    fn around(extent: &Extent) -> Self {
+        Self::Around(extent.centre, 3.0 * extent.radius)
+    }
+}
+
 /// A left-handed camera with a vertical field of view of 45°.
 ///
 /// ```
@@ -110,7 +117,7 @@ impl Camera {
             Aim { yaw: None, pitch: None, .. } => best_angles(extent, aim.up),
             _ => (ANGLES[0].0, ANGLES[0].1),
         };
-        let depth = Depth::Around(extent.centre, 3.0 * extent.radius);
+        let depth = Depth::around(extent);
         let mut camera =
             Self { target: extent.centre, distance: 0.0, yaw, pitch, up: aim.up, orthographic: false, depth };
         camera = camera.aimed(Aim { zoom: None, ..aim });
@@ -144,7 +151,7 @@ impl Camera {
 
     /// The same view, of a model that may reach further than before.
     pub(crate) fn holding(self, extent: &Extent) -> Self {
-        Self { depth: Depth::Around(extent.centre, 3.0 * extent.radius), ..self }
+        Self { depth: Depth::around(extent), ..self }
     }
 
     /// The extent's points relative to the target, along the camera's right, up and forward.

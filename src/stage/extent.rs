@@ -60,6 +60,15 @@ impl Extent {
         Self::around(points, areas)
     }
 
+    /// This extent, grown to hold `other` too. `None` if it holds it already.
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        let slack = 0.03 * self.radius as f32;
+        let (own, theirs) = (self.bounds, other.bounds);
+        let holds =
+            (0..3).all(|axis| own.min[axis] - slack <= theirs.min[axis] && theirs.max[axis] <= own.max[axis] + slack);
+        (!holds).then(|| Self::around([&self.points[..], &other.points].concat(), self.areas.clone()))
+    }
+
     fn around(mut points: Vec<Vec3>, areas: Vec<DVec3>) -> Self {
         let first = points.first().copied().unwrap_or_default();
         if points.iter().all(|point| *point == first) {

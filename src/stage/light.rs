@@ -30,8 +30,8 @@ impl Light {
             towards: (camera.rotation() * DVec3::new(x, y, z).normalize()).as_vec3(),
             color: Vec3::splat(brightness),
         };
-        let (key, fill) = (from(-0.45, 0.6, -0.7, 0.62), from(0.8, -0.15, -0.5, 0.2));
-        Self { ambient: Vec3::splat(0.36), key, fill, specular: 0.3, normalize_normals: true }
+        let (key, fill) = (from(-0.45, 0.6, -0.7, 0.66), from(0.8, -0.15, -0.5, 0.2));
+        Self { ambient: Vec3::splat(0.4), key, fill, specular: 0.3, normalize_normals: true }
     }
 
     /// One directional light without highlights, with Direct3D's default states. Colours are `0xRRGGBB`.

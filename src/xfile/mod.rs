@@ -23,7 +23,6 @@ use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings};
 use binary::BinaryTokens;
 use header::Header;
 use text::{DecimalMark, TextTokens};
-use tokens::Tokens;
 
 /// Parses a whole file. Owned bytes are freed as early as they can be.
 pub(crate) fn read(bytes: Cow<'_, [u8]>) -> Result<(Document, Warnings)> {

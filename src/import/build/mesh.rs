@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::skin;
 use crate::import::packed::Attributes;
-use crate::import::repair::{face_normal, smooth_normals};
+use crate::import::repair::{Blankness, face_normal, smooth_normals};
 use crate::scene::{MaterialId, Mesh, Subset};
 use crate::xfile::{self, CodePage, Faces, MaterialList};
 
@@ -23,8 +23,10 @@ pub(super) fn build(written: xfile::Mesh, page: CodePage, white: MaterialId) -> 
     let mut attributes =
         Attributes { normals: Vec::new(), uv_sets: uvs.into_iter().map(|uvs| uvs.value).collect(), colors };
     packed.iter().for_each(|data| attributes.add(&data.value));
-    if attributes.colors.iter().all(|color| color[3] <= 0.0) {
-        attributes.colors.iter_mut().for_each(|color| color[3] = 1.0);
+    match Blankness::of(attributes.colors.iter().copied()) {
+        Some(Blankness::AllZero) => attributes.colors.clear(),
+        Some(Blankness::AlphaZero) => attributes.colors.iter_mut().for_each(|color| color[3] = 1.0),
+        None => {}
     }
     let (normals, normal_corners) = match normals {
         Some(normals) => (normals.value.vectors, Some(normals.value.faces.corners)),

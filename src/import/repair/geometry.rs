@@ -202,15 +202,36 @@ fn colors(mesh: &mut Mesh, warnings: &mut Warnings) {
     });
     let spoiled = colors.iter_mut().map(|color| replace_not_finite(&mut color.rgba, 1.0)).sum();
     warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils vertex colours; set to 1".into());
-    if !colors.is_empty() && colors.iter().all(|color| color.rgba[3] <= 0.0) {
-        colors.iter_mut().for_each(|color| color.rgba[3] = 1.0);
-        warn_clear_vertices(*at, warnings);
+    match Blankness::of(colors.iter().map(|color| color.rgba)).inspect(|blankness| blankness.warn(*at, warnings)) {
+        Some(Blankness::AllZero) => colors.clear(),
+        Some(Blankness::AlphaZero) => colors.iter_mut().for_each(|color| color.rgba[3] = 1.0),
+        None => {}
     }
     mesh.colors.take_if(|colors| colors.value.is_empty());
 }
 
-fn warn_clear_vertices(at: Location, warnings: &mut Warnings) {
-    warnings.add(WarningCode::ZeroAlpha, at, 1, || "every vertex of the mesh has alpha 0; drawn opaque".into());
+/// Vertex colours that would hide their mesh, which exporters write when the author set none.
+#[derive(Clone, Copy)]
+pub(in crate::import) enum Blankness {
+    AllZero,
+    AlphaZero,
+}
+
+impl Blankness {
+    pub fn of(mut colors: impl Iterator<Item = [f32; 4]>) -> Option<Self> {
+        let blankness = colors.try_fold(None, |so_far, color| match (so_far, color) {
+            (None | Some(Self::AllZero), [0.0, 0.0, 0.0, 0.0]) => Some(Some(Self::AllZero)),
+            (_, [.., alpha]) => (alpha <= 0.0).then_some(Some(Self::AlphaZero)),
+        });
+        blankness.flatten()
+    }
+
+    fn warn(self, at: Location, warnings: &mut Warnings) {
+        warnings.add(WarningCode::ZeroAlpha, at, 1, || match self {
+            Self::AllZero => "every vertex colour of the mesh is 0, 0, 0, 0; drawn without them".into(),
+            Self::AlphaZero => "every vertex of the mesh has alpha 0; drawn opaque".into(),
+        });
+    }
 }
 
 /// The values stay packed for the .x writer; `build` unpacks them with the repairs that are named here.
@@ -226,8 +247,10 @@ fn packed(mesh: &mut Mesh, warnings: &mut Warnings) {
         let spoiled = layout.zero_not_finite(&mut data.words);
         warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils packed values; set to 0".into());
         let color = layout.elements.iter().find(|element| element.usage == Usage::Color);
-        if vertices > 0 && color.is_some_and(|&color| layout.column(color, &data.words).all(|rgba| rgba.w <= 0.0)) {
-            warn_clear_vertices(*at, warnings);
+        if let Some(blankness) =
+            color.and_then(|&color| Blankness::of(layout.column(color, &data.words).map(Into::into)))
+        {
+            blankness.warn(*at, warnings);
         }
         true
     });

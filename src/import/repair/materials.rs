@@ -78,7 +78,13 @@ pub(super) fn repair(document: &mut Document, warnings: &mut Warnings) {
     if let Some(first) = used.next().filter(|first| is_clear(first) && used.all(|id| is_clear(&id))) {
         let at = document.materials[first.index()].label.at;
         let clear = document.materials.iter_mut().filter(|material| material.diffuse[3] <= 0.0);
-        let count = clear.map(|material| material.diffuse[3] = 1.0).count();
+        let mut count = 0;
+        for material in clear {
+            // A material of nothing but zeros was never filled in.
+            let blank = material.diffuse == [0.0; 4] && material.emissive == [0.0; 3];
+            material.diffuse[if blank { 0 } else { 3 }..].fill(1.0);
+            count += 1;
+        }
         warnings.add(WarningCode::ZeroAlpha, at, count, || "every material has alpha 0; drawn opaque".into());
     }
 }

@@ -10,8 +10,8 @@ mod tree;
 
 use rayon::prelude::*;
 
-pub(crate) use clips::{BoundSet, BoundTrack};
-pub(super) use geometry::{face_normal, smooth_normals};
+pub(crate) use clips::BoundSet;
+pub(super) use geometry::{Blankness, face_normal, smooth_normals};
 pub(crate) use keys::repair as repair_keys;
 pub(crate) use tree::{Node, Placement};
 

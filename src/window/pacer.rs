@@ -1,0 +1,87 @@
+//! The wall clock: when to draw, and how much time a frame stands for.
+
+use std::time::{Duration, Instant};
+
+/// Wayland says nothing when a window is hidden; it only withholds the next frame. A wait this long is taken as that.
+const HIDDEN_AFTER: Duration = Duration::from_millis(500);
+
+pub(super) struct Pacer {
+    /// The least time between frames, for displays that have no vsync.
+    shortest: Duration,
+    /// When the latest frame began and ended, if time has been running since.
+    running: Option<(Instant, Instant)>,
+    began: Instant,
+    /// When the next frame is wanted.
+    due: Option<Instant>,
+}
+
+impl Pacer {
+    pub fn new(refresh_hertz: f64) -> Self {
+        let now = Instant::now();
+        Self {
+            shortest: Duration::from_secs_f64(0.75 / refresh_hertz.max(30.0)),
+            running: None,
+            began: now,
+            due: Some(now),
+        }
+    }
+
+    /// Starts a frame, and returns the seconds that have been played since the one before.
+    pub fn begin(&mut self, now: Instant) -> f64 {
+        (self.began, self.due) = (now, None);
+        match self.running.take() {
+            Some((began, ended)) if now - ended < HIDDEN_AFTER => (now - began).as_secs_f64(),
+            _ => 0.0,
+        }
+    }
+
+    /// Ends a frame. Time runs on only if something is `moving`.
+    pub fn end(&mut self, now: Instant, moving: bool) {
+        if moving {
+            self.running = Some((self.began, now));
+            self.want(now);
+        }
+    }
+
+    /// Stops the clock until a frame is drawn again.
+    pub fn stop(&mut self) {
+        self.running = None;
+    }
+
+    /// Asks for a frame at `when`, or as soon after as the display can show one.
+    pub fn want(&mut self, when: Instant) {
+        let when = when.max(self.began + self.shortest);
+        self.due = Some(self.due.map_or(when, |due| due.min(when)));
+    }
+
+    /// Whether to draw now. It is true once for each frame that is wanted.
+    pub fn take_due(&mut self, now: Instant) -> bool {
+        self.due.take_if(|due| *due <= now).is_some()
+    }
+
+    pub fn due(&self) -> Option<Instant> {
+        self.due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_frames_count_but_hidden_time_does_not() {
+        let mut pacer = Pacer::new(60.0);
+        let start = Instant::now();
+        let at = |seconds| start + Duration::from_secs_f64(seconds);
+        assert_eq!(pacer.begin(at(0.0)), 0.0);
+        pacer.end(at(2.0), true);
+        assert_eq!(pacer.begin(at(2.25)), 2.25);
+        pacer.end(at(2.5), true);
+        assert_eq!(pacer.begin(at(60.0)), 0.0, "a withheld frame");
+        pacer.end(at(60.0), true);
+        pacer.stop();
+        assert_eq!(pacer.begin(at(60.25)), 0.0, "a minimized window");
+        pacer.end(at(60.5), false);
+        assert_eq!(pacer.due(), None, "nothing moves");
+    }
+}
