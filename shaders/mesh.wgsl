@@ -1,7 +1,7 @@
 // Direct3D 9's fixed pipeline: lit for each vertex, in gamma space. The output has premultiplied alpha.
 
-// 0: one matrix for the whole mesh. 1: up to four bones a vertex. 2: any number.
-override SKINNING: u32;
+// The most bones that a vertex has; 5 stands for any number above 4.
+override BONES: u32;
 override TEXTURED: bool;
 // Colours the surface by the weight of the marked bone.
 override WEIGHTS: bool;
@@ -83,14 +83,17 @@ fn add_bone(sum: Rows, matrix: u32, weight: f32) -> Rows {
 }
 
 fn blend_bones(vertex: Vertex, first: u32) -> Rows {
-    if SKINNING == 0u {
-        return add_bone(Rows(), first, 1.0);
-    }
     var rows = add_bone(Rows(), first + vertex.bones.x, vertex.weights.x);
-    rows = add_bone(rows, first + vertex.bones.y, vertex.weights.y);
-    rows = add_bone(rows, first + vertex.bones.z, vertex.weights.z);
-    rows = add_bone(rows, first + vertex.bones.w, vertex.weights.w);
-    if SKINNING == 2u {
+    if BONES > 1u {
+        rows = add_bone(rows, first + vertex.bones.y, vertex.weights.y);
+    }
+    if BONES > 2u {
+        rows = add_bone(rows, first + vertex.bones.z, vertex.weights.z);
+    }
+    if BONES > 3u {
+        rows = add_bone(rows, first + vertex.bones.w, vertex.weights.w);
+    }
+    if BONES > 4u {
         for (var index = vertex.more.x; index < vertex.more.y; index++) {
             let influence = textureLoad(more_influences, vec2u(index % ROW, index / ROW), 0);
             rows = add_bone(rows, first + influence.x, bitcast<f32>(influence.y));
@@ -106,7 +109,7 @@ fn unit(vector: vec3f) -> vec3f {
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-20));
 }
 
-// Through the cofactor matrix, as in src/anim/skinning.rs. Divided by the determinant, it is the inverse transpose.
+// Through the cofactor matrix, as in src/anim/batched.rs. Divided by the determinant, it is the inverse transpose.
 fn turn_normal(rows: Rows, normal: vec3f) -> vec3f {
     let first = cross(rows.y.xyz, rows.z.xyz);
     let turned = normal * mat3x3f(first, cross(rows.z.xyz, rows.x.xyz), cross(rows.x.xyz, rows.y.xyz));
@@ -125,7 +128,7 @@ fn light_vertex(vertex: Vertex, part: Part) -> Lit {
     let to_eye = picture.eye.xyz - position;
     if PASS >= PASS_TINT {
         // A little towards the eye, to lie on the surface and not in it.
-        let color = select(vec4f(1.0, 0.6, 0.1, 1.0) * 0.35, vec4f(0.0, 0.0, 0.0, 0.7), PASS == PASS_WIRE);
+        let color = select(vec4f(1.0, 0.6, 0.1, 1.0) * 0.25, vec4f(0.0, 0.0, 0.0, 0.7), PASS == PASS_WIRE);
         return Lit(picture.to_clip * vec4f(position + 0.001 * to_eye, 1.0), color, vec4f(), vec2f());
     }
 

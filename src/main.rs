@@ -1,5 +1,8 @@
 //! The `xplay` program.
 
+#[cfg(target_os = "linux")]
+mod huge_pages;
+
 fn main() -> std::process::ExitCode {
     // Mesa's device selection layer complains on standard error when there is no desktop session.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {

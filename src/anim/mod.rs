@@ -1,5 +1,6 @@
 //! Sampling, blending, posing, skinning and picking.
 
+mod batched;
 mod mixer;
 mod motion;
 mod pick;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::skinning;
+use super::{batched, skinning};
 use crate::scene::{Bounds, FrameId, Instance, InstanceId, Mesh, Model, matrix_array};
 
 /// A model at one moment, with whatever it carries. A [`Player`](crate::Player) makes these.
@@ -114,13 +114,13 @@ impl Pose {
         let (mesh, palette) = self.parts(&self.model.instances()[instance.index()]);
         positions.resize(mesh.positions.len(), [0.0; 3]);
         normals.resize(mesh.positions.len(), [0.0; 3]);
-        skinning::skin(mesh, palette, positions, normals);
+        batched::skin(mesh, palette, positions, normals);
     }
 
     /// One posed vertex of `instance`.
     pub(crate) fn position(&self, instance: &Instance, vertex: usize) -> Vec3A {
         let (mesh, palette) = self.parts(instance);
-        let matrix = mesh.skin.as_ref().map_or(palette[0], |skin| skinning::blend(skin.of(vertex), palette));
+        let matrix = skinning::blend(mesh.influences(vertex), palette);
         matrix.transform_point3a(mesh.positions[vertex].into())
     }
 

@@ -1,6 +1,6 @@
-//! Linear blend skinning on the CPU. `shaders/mesh.wgsl` does the same sums on the GPU.
+//! Linear blend skinning of single vertices, for bounds and picking.
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::Affine3A;
 
 use crate::scene::{Influence, Mesh};
 
@@ -25,19 +25,4 @@ pub(super) fn each_vertex(mesh: &Mesh, palette: &[Affine3A], mut visit: impl FnM
         }
         None => (0..mesh.positions.len()).for_each(|vertex| visit(vertex, &palette[0])),
     }
-}
-
-/// The normal through the cofactor matrix: the inverse transpose times the determinant. That keeps it on the side
-/// from which its faces run clockwise, under a mirror too, and needs no inverse.
-#[inline(always)]
-fn turn_normal(matrix: &Mat3A, normal: Vec3A) -> Vec3A {
-    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;
-    (y.cross(z) * normal.x + x.cross(y * normal.z - z * normal.y)).normalize_or_zero()
-}
-
-pub(super) fn skin(mesh: &Mesh, palette: &[Affine3A], positions: &mut [[f32; 3]], normals: &mut [[f32; 3]]) {
-    each_vertex(mesh, palette, |vertex, matrix| {
-        positions[vertex] = matrix.transform_point3a(mesh.positions[vertex].into()).into();
-        normals[vertex] = turn_normal(&matrix.matrix3, mesh.normals[vertex].into()).into();
-    });
 }

@@ -55,7 +55,10 @@ pub(super) fn to_file(recipe: &Recipe, canvas: &Canvas, destination: &Destinatio
     let (mut show, mut capture) = open(recipe)?;
     let picture = canvas.picture(show.picture);
     Capture::check_size(picture.size)?;
-    Ok(film(&mut show, &recipe.playback, &mut capture, picture, destination, length)?)
+    film(&mut show, &recipe.playback, &mut capture, picture, destination, length)?;
+    // The process is about to end, and unloading a driver takes a tenth as long as a whole picture.
+    std::mem::forget(capture);
+    Ok(())
 }
 
 fn film(

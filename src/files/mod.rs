@@ -6,8 +6,10 @@ mod listing;
 mod output;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
+
+use rayon::prelude::*;
 
 #[cfg(feature = "cli")]
 pub(crate) use listing::*;
@@ -15,6 +17,9 @@ pub(crate) use listing::*;
 pub(crate) use output::*;
 
 use crate::diagnostic::{Error, ErrorKind, Result, limits};
+
+/// A large file is read by several threads, this many bytes at a time.
+const SHARE: usize = 4 << 20;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let failed = |cause| Error::io("read the file", path, &cause);
@@ -27,8 +32,16 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     if metadata.len() > limits::FILE_BYTES {
         return Err(Error::limit("1 GiB", "in a file").in_file(path));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path).and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes)).map_err(failed)?;
+    if (metadata.len() as usize) < 2 * SHARE {
+        return std::fs::read(path).map_err(failed);
+    }
+    let mut bytes = vec![0; metadata.len() as usize];
+    let read_share = |(index, share): (usize, &mut [u8])| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start((index * SHARE) as u64))?;
+        file.read_exact(share)
+    };
+    bytes.par_chunks_mut(SHARE).enumerate().try_for_each(read_share).map_err(failed)?;
     Ok(bytes)
 }
 

@@ -7,11 +7,10 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Gpu;
-use super::pipelines::Skinning;
 use crate::anim::Pose;
 use crate::diagnostic::{Error, Result};
 use crate::images::{Level, premultiplied_levels};
-use crate::scene::{FrameId, Image, Influence, Mesh, Model, Scene};
+use crate::scene::{FrameId, Image, Influence, Mesh, Model, Scene, Skin};
 use crate::stage::Part;
 
 /// The width of the shader's tables.
@@ -53,7 +52,8 @@ pub(super) struct GpuPart {
 pub(crate) struct GpuModel {
     pub(super) scene: Weak<Scene>,
     pub(super) parts: Vec<GpuPart>,
-    pub(super) skinning: Skinning,
+    /// `BONES` in the shader.
+    pub(super) bones: u8,
     pub(super) vertices: wgpu::Buffer,
     pub(super) part_data: wgpu::Buffer,
     pub(super) indices: wgpu::Buffer,
@@ -80,11 +80,8 @@ impl GpuModel {
             triangles += mesh.triangles.len();
             add_vertices(mesh, &mut vertices, &mut more);
         }
-        let skinning = match model.meshes().iter().any(Mesh::is_skinned) {
-            false => Skinning::Rigid,
-            true if more.is_empty() => Skinning::FourBones,
-            true => Skinning::AnyBones,
-        };
+        let influences = model.meshes().iter().flat_map(|mesh| &mesh.skin).flat_map(Skin::iter);
+        let bones = influences.map(<[_]>::len).max().unwrap_or(1).min(5) as u8;
 
         let (textures, texture_of) = upload_textures(gpu, model);
         let (mut parts, mut part_data) = (Vec::new(), Vec::new());
@@ -119,7 +116,7 @@ impl GpuModel {
         Ok(Self {
             scene: Arc::downgrade(&model.scene),
             parts,
-            skinning,
+            bones,
             vertices: gpu.filled_buffer(&vertices, BufferUsages::VERTEX)?,
             part_data: gpu.filled_buffer(&part_data, BufferUsages::VERTEX)?,
             indices: gpu.filled_buffer(&all_triangles(model).collect::<Vec<_>>(), BufferUsages::INDEX)?,
@@ -172,7 +169,7 @@ fn all_triangles(model: &Model) -> impl Iterator<Item = [u32; 3]> {
 
 fn add_vertices(mesh: &Mesh, vertices: &mut Vec<Vertex>, more: &mut Vec<Influence>) {
     vertices.extend(mesh.positions.iter().zip(&mesh.normals).enumerate().map(|(index, (&position, &normal))| {
-        let influences = mesh.skin.as_ref().map_or(&[Influence { bone: 0, weight: 1.0 }][..], |skin| skin.of(index));
+        let influences = mesh.influences(index);
         let four = [0, 1, 2, 3].map(|slot| influences.get(slot).copied().unwrap_or(Influence { bone: 0, weight: 0.0 }));
         let start = more.len() as u32;
         more.extend(influences.iter().skip(4));

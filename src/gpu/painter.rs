@@ -235,13 +235,8 @@ impl Painter {
             let (kind, model) = (run[0].pass, &self.models[run[0].id.model as usize]);
             let lit = !matches!(kind, Pass::Tint | Pass::Wire);
             let (textured, weights) = (lit && !overlays.weights && model.textures.len() > 1, lit && overlays.weights);
-            let program = Program::Mesh {
-                pass: kind,
-                skinning: model.skinning,
-                textured,
-                two_sided: overlays.two_sided,
-                weights,
-            };
+            let program =
+                Program::Mesh { pass: kind, bones: model.bones, textured, two_sided: overlays.two_sided, weights };
             let indices = match (kind, &model.edges) {
                 (Pass::Blended, _) => &self.sorted_buffer,
                 (Pass::Wire, Some(edges)) => edges,

@@ -21,17 +21,10 @@ pub(super) enum Pass {
     Wire = 4,
 }
 
-/// The numbers are the shader's.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Skinning {
-    Rigid = 0,
-    FourBones = 1,
-    AnyBones = 2,
-}
-
+/// The fields of `Mesh` are the shader's constants. A software driver compiles a smaller shader much sooner.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Program {
-    Mesh { pass: Pass, skinning: Skinning, textured: bool, two_sided: bool, weights: bool },
+    Mesh { pass: Pass, bones: u8, textured: bool, two_sided: bool, weights: bool },
     Lines { on_top: bool },
 }
 
@@ -68,7 +61,7 @@ impl Pipelines {
         let mut primitive = wgpu::PrimitiveState { front_face: wgpu::FrontFace::Cw, ..Default::default() };
         let (module, entries, groups, buffers, constants, blended, depth_compare);
         match program {
-            Program::Mesh { pass, skinning, textured, two_sided, weights } => {
+            Program::Mesh { pass, bones, textured, two_sided, weights } => {
                 module = self
                     .mesh_shader
                     .get_or_init(|| gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/mesh.wgsl")));
@@ -77,8 +70,8 @@ impl Pipelines {
                     buffer(size_of::<Vertex>(), VertexStepMode::Vertex, &vertex[..]),
                     buffer(size_of::<PartData>(), VertexStepMode::Instance, &part[..]),
                 ];
-                let values = [pass as u8, skinning as u8, textured.into(), weights.into()].map(f64::from);
-                constants = ["PASS", "SKINNING", "TEXTURED", "WEIGHTS"].into_iter().zip(values).collect();
+                let values = [pass as u8, bones, textured.into(), weights.into()].map(f64::from);
+                constants = ["PASS", "BONES", "TEXTURED", "WEIGHTS"].into_iter().zip(values).collect();
                 (blended, depth_compare) = (!matches!(pass, Pass::Opaque | Pass::Masked), CompareFunction::LessEqual);
                 match pass {
                     Pass::Wire => primitive.topology = PrimitiveTopology::LineList,

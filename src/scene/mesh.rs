@@ -1,8 +1,9 @@
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::MaterialId;
+use super::{Batches, MaterialId};
 
 /// Triangles over one list of vertices. A vertex is split where its faces give it different normals, and vertices
 /// that no face uses are gone, so vertex numbers need not be the file's.
@@ -17,6 +18,8 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) subsets: Vec<Subset>,
     pub(crate) skin: Option<Skin>,
+    /// Made when the mesh is first skinned with its normals.
+    pub(crate) batches: OnceLock<Batches>,
 }
 
 impl Mesh {
@@ -53,6 +56,11 @@ impl Mesh {
     /// The runs of triangles that share a material. None is empty.
     pub fn subsets(&self) -> &[Subset] {
         &self.subsets
+    }
+
+    /// The bones of a vertex. Without a skin it has one, the mesh's frame.
+    pub(crate) fn influences(&self, vertex: usize) -> &[Influence] {
+        self.skin.as_ref().map_or(&[Influence { bone: 0, weight: 1.0 }], |skin| skin.of(vertex))
     }
 
     /// Whether bones move its vertices.

@@ -1,5 +1,6 @@
 //! The validated, immutable model. Every index in it is in range and every number is finite.
 
+mod batches;
 mod bounds;
 mod clip;
 mod material;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+pub(crate) use batches::{Batches, LANES, Lanes};
 pub use bounds::Bounds;
 pub use clip::{AddedClips, Clip};
 pub(crate) use clip::{Channels, Keys, Track};

@@ -94,7 +94,7 @@ fn transformed(mesh: &Mesh, subsets: &[Subset], world: &Affine3A) -> Mesh {
         colors: mesh.colors.iter().map(|&[red, green, blue, _]| [red, green, blue, 1.0]).collect(),
         triangles: mesh.triangles[start..end].to_vec(),
         subsets: subsets.iter().map(moved_back).collect(),
-        skin: None,
+        ..Mesh::default()
     }
 }
 

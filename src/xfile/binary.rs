@@ -2,7 +2,7 @@
 
 use super::Faces;
 use super::header::Header;
-use super::tokens::{Token, Tokens, fill, round_to_int};
+use super::tokens::{Token, Tokens, round_to_int};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 
 /// The u16 that starts each token.
@@ -230,6 +230,17 @@ impl<'a> Tokens<'a> for BinaryTokens<'a> {
         }
         true
     }
+}
+
+/// Fills `out` from `next` until it gives nothing, and returns how many it gave.
+fn fill<T>(out: &mut [T], mut next: impl FnMut() -> Option<T>) -> usize {
+    for (done, slot) in out.iter_mut().enumerate() {
+        match next() {
+            Some(value) => *slot = value,
+            None => return done,
+        }
+    }
+    out.len()
 }
 
 /// Some writers count a C string's terminator.

@@ -7,6 +7,7 @@ mod header;
 pub(crate) mod mszip;
 mod number;
 mod parser;
+mod scan;
 mod text;
 mod tokens;
 
@@ -33,6 +34,9 @@ pub(crate) fn read(bytes: Cow<'_, [u8]>) -> Result<(Document, Warnings)> {
     }
     if header.encoding.is_binary() {
         parser::parse(&mut BinaryTokens::new(&bytes, header), header.encoding)
+    } else if bytes.len() >= scan::FILE_WORTH_THREADS {
+        // From inside the pool, handing out an array needs no thread to sleep and wake.
+        rayon::scope(|_| read_text(&bytes, header))
     } else {
         read_text(&bytes, header)
     }

@@ -1,57 +1,67 @@
 //! Numbers as text files spell them.
 
+use super::scan::{Head, is_blank};
+
+const EACH: u64 = 0x0101_0101_0101_0101;
+
+/// Sets the high bit of each byte that is above 9.
+#[inline(always)]
+fn above_nine(values: u64) -> u64 {
+    (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80)
+}
+
+/// The number whose eight digits are the bytes of `digits`. Neighbours are joined: by 1, 2 and 4 digits.
+#[inline(always)]
+fn join(digits: u64) -> u32 {
+    let pairs = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul((10_000 << 32) + 1) >> 32) as u32
+}
+
 /// The value and length of the run of up to 7 digits that starts `bytes`, read all at once. A longer run gives
 /// length 8.
 #[inline(always)]
 fn digits(bytes: [u8; 8]) -> (u32, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
     let values = u64::from_le_bytes(bytes) ^ (EACH * b'0' as u64);
-    let not_digits = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
-    let length = not_digits.trailing_zeros() / 8;
-    // Shifting the run to the top pads it with leading zeros. Then neighbours are joined: by 1, 2 and 4 digits.
-    let run = values.wrapping_shl(64 - 8 * length);
-    let pairs = (run.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
-    ((fours.wrapping_mul((10_000 << 32) + 1) >> 32) as u32, length as usize)
-}
-
-#[inline(always)]
-fn is_separator(byte: u8) -> bool {
-    matches!(byte, b',' | b';' | b' ' | b'\n' | b'\r' | b'\t')
+    let length = above_nine(values).trailing_zeros() / 8;
+    // Shifting the run to the top pads it with leading zeros.
+    (join(values.wrapping_shl(64 - 8 * length)), length as usize)
 }
 
 /// The usual integer: up to 7 digits and then a separator. Returns its value and length.
 #[inline(always)]
-pub(super) fn plain_int(bytes: &[u8]) -> Option<(u32, usize)> {
-    let head = bytes.first_chunk::<8>()?;
-    let (value, length) = digits(*head);
-    ((1..8).contains(&length) && is_separator(head[length])).then_some((value, length))
+pub(super) fn plain_int(head: &Head) -> Option<(u32, usize)> {
+    let (value, length) = digits(*head.first_chunk()?);
+    ((1..8).contains(&length) && is_blank(head[length])).then_some((value, length))
 }
 
 /// The usual float: an optional minus, up to 7 digits on each side of a point, and then a separator.
 #[inline(always)]
-pub(super) fn plain_float(bytes: &[u8]) -> Option<(f32, usize)> {
+pub(super) fn plain_float(head: &Head) -> Option<(f32, usize)> {
     const POWERS: [f64; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
-    let head = bytes.first_chunk::<24>()?;
     let negative = usize::from(head[0] == b'-');
-    let (whole, before) = match head[negative..] {
-        [digit @ b'0'..=b'9', b'.', ..] => (u32::from(digit - b'0'), 1),
-        _ => digits(*head[negative..].first_chunk()?),
-    };
+    let signed = |value: f32| f32::from_bits(value.to_bits() | (negative as u32) << 31);
+    let first = *head[negative..].first_chunk()?;
+    // Most numbers are C's %f below 10. Their seven digits and the divisor are exact in f32, which rounds once.
+    let values = u64::from_le_bytes(first) ^ u64::from_le_bytes(*b"0.000000");
+    if above_nine(values) | values & 0xff00 == 0 && is_blank(head[negative + 8]) {
+        return Some((signed(join(values & !0xff | (values & 0xff) << 8) as i32 as f32 / 1e6), negative + 8));
+    }
+    let (whole, before) = digits(first);
     let point = negative + before;
     if !(1..8).contains(&before) || head[point] != b'.' {
         return None;
     }
     let (fraction, after) = digits(*head[point + 1..].first_chunk()?);
     let end = point + 1 + after;
-    if !(1..8).contains(&after) || !is_separator(head[end]) {
+    if !(1..8).contains(&after) || !is_blank(head[end]) {
         return None;
     }
     // Both operands are exact, so the quotient is rounded once. Rounding it again to f32 can go wrong only if it
     // lands on a midpoint between two f32 values.
     let value = (f64::from(whole) * POWERS[after] + f64::from(fraction)) / POWERS[after];
     let on_midpoint = value.to_bits() & 0x1fff_ffff == 0x1000_0000;
-    (!on_midpoint).then_some((f32::from_bits((value as f32).to_bits() | (negative as u32) << 31), end))
+    (!on_midpoint).then_some((signed(value as f32), end))
 }
 
 /// Any spelling of a number, as a whole word: with C's suffix `f`, and NaN and infinity as C libraries print them.
@@ -76,11 +86,11 @@ mod tests {
             let mut run = |most| (0..random.usize(1..=most)).map(|_| random.digit(10)).collect::<String>();
             let (whole, fraction) = (run(9), run(9));
             let text = format!("{}{whole}.{fraction}", if random.bool() { "-" } else { "" });
-            if let Some((value, length)) = plain_float(format!("{text};{:24}", "").as_bytes()) {
+            if let Some((value, length)) = plain_float(format!("{text};{:24}", "").as_bytes().first_chunk().unwrap()) {
                 assert_eq!((value.to_bits(), length), (text.parse::<f32>().unwrap().to_bits(), text.len()), "{text}");
                 quick += 1;
             }
-            let int = plain_int(format!("{whole},{:8}", "").as_bytes());
+            let int = plain_int(format!("{whole},{:24}", "").as_bytes().first_chunk().unwrap());
             assert_eq!(int, (whole.len() < 8).then(|| (whole.parse().unwrap(), whole.len())));
         }
         assert!(quick > 100_000);

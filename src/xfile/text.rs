@@ -1,11 +1,14 @@
 //! Tokens of the text encoding.
 
-use super::number;
-use super::tokens::{Token, Tokens, fill, round_to_int};
+use super::scan::{self, Head, is_blank};
+use super::tokens::{Token, Tokens, round_to_int};
+use super::{Faces, number};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 
 /// The most bytes of comments to keep for guessing the code page.
 const COMMENT_SAMPLE: usize = 16_384;
+/// Fewer numbers than this are read one by one.
+const SHORTEST_RUN: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum DecimalMark {
@@ -25,15 +28,9 @@ pub(super) struct TextTokens<'a> {
     rounded: usize,
     /// The file writes integers as `3.0`, so a point does not mark a float.
     pointed_ints: bool,
+    may_share: bool,
     first_comma: Option<usize>,
     certain_comma: Option<usize>,
-}
-
-/// Blanks, separators and control characters, among them Ctrl-Z and zero padding.
-#[inline(always)]
-fn is_blank(byte: u8) -> bool {
-    const BLANKS: u64 = ((1 << 33) - 1) | 1 << b',' | 1 << b';';
-    byte < 64 && BLANKS >> byte & 1 == 1
 }
 
 impl<'a> TextTokens<'a> {
@@ -49,6 +46,7 @@ impl<'a> TextTokens<'a> {
             comments: Vec::new(),
             rounded: 0,
             pointed_ints: false,
+            may_share: bytes.len() >= scan::FILE_WORTH_THREADS,
             first_comma: None,
             certain_comma: None,
         }
@@ -70,16 +68,61 @@ impl<'a> TextTokens<'a> {
         Location::Line(self.counted.1)
     }
 
-    /// Reads a number of the usual spelling, after any blanks. The rest take the slow path.
+    /// Moves past any blanks, to where a number of the usual spelling could be read. The rest take the slow path.
     #[inline(always)]
-    fn plain<T>(bytes: &[u8], position: &mut usize, read: impl Fn(&[u8]) -> Option<(T, usize)>) -> Option<T> {
-        let mut start = *position;
-        while is_blank(*bytes.get(start)?) {
+    fn head(&mut self) -> Option<&'a Head> {
+        let mut start = self.position;
+        while is_blank(*self.bytes.get(start)?) {
             start += 1;
         }
-        let (value, length) = read(&bytes[start..])?;
-        *position = start + length;
-        Some(value)
+        self.position = start;
+        self.bytes[start..].first_chunk()
+    }
+
+    /// Fills `out` with runs of plain numbers, and with `one` between them.
+    #[inline(always)]
+    fn array<T: Send>(
+        &mut self,
+        out: &mut [T],
+        plain: impl Fn(&Head) -> Option<(T, usize)> + Sync + Copy,
+        one: impl Fn(&mut Self) -> Option<T>,
+    ) -> usize {
+        let mut done = 0;
+        while done < out.len() {
+            // Where runs keep ending at once, looking for one costs more than it saves.
+            let mut singles = SHORTEST_RUN;
+            if out.len() - done >= SHORTEST_RUN {
+                let (count, end) =
+                    scan::read_plain(self.bytes, self.position, &mut out[done..], &mut self.may_share, plain);
+                (done, self.position, singles) = (done + count, end, if count < SHORTEST_RUN { singles } else { 1 });
+            }
+            for slot in out[done..].iter_mut().take(singles) {
+                let Some(value) = one(self) else { return done };
+                (*slot, done) = (value, done + 1);
+            }
+        }
+        done
+    }
+
+    /// Reads faces for as long as they are plainly spelled and as large as the first, and returns how many.
+    fn like_faces(&mut self, most: usize, faces: &mut Faces) -> usize {
+        let size = self.head().and_then(number::plain_int).map_or(0, |(size, _)| size as usize);
+        let (start, length) = (self.position - 1, most.min(self.bytes_left() / (2 * size + 2)) * (size + 1));
+        if !(3..=4).contains(&size) {
+            return 0;
+        }
+        let mut numbers = vec![0; length];
+        let (read, end) =
+            scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share, |head| number::plain_int(head));
+        let count =
+            if size == 3 { drop_sizes::<4>(&mut numbers[..read]) } else { drop_sizes::<5>(&mut numbers[..read]) };
+        // The place after the last like face is known only if that is where the numbers ended.
+        if count == 0 || count * (size + 1) < read {
+            return 0;
+        }
+        numbers.truncate(count * size);
+        (faces.corners, faces.sizes, self.position) = (numbers, vec![size as u32; count], end);
+        count
     }
 
     fn skip_blanks_and_comments(&mut self) {
@@ -180,6 +223,13 @@ impl<'a> TextTokens<'a> {
     }
 }
 
+/// Closes up records of `N` numbers that start with `N - 1`, leaving out that first number. Returns how many.
+fn drop_sizes<const N: usize>(numbers: &mut [u32]) -> usize {
+    let count = numbers.as_chunks::<N>().0.iter().take_while(|record| record[0] as usize == N - 1).count();
+    (0..count).for_each(|face| numbers.copy_within(face * N + 1..face * N + N, face * (N - 1)));
+    count
+}
+
 /// Whether the brace at `word[at]`, which follows a Shift_JIS lead byte, is the second half of that letter.
 fn brace_ends_letter(word: &[u8], at: usize) -> bool {
     let before = &word[at.saturating_sub(64)..at];
@@ -235,18 +285,23 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
 
     #[inline(always)]
     fn int(&mut self) -> Option<u32> {
-        Self::plain(self.bytes, &mut self.position, number::plain_int).or_else(|| self.odd_int())
+        let Some(head) = self.head() else { return self.odd_int() };
+        let Some((value, length)) = number::plain_int(head) else { return self.odd_int() };
+        self.position += length;
+        Some(value)
     }
 
     #[inline(always)]
     fn float(&mut self) -> Option<f32> {
-        Self::plain(self.bytes, &mut self.position, number::plain_float).or_else(|| self.odd_float())
+        let Some(head) = self.head() else { return self.odd_float() };
+        let Some((value, length)) = number::plain_float(head) else { return self.odd_float() };
+        self.position += length;
+        Some(value)
     }
 
     fn skip_floats(&mut self) -> usize {
         let mut count = 0;
         while !self.pointed_ints
-            && Self::plain(self.bytes, &mut self.position.clone(), number::plain_int).is_none()
             && self.number_word().is_some_and(|word| word.contains(&b'.'))
             && self.float().is_some()
         {
@@ -267,11 +322,28 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         std::mem::take(&mut self.comments)
     }
 
+    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
+        let done = if count >= SHORTEST_RUN { self.like_faces(count, faces) } else { 0 };
+        (done..count).all(|_| self.face(faces))
+    }
+
     fn ints(&mut self, out: &mut [u32]) -> usize {
-        fill(out, || self.int())
+        self.array(
+            out,
+            #[inline(always)]
+            |head| number::plain_int(head),
+            #[inline(always)]
+            |tokens| tokens.int(),
+        )
     }
 
     fn floats(&mut self, out: &mut [f32]) -> usize {
-        fill(out, || self.float())
+        self.array(
+            out,
+            #[inline(always)]
+            |head| number::plain_float(head),
+            #[inline(always)]
+            |tokens| tokens.float(),
+        )
     }
 }

@@ -54,10 +54,8 @@ pub(super) trait Tokens<'a> {
     /// As [`Tokens::ints`].
     fn floats(&mut self, out: &mut [f32]) -> usize;
 
-    /// Reads up to `count` whole faces. Returns false if there were fewer.
-    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
-        (0..count).all(|_| self.face(faces))
-    }
+    /// Reads up to `count` whole faces into `faces`, which is empty. Returns false if there were fewer.
+    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool;
 
     #[inline]
     fn face(&mut self, faces: &mut Faces) -> bool {
@@ -73,18 +71,6 @@ pub(super) trait Tokens<'a> {
         faces.sizes.push(size);
         true
     }
-}
-
-/// Fills `out` from `next` until it gives nothing, and returns how many it gave.
-#[inline(always)]
-pub(super) fn fill<T>(out: &mut [T], mut next: impl FnMut() -> Option<T>) -> usize {
-    for (done, slot) in out.iter_mut().enumerate() {
-        match next() {
-            Some(value) => *slot = value,
-            None => return done,
-        }
-    }
-    out.len()
 }
 
 /// An integer that was written as a float.

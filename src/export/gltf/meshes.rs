@@ -13,7 +13,7 @@ use super::materials::Materials;
 use super::nodes::Nodes;
 use super::{mirror, named};
 use crate::diagnostic::{Error, Result, limits};
-use crate::scene::{Influence, Instance, Mesh, Model};
+use crate::scene::{Instance, Mesh, Model};
 
 const VERTICES: Option<Target> = Some(Target::Vertices);
 
@@ -120,8 +120,7 @@ fn describe(
 /// All weights in sets of four, the strongest first for viewers that read only one set.
 fn weight_sets(mesh: &Mesh, buffer: &mut Buffer) -> Result<Vec<(Accessor, Accessor)>> {
     let vertices = mesh.positions.len();
-    let of = |vertex| mesh.skin.as_ref().map_or(&[Influence { bone: 0, weight: 1.0 }][..], |skin| skin.of(vertex));
-    let sets = (0..vertices).map(|vertex| of(vertex).len().div_ceil(4)).max().unwrap_or(1);
+    let sets = (0..vertices).map(|vertex| mesh.influences(vertex).len().div_ceil(4)).max().unwrap_or(1);
     if mesh.skin.as_ref().is_some_and(|skin| skin.offsets.len() > usize::from(u16::MAX)) {
         return Err(Error::limit(u16::MAX, "bones in a glTF skin"));
     }
@@ -131,7 +130,7 @@ fn weight_sets(mesh: &Mesh, buffer: &mut Buffer) -> Result<Vec<(Accessor, Access
     let mut tables = vec![(vec![[0_u16; 4]; vertices], vec![[0.0_f32; 4]; vertices]); sets];
     let mut sorted = Vec::new();
     for vertex in 0..vertices {
-        of(vertex).clone_into(&mut sorted);
+        mesh.influences(vertex).clone_into(&mut sorted);
         sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         for (slot, influence) in sorted.iter().enumerate() {
             let (joints, weights) = &mut tables[slot / 4];

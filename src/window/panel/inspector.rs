@@ -43,6 +43,9 @@ impl Inspector {
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut Panel<'_>) {
         let viewer = &*panel.viewer;
+        if self.tab == Tab::Frames && viewer.show.model().frames().is_empty() && self.cached.is_none() {
+            self.tab = Tab::Meshes;
+        }
         self.cached.take_if(|cached| cached.0 != viewer.generation);
         let (_, counts, surfaces) =
             self.cached.get_or_insert_with(|| (viewer.generation, counts(viewer), Surfaces::new(viewer.show.model())));

@@ -48,7 +48,8 @@ impl Panel<'_> {
         let rows: Vec<(String, &str)> =
             MOUSE.map(|(how, what)| (how.to_owned(), what)).into_iter().chain(keys).collect();
         let (columns, mut open) = (if room.width() > 560.0 { 2 } else { 1 }, true);
-        let window = egui::Window::new("Keys").open(&mut open).collapsible(false).resizable(false);
+        let window =
+            egui::Window::new("Keys").open(&mut open).collapsible(false).resizable(false).default_height(room.height());
         window.fixed_pos(room.min + vec2(8.0, 8.0)).show(ui.ctx(), |ui| {
             egui::ScrollArea::vertical().max_height((room.height() - 70.0).max(60.0)).show(ui, |ui| {
                 egui::Grid::new("keys").striped(true).spacing([14.0, 2.0]).show(ui, |ui| {

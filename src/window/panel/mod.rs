@@ -117,7 +117,7 @@ impl Gui {
                 if inspecting {
                     let widths = 150.0..=(0.6 * ui.available_width()).max(150.0);
                     egui::Panel::right("inspector")
-                        .default_size(300.0)
+                        .default_size(324.0)
                         .size_range(widths)
                         .show(ui, |ui| self.inspector.show(ui, &mut panel));
                 }

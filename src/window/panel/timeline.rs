@@ -81,7 +81,7 @@ impl Panel<'_> {
             .range(0.01..=1e6)
             .clamp_existing_to_range(false)
             .speed(pace)
-            .fixed_decimals(0)
+            .custom_formatter(|rate, _| ((rate * 100.0).round() / 100.0).to_string())
             .max_decimals(2);
         if ui.add(field.suffix(" ticks/s")).on_hover_text("The tick rate. Drag, or click to type").changed() {
             self.step(Step::Rate(Some(rate)));
