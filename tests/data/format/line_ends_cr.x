@@ -1,0 +1,1 @@
+xof 0303txt 0032// Lines end in CR alone.Mesh {  3; 0;0;0;, 0;2;0;, 1;0;0;;  1; 3;0,1,2;;}

@@ -1,0 +1,10 @@
+xof 0303txt 0032
+// A mirror keeps its winding as written.
+Frame A {
+  FrameTransformMatrix { -1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }
+  Mesh {
+    3; 0;0;0;, 0;2;0;, 1;0;0;;
+    1; 3;0,1,2;;
+    MeshNormals { 1; 0;0;1;; 1; 3;0,0,0;; }
+  }
+}

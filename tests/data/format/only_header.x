@@ -1,0 +1,3 @@
+xof 0303txt 0032
+// Nothing but a header.
+

@@ -1,0 +1,11 @@
+xof 0303txt 0032
+// A frame that refers to its parent.
+Frame A {
+  Mesh {
+    3; 0;0;0;, 0;2;0;, 1;0;0;;
+    1; 3;0,1,2;;
+  }
+  Frame B {
+    { A }
+  }
+}

@@ -1,0 +1,10 @@
+xof 0303txt 0032
+// Weights without XSkinMeshHeader.
+Frame Bone {
+  FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 4,0,0,1;; }
+}
+Mesh {
+  3; 0;0;0;, 0;2;0;, 1;0;0;;
+  1; 3;0,1,2;;
+  SkinWeights { "Bone"; 3; 0,1,2; 1,1,1; 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }
+}

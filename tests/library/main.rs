@@ -1,0 +1,25 @@
+//! The library, through its public interface. `data/format` has a small file for each rule of `docs/format.md`.
+
+mod cases;
+mod common;
+mod container;
+mod damage;
+mod flipbook;
+#[cfg(feature = "export")]
+mod gltf;
+mod meaning;
+mod picking;
+mod player;
+mod properties;
+#[cfg(feature = "render")]
+mod rendering;
+#[cfg(feature = "export")]
+mod resave;
+mod spelling;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(feature = "images")]
+mod textures;
+
+#[global_allocator]
+static ALLOCATOR: support::counting::Counting = support::counting::Counting;

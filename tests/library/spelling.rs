@@ -1,0 +1,59 @@
+//! Spellings that are forgiven without a warning.
+
+use xplay::{Frame, Loader, Location};
+
+use crate::common::*;
+
+#[test]
+fn each_spelling_gives_the_same_triangle() {
+    let names = "separators comments line_ends_cr byte_order_mark utf_16 padded_end type_case odd_names numbers \
+                 empty_arrays templates unknown_objects shift_jis";
+    names.split(' ').for_each(|name| assert_drawn(&format(name, &[]), &[TRIANGLE]));
+}
+
+#[test]
+fn names_are_kept_whole() {
+    let names = |file| format(file, &[]).frames().iter().map(Frame::name).collect::<Vec<_>>().join("|");
+    assert_eq!(names("odd_names"), "a-b.c&d|3ds|Größe|");
+    assert_eq!(names("utf_16"), "箱");
+    assert_eq!(names("shift_jis"), "ボーン|マント");
+    assert_eq!(names("unknown_objects"), "A");
+    assert_eq!(format("shift_jis", &[]).textures()[0].name(), "表\\ソファ.png");
+    assert_eq!(format("type_case", &[]).textures()[0].name(), "a.png");
+}
+
+#[test]
+fn a_code_page_can_be_forced() {
+    let bytes = b"xof 0303txt 0032 Frame \xd0\xf3\xea\xe0 { }";
+    assert_eq!(Loader::new().code_page("1251").load_bytes(bytes).unwrap().frames()[0].name(), "Рука");
+    assert_eq!(Loader::new().code_page("1252").load_bytes(bytes).unwrap().frames()[0].name(), "Ðóêà");
+    assert!(Loader::new().code_page("runes").load_bytes(bytes).unwrap_err().to_string().contains("shift_jis"));
+}
+
+#[test]
+fn a_reference_may_go_by_guid() {
+    assert_drawn(&format("guids", &[]), &[TRIANGLE; 3]);
+}
+
+#[test]
+fn empty_meshes_are_counted() {
+    assert_eq!(format("empty_arrays", &[]).meshes().len(), 3);
+}
+
+#[test]
+fn decimal_commas_are_read_or_refused_by_name() {
+    assert_drawn(&format("decimal_comma", &["decimal-comma"]), &[TRIANGLE]);
+    let mixed = text("Frame { FrameTransformMatrix { 1,000,0,0,0,1,5,0,0,0,0,1,0,0,0,0,1,2,3;; } }");
+    assert!(mixed.unwrap_err().to_string().contains("decimal comma"));
+    let plain = text("Frame { FrameTransformMatrix { 1,0,0,0,0,1,0,0,0,0,1,0,1,5,2,1;; } }").unwrap();
+    assert_eq!(plain.frames()[0].matrix()[12..], [1.0, 5.0, 2.0, 1.0]);
+}
+
+#[test]
+fn lines_are_counted_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let model =
+            xplay::Model::from_bytes(["xof 0303txt 0032", "// one", "Mesh { 0; 0; }", "}"].join(end).as_bytes());
+        assert_eq!(model.unwrap().warnings()[0].location(), Some(Location::Line(4)), "{end:?}");
+    }
+}
