@@ -22,7 +22,7 @@
 //! |---|---|
 //! | `images` | Finding and decoding textures |
 //! | `export` | The `export` module: glTF and .x writers |
-//! | `render` | `Renderer` and `View`: pictures without a window |
+//! | `render` | `Renderer`: pictures without a window |
 //! | `cli` (default) | All of those, and the `xplay` program |
 //!
 //! With default features off, no GPU or window crate is built.

@@ -1,0 +1,153 @@
+//! A private X display with a window manager, and xplay's window on it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use image::{Rgba, RgbaImage};
+
+use crate::common::Folder;
+
+/// How long anything may take before a test gives up.
+const PATIENCE: Duration = Duration::from_secs(60);
+const SCREEN: [u32; 2] = [1024, 768];
+
+/// Several software-drawn windows at once would starve each other.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+/// A child that ends with the test.
+struct Process(Child);
+
+impl Process {
+    fn start(command: &mut Command) -> Self {
+        let advice = "run scripts/test, or: sudo apt install xvfb openbox xdotool";
+        Self(
+            command
+                .spawn()
+                .unwrap_or_else(|cause| panic!("cannot start {:?} ({cause}); {advice}", command.get_program())),
+        )
+    }
+
+    fn line(&mut self) -> String {
+        let mut line = String::new();
+        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        line.trim().into()
+    }
+}
+
+impl Drop for Process {
+    /// Xvfb removes its socket only if it is asked to end.
+    fn drop(&mut self) {
+        if matches!(self.0.try_wait(), Ok(None)) {
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            let _ = self.0.wait();
+        }
+    }
+}
+
+pub struct Desktop {
+    app: Process,
+    _manager: Process,
+    _server: Process,
+    scratch: Folder,
+    display: String,
+    window: String,
+    /// The window's top left corner on the screen.
+    corner: [u32; 2],
+    _turn: MutexGuard<'static, ()>,
+}
+
+/// Asks until there is an answer.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+impl Desktop {
+    /// Runs xplay in `folder`, and waits until its window has the keyboard.
+    pub fn open(folder: &Folder, args: &str) -> Self {
+        let (turn, scratch) = (ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner), Folder::with(&[]));
+        let start = |command: &mut Command| Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let screen =
+            format!("-displayfd 1 -screen 0 {}x{}x24 -nolisten tcp -nocursor -noreset -fbdir", SCREEN[0], SCREEN[1]);
+        let mut server = start(Command::new("Xvfb").args(screen.split(' ')).arg(scratch.path("")));
+        let display = format!(":{}", server.line());
+        assert_ne!(display, ":", "Xvfb did not start");
+        let environment =
+            [("DISPLAY", display.clone().into()), ("HOME", scratch.path("")), ("XDG_RUNTIME_DIR", scratch.path(""))];
+        let mut manager = start(Command::new("openbox").args(["--startup", "echo ready"]).envs(environment.clone()));
+        while manager.line() != "ready" {
+            assert_eq!(manager.0.try_wait().unwrap(), None, "openbox did not start");
+        }
+        let app = Process::start(folder.command(args).envs(environment).env("WINIT_X11_SCALE_FACTOR", "1"));
+        let (window, corner) = Default::default();
+        let mut desktop =
+            Self { app, _manager: manager, _server: server, scratch, display, window, corner, _turn: turn };
+        desktop.window = wait_for("the window", || {
+            assert_eq!(desktop.app.0.try_wait().unwrap(), None, "xplay ended; its message is above");
+            Some(desktop.send("search --onlyvisible --name xplay")).filter(|id| !id.is_empty())
+        });
+        desktop.send("windowactivate --sync WINDOW");
+        let place = desktop.send("mousemove --window WINDOW 0 0 getmouselocation");
+        desktop.corner = [0, 1].map(|axis| place.split(' ').nth(axis).unwrap()[2..].parse().unwrap());
+        desktop
+    }
+
+    /// Runs xdotool, and returns the first line that it prints.
+    pub fn send(&self, args: &str) -> String {
+        let mut command = Command::new("xdotool");
+        command.args(args.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
+        let mut run = Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        wait_for(args, || run.0.try_wait().unwrap());
+        run.line()
+    }
+
+    pub fn click(&self, [x, y]: [u32; 2]) {
+        self.send(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 click 1"));
+    }
+
+    /// The top left of the window, as it is on the screen.
+    pub fn picture(&self, [width, height]: [u32; 2]) -> RgbaImage {
+        // The file ends with the screen's pixels, as blue, green, red and one spare byte.
+        let file = self.scratch.read("Xvfb_screen0");
+        let pixels = file[file.len() - (4 * SCREEN[0] * SCREEN[1]) as usize..].as_chunks::<4>().0;
+        RgbaImage::from_fn(width, height, |x, y| {
+            let [blue, green, red, _] = pixels[((self.corner[1] + y) * SCREEN[0] + self.corner[0] + x) as usize];
+            Rgba([red, green, blue, 255])
+        })
+    }
+
+    #[track_caller]
+    pub fn wait_for_title(&self, title: &str) {
+        wait_for(title, || (self.send("getwindowname WINDOW") == title).then_some(()));
+    }
+
+    /// Waits for a second in which the program uses no processor time.
+    #[track_caller]
+    pub fn wait_until_idle(&self) {
+        let used = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/stat", self.app.0.id())).unwrap();
+            let fields = status.rsplit(')').next().unwrap().split_whitespace();
+            fields.skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+        };
+        wait_for("the program to rest", || {
+            let before = used();
+            std::thread::sleep(Duration::from_secs(1));
+            (used() == before).then_some(())
+        });
+    }
+
+    #[track_caller]
+    pub fn assert_exits_on(&mut self, keys: &str) {
+        self.send(&format!("key {keys}"));
+        assert_eq!(wait_for("the program to end", || self.app.0.try_wait().unwrap()).code(), Some(0));
+    }
+}

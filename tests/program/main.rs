@@ -1,0 +1,14 @@
+//! The `xplay` program, run as a user runs it. The tests need a graphics driver, and those of the window need Xvfb,
+//! openbox and xdotool. `scripts/test` installs all of them.
+
+mod common;
+mod convert;
+mod demo;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod models;
+mod movies;
+mod reports;
+mod sprites;
+#[cfg(target_os = "linux")]
+mod window;
