@@ -75,3 +75,7 @@ pub use scene::{
 };
 pub use stage::Camera;
 pub use xfile::Encoding;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
