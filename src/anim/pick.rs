@@ -41,8 +41,8 @@ impl Pose {
     ///
     /// ```
     /// # let model = xplay::Model::load("data/knight.x")?;
-    /// let from_above = xplay::Ray { origin: [0.0, 5.0, 0.0], direction: [0.0, -1.0, 0.0] };
-    /// let hit = xplay::Pose::rest(&model).pick(from_above).expect("the helmet is in the way");
+    /// let at_eye_level = xplay::Ray { origin: [0.0, 1.7, -5.0], direction: [0.0, 0.0, 1.0] };
+    /// let hit = xplay::Pose::rest(&model).pick(at_eye_level).expect("the helmet is in the way");
     /// assert_eq!(hit.bone, Some(model.frame("Head")?));
     /// # Ok::<(), xplay::Error>(())
     /// ```

@@ -228,6 +228,15 @@ impl Player {
         self.base.last().is_some_and(|current| current.playing.finished(self.speed))
     }
 
+    /// Whether any motion has further to go, at a speed other than 0.
+    pub(crate) fn is_moving(&self) -> bool {
+        let mut lasting =
+            self.base.iter().map(|fading| &fading.playing).chain(self.layers.iter().map(|layer| &layer.1));
+        self.is_fading()
+            || self.in_one_shot()
+            || lasting.any(|playing| !playing.span().is_empty() && !playing.finished(self.speed))
+    }
+
     /// Whether a crossfade is under way.
     pub fn is_fading(&self) -> bool {
         self.base.len() > 1 || self.base.last().is_some_and(|current| current.weight < 1.0 - 1e-9)

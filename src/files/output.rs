@@ -24,7 +24,8 @@ pub(crate) fn abandon_outputs(exit_code: i32) -> ! {
     for path in paths.iter() {
         let _ = std::fs::remove_file(path);
     }
-    std::process::exit(exit_code)
+    // An orderly exit would tear down the graphics driver while other threads are in it.
+    signal_hook::low_level::exit(exit_code)
 }
 
 /// A file that is being written. Dropping it leaves nothing behind.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::{Mat4, Vec4};
 use wgpu::BufferUsages;
 
+use super::attachments::Attachments;
 use super::device::Gpu;
 use super::model::{GpuModel, GpuPart};
-use super::pipelines::{DEPTH_FORMAT, Pass, Pipelines, Program};
+use super::pipelines::{Pass, Pipelines, Program};
 use crate::diagnostic::Result;
 use crate::stage::{Coverage, DrawList, Sorter};
 
@@ -32,13 +33,6 @@ pub(crate) struct Target<'a> {
     pub samples: u32,
 }
 
-struct Attachments {
-    size: [u32; 2],
-    samples: u32,
-    depth: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-}
-
 /// A part of one of `Painter::models`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct PartId {
@@ -55,11 +49,10 @@ struct Draw {
 
 pub(crate) struct Painter {
     gpu: Gpu,
-    format: wgpu::TextureFormat,
     pipelines: Pipelines,
     uniforms: wgpu::Buffer,
     picture: wgpu::BindGroup,
-    attachments: Option<Attachments>,
+    attachments: Attachments,
     /// The models of the latest picture in its order, and then any others that are still loaded.
     models: Vec<GpuModel>,
     draws: Vec<Draw>,
@@ -74,11 +67,10 @@ impl Painter {
         let uniforms = gpu.buffer(size_of::<Uniforms>(), BufferUsages::UNIFORM)?;
         Ok(Self {
             gpu: gpu.clone(),
-            format,
             pipelines: Pipelines::new(format),
             picture: gpu.bind(0, &[uniforms.as_entire_binding()]),
             uniforms,
-            attachments: None,
+            attachments: Attachments::new(gpu, format),
             models: Vec::new(),
             draws: Vec::new(),
             sorter: Sorter::new(),
@@ -103,7 +95,7 @@ impl Painter {
         self.plan(list);
         refill(&self.gpu, &mut self.sorted_buffer, &self.sorted)?;
         refill(&self.gpu, &mut self.line_buffer, &list.lines.vertices)?;
-        let mut pass = self.begin(list, target, encoder);
+        let mut pass = self.attachments.begin(target, list.background, encoder);
         let [left, top, width, height] = target.viewport.map(|pixels| pixels as f32);
         pass.set_viewport(left, top, width, height, 0.0, 1.0);
         pass.set_bind_group(0, &self.picture, &[]);
@@ -111,6 +103,8 @@ impl Painter {
         self.draw_lines(&mut pass, 0..on_top, false, target.samples);
         self.draw_meshes(&mut pass, list, target.samples);
         self.draw_lines(&mut pass, on_top..all, true, target.samples);
+        drop(pass);
+        self.attachments.finish(target, encoder);
         Ok(())
     }
 
@@ -179,46 +173,6 @@ impl Painter {
                 draws.push(Draw { pass: Pass::Wire, id, indices: 2 * indices.start..2 * indices.end });
             }
         }
-    }
-
-    fn begin<'e>(
-        &mut self,
-        list: &DrawList<'_>,
-        target: &Target<'_>,
-        encoder: &'e mut wgpu::CommandEncoder,
-    ) -> wgpu::RenderPass<'e> {
-        let &Target { size, samples, .. } = target;
-        self.attachments.take_if(|kept| (kept.size, kept.samples) != (size, samples));
-        let attachment = |format| {
-            self.gpu
-                .texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT, 1, samples)
-                .create_view(&Default::default())
-        };
-        let attachments = self.attachments.get_or_insert_with(|| {
-            let multisampled = (samples > 1).then(|| attachment(self.format));
-            Attachments { size, samples, depth: attachment(DEPTH_FORMAT), multisampled }
-        });
-        let [r, g, b, a] = list.background.map(|channel| f64::from(channel) / 255.0);
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
-        let (view, resolve_target, store) = match &attachments.multisampled {
-            Some(view) => (view, Some(target.view), wgpu::StoreOp::Discard),
-            None => (target.view, None, wgpu::StoreOp::Store),
-        };
-        let ops = wgpu::Operations { load, store };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target,
-                ops,
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &attachments.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
     }
 
     fn draw_lines(&mut self, pass: &mut wgpu::RenderPass<'_>, vertices: Range<u32>, on_top: bool, samples: u32) {

@@ -39,8 +39,7 @@ impl Timeline {
 
     /// Whether the picture changes as time passes.
     pub fn is_moving(&self, show: &Show) -> bool {
-        let player = &show.player;
-        self.playing && self.speed > 0.0 && (player.is_fading() || !(player.span().is_empty() || player.finished()))
+        self.playing && self.speed > 0.0 && show.player.is_moving()
     }
 
     pub fn advance(&self, show: &mut Show, seconds: f64) {

@@ -49,7 +49,7 @@ fn any_mix_of_spellings_reads_as_the_binary_does() {
 /// From 4 MB, arrays are shared out among threads, and from 8 MB so is reading the file.
 #[test]
 fn a_large_file_reads_as_the_binary_does() {
-    let document = Rig { meshes: 2, vertices: 24_000, ..Rig::SMALL }.document(7);
+    let document = Rig { meshes: 2, vertices: 28_000, ..Rig::SMALL }.document(7);
     let want = contents(&Model::from_bytes(&document.binary(false)).unwrap());
     let folder = tempfile::tempdir().unwrap();
     for bytes in [document.encode(Encoding::Text), respelled(&document, 1, 150_000), respelled(&document, 2, 9)] {

@@ -60,7 +60,7 @@ fn without_a_display_the_bare_demo_writes_a_picture() {
 #[cfg(target_os = "linux")]
 #[test]
 fn without_a_driver_only_drawing_fails_and_it_says_what_to_install() {
-    let folder = Folder::with(&["data/sword.x"]);
+    let folder = Folder::with_knight();
     let run = |args, code| outcome(folder.command(args).env("WGPU_BACKEND", "dx12"), code).1;
     assert!(run("render -o a.png", 1).contains("mesa-vulkan-drivers"));
     for args in ["info sword.x", "check sword.x", "convert sword.x -o a.glb"] {

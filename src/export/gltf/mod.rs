@@ -53,7 +53,7 @@ pub(super) fn write(
     let mut document = json!({
         "asset": { "version": "2.0", "generator": concat!("xplay ", env!("CARGO_PKG_VERSION")) },
         "scene": 0,
-        "scenes": [if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) }],
+        "scenes": [{ "nodes": roots }],
     });
     let extensions = if materials.is_empty() { Vec::new() } else { vec![json!(materials::SPECULAR)] };
     let lists = [

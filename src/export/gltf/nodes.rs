@@ -70,9 +70,10 @@ impl Nodes {
         self.list.push((node, Vec::new()));
     }
 
-    /// The nodes, and the scene's roots. The joints of a skin must have a common root.
+    /// The nodes, and the scene's roots. The joints of a skin must have a common root, and some
+    /// readers refuse a scene that has none.
     pub fn finish(mut self, has_skins: bool, model: &Model) -> (Vec<Value>, Vec<Node>) {
-        if has_skins && self.roots.len() > 1 {
+        if self.roots.is_empty() || (has_skins && self.roots.len() > 1) {
             let name = model.path().and_then(|path| path.file_stem()).unwrap_or_default().to_string_lossy();
             let children = std::mem::replace(&mut self.roots, vec![self.list.len()]);
             self.list.push((named(&format!("{name}_root")), children));
