@@ -28,7 +28,7 @@
 //! With default features off, no GPU or window crate is built.
 
 #![warn(missing_docs)]
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 // The program uses every internal item, so its build is the one that finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

@@ -1,109 +1,109 @@
 //! Linear blend skinning of whole meshes, positions and normals, eight vertices at a time. `shaders/mesh.wgsl` does
-//! the same sums on the GPU. The compiler turns each loop over lanes into vector instructions.
+//! the same sums on the GPU.
+//!
+//! Everything is inlined, so that it is compiled once for each set of vector instructions.
 
-use std::ops::{Add, Mul, Sub};
-
-use glam::Affine3A;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, f32x8};
+use glam::{Affine3A, Vec3A};
 
 use crate::scene::{Batches, LANES, Lanes, Mesh};
 
+/// One vector for each vertex of a batch.
 #[derive(Clone, Copy)]
-struct Wide(Lanes);
+struct Vectors<S: Simd>(f32x8<S>, f32x8<S>, f32x8<S>);
 
-macro_rules! lane_by_lane {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Wide {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                for lane in 0..LANES {
-                    self.0[lane] = self.0[lane].$method(other.0[lane]);
-                }
-                self
-            }
-        }
-    )*};
-}
-
-lane_by_lane!(Add add, Sub sub, Mul mul);
-
-#[derive(Clone, Copy)]
-struct Vector(Wide, Wide, Wide);
-
-impl Vector {
+impl<S: Simd> Vectors<S> {
     #[inline(always)]
-    fn splat(vector: glam::Vec3A) -> Self {
-        Self(Wide([vector.x; LANES]), Wide([vector.y; LANES]), Wide([vector.z; LANES]))
+    fn splat(simd: S, vector: &Vec3A) -> Self {
+        Self(f32x8::splat(simd, vector.x), f32x8::splat(simd, vector.y), f32x8::splat(simd, vector.z))
     }
 
     #[inline(always)]
-    fn times(self, factor: Wide) -> Self {
+    fn load(simd: S, [x, y, z]: &[Lanes; 3]) -> Self {
+        Self(f32x8::from_slice(simd, x), f32x8::from_slice(simd, y), f32x8::from_slice(simd, z))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: f32x8<S>) -> Self {
         Self(self.0 * factor, self.1 * factor, self.2 * factor)
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1, self.2 + other.2)
-    }
-
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        Self(self.0 - other.0, self.1 - other.1, self.2 - other.2)
+    fn plus(self, other: Self, factor: f32x8<S>) -> Self {
+        Self(other.0.mul_add(factor, self.0), other.1.mul_add(factor, self.1), other.2.mul_add(factor, self.2))
     }
 
     #[inline(always)]
     fn cross(self, other: Self) -> Self {
         Self(
-            self.1 * other.2 - self.2 * other.1,
-            self.2 * other.0 - self.0 * other.2,
-            self.0 * other.1 - self.1 * other.0,
+            self.1.mul_sub(other.2, self.2 * other.1),
+            self.2.mul_sub(other.0, self.0 * other.2),
+            self.0.mul_sub(other.1, self.1 * other.0),
         )
     }
 
     /// Zero stays zero.
     #[inline(always)]
     fn unit(self) -> Self {
-        let mut factor = self.0 * self.0 + self.1 * self.1 + self.2 * self.2;
-        for lane in 0..LANES {
-            factor.0[lane] = 1.0 / (factor.0[lane] + f32::MIN_POSITIVE).sqrt();
-        }
-        self.times(factor)
+        let squared = self.0.mul_add(self.0, self.1.mul_add(self.1, self.2.mul_add(self.2, f32::MIN_POSITIVE)));
+        self.times(squared.sqrt().recip())
     }
 
     #[inline(always)]
-    fn scatter(self, vertices: &[u32; LANES], out: &mut [[f32; 3]]) {
-        for (lane, &vertex) in vertices.iter().enumerate() {
-            out[vertex as usize] = [self.0.0[lane], self.1.0[lane], self.2.0[lane]];
-        }
+    fn scatter(self, simd: S, vertices: &[u32; LANES], out: &mut [[f32; 3]]) {
+        let (x, y, z) = (simd.split_f32x8(self.0), simd.split_f32x8(self.1), simd.split_f32x8(self.2));
+        scatter_four(x.0, y.0, z.0, &vertices[..4], out);
+        scatter_four(x.1, y.1, z.1, &vertices[4..], out);
     }
 }
 
 #[inline(always)]
-fn weighted(matrix: &Affine3A, weight: Lanes) -> [Vector; 4] {
-    let column = |axis| Vector::splat(axis).times(Wide(weight));
-    [column(matrix.x_axis), column(matrix.y_axis), column(matrix.z_axis), column(matrix.translation)]
+fn scatter_four<S: Simd>(x: f32x4<S>, y: f32x4<S>, z: f32x4<S>, vertices: &[u32], out: &mut [[f32; 3]]) {
+    let (pairs, z) = ([x.zip_low(y).to_array(), x.zip_high(y).to_array()], z.to_array());
+    for (lane, &vertex) in vertices.iter().enumerate() {
+        let slot = &mut out[vertex as usize];
+        slot[..2].copy_from_slice(&pairs.as_flattened()[2 * lane..][..2]);
+        slot[2] = z[lane];
+    }
 }
 
 #[inline(always)]
-fn skin_batches(all: &Batches, palette: &[Affine3A], positions: &mut [[f32; 3]], normals: &mut [[f32; 3]]) {
+fn columns<S: Simd>(simd: S, matrix: &Affine3A) -> [Vectors<S>; 4] {
+    let Affine3A { matrix3: axes, translation } = matrix;
+    [
+        Vectors::splat(simd, &axes.x_axis),
+        Vectors::splat(simd, &axes.y_axis),
+        Vectors::splat(simd, &axes.z_axis),
+        Vectors::splat(simd, translation),
+    ]
+}
+
+#[inline(always)]
+fn skin_batches<S: Simd>(
+    simd: S,
+    all: &Batches,
+    palette: &[Affine3A],
+    positions: &mut [[f32; 3]],
+    normals: &mut [[f32; 3]],
+) {
+    // With one length for both, an index is checked once.
+    let normals = &mut normals[..positions.len()];
     for group in &all.groups {
         let weights = all.weights[group.weights.clone()].chunks_exact(group.bones.len());
         for (batch, weights) in all.batches[group.batches.clone()].iter().zip(weights) {
-            let [mut x, mut y, mut z, mut origin] = weighted(&palette[group.bones[0] as usize], weights[0]);
-            for (&bone, &weight) in group.bones.iter().zip(weights).skip(1) {
-                let more = weighted(&palette[bone as usize], weight);
-                (x, y, z, origin) = (x.plus(more[0]), y.plus(more[1]), z.plus(more[2]), origin.plus(more[3]));
+            let [mut x, mut y, mut z, mut origin] = [Vectors::splat(simd, &Vec3A::ZERO); 4];
+            for (&bone, weight) in group.bones.iter().zip(weights) {
+                let (bone, weight) = (columns(simd, &palette[bone as usize]), f32x8::from_slice(simd, weight));
+                (x, y) = (x.plus(bone[0], weight), y.plus(bone[1], weight));
+                (z, origin) = (z.plus(bone[2], weight), origin.plus(bone[3], weight));
             }
-            let ([px, py, pz], [nx, ny, nz]) = (batch.position, batch.normal);
-            x.times(Wide(px))
-                .plus(y.times(Wide(py)))
-                .plus(z.times(Wide(pz)).plus(origin))
-                .scatter(&batch.vertices, positions);
+            let (at, normal) = (Vectors::load(simd, &batch.position), Vectors::load(simd, &batch.normal));
+            origin.plus(x, at.0).plus(y, at.1).plus(z, at.2).scatter(simd, &batch.vertices, positions);
             // The cofactor matrix is the inverse transpose times the determinant. It keeps a normal on the side from
             // which its faces run clockwise, under a mirror too, and needs no inverse.
-            let normal = y.cross(z).times(Wide(nx)).plus(x.cross(y.times(Wide(nz)).minus(z.times(Wide(ny)))));
-            normal.unit().scatter(&batch.vertices, normals);
+            let turned = x.cross(y.times(normal.2).plus(z, -normal.1)).plus(y.cross(z), normal.0);
+            turned.unit().scatter(simd, &batch.vertices, normals);
         }
     }
 }
@@ -111,15 +111,5 @@ fn skin_batches(all: &Batches, palette: &[Affine3A], positions: &mut [[f32; 3]],
 /// Both outputs have an item for each vertex.
 pub(super) fn skin(mesh: &Mesh, palette: &[Affine3A], positions: &mut [[f32; 3]], normals: &mut [[f32; 3]]) {
     let batches = mesh.batches.get_or_init(|| Batches::new(mesh));
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(batches: &Batches, palette: &[Affine3A], positions: &mut [[f32; 3]], normals: &mut [[f32; 3]]) {
-            skin_batches(batches, palette, positions, normals);
-        }
-        // SAFETY: the function is safe code whose only need is AVX2, which the processor has just reported.
-        #[expect(unsafe_code, reason = "docs/performance.md has the gain")]
-        return unsafe { with_avx2(batches, palette, positions, normals) };
-    }
-    skin_batches(batches, palette, positions, normals);
+    dispatch!(Level::new(), simd => skin_batches(simd, batches, palette, positions, normals));
 }

@@ -21,14 +21,23 @@ impl Interpolate for Quat {
     fn interpolate(self, to: Self, share: f32) -> Self {
         let (from, to) = (Vec4::from(self), Vec4::from(to));
         let dot = from.dot(to);
-        let (mut near, mut far) = (1.0 - share, share);
-        if dot.abs() < 0.99999 {
-            let angle = dot.abs().acos();
-            let sine = angle.sin();
-            (near, far) = ((near * angle).sin() / sine, (far * angle).sin() / sine);
-        }
+        let [near, far, ..] = arc_weights(dot.abs(), Vec4::new(1.0 - share, share, 0.0, 0.0)).to_array();
         Self::from_vec4(from * near + to * far.copysign(dot))
     }
+}
+
+/// sin(share × angle) / sin(angle) for each share, given the angle's cosine.
+#[inline]
+fn arc_weights(cosine: f32, shares: Vec4) -> Vec4 {
+    if cosine < 0.9 {
+        let angle = cosine.acos();
+        return Vec4::new((shares.x * angle).sin(), (shares.y * angle).sin(), 0.0, 0.0) / angle.sin();
+    }
+    // Neighbouring keys are mostly this close. In the power series about a cosine of 1, each term is then under a
+    // twentieth of the one before, so five of them reach the precision of a float.
+    let (gap, squares) = ((cosine - 1.0).min(0.0), shares * shares);
+    let term = |inner: Vec4, n: f32| inner * ((squares - n * n) * (gap * (1.0 / (n * (2.0 * n + 1.0))))) + 1.0;
+    shares * [5.0, 4.0, 3.0, 2.0, 1.0].into_iter().fold(Vec4::ONE, term)
 }
 
 /// Holds before the first key and after the last. `None` if there are no keys.
@@ -72,6 +81,14 @@ mod tests {
         for sign in [1.0, -1.0] {
             let keys = Keys { ticks: vec![0, 100], values: vec![Quat::IDENTITY, Quat::from_rotation_y(2.8) * sign] };
             assert!(sample(&keys, 25.0).unwrap().abs_diff_eq(Quat::from_rotation_y(0.7), 1e-6));
+        }
+    }
+
+    #[test]
+    fn slerp_is_exact_at_every_angle() {
+        for (angle, share) in (0..310).map(|step| (0.01 * step as f32, (step % 7 + 1) as f32 / 8.0)) {
+            let between = Quat::IDENTITY.interpolate(Quat::from_rotation_z(angle), share);
+            assert!(between.abs_diff_eq(Quat::from_rotation_z(angle * share), 3e-7), "{angle} {share}");
         }
     }
 }
