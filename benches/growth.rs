@@ -39,23 +39,18 @@ fn measure(rig: Rig) -> [f64; 2] {
     [(0..RUNS).map(time).fold(f64::MAX, f64::min), peak_bytes(|| work(&bytes)) as f64 / 1e6]
 }
 
+fn compare(what: &str, count: usize, rig: impl Fn(usize) -> Rig) {
+    let [few, many] = [count / 10, count].map(|count| measure(rig(count)));
+    let ([ms, mb], [time, memory]) = (many, [0, 1].map(|part| many[part] / few[part]));
+    println!("{count:7} {what:10} {ms:7.1} ms {mb:6.1} MB   {time:4.1}x the time, {memory:4.1}x the memory of a tenth");
+}
+
 fn main() {
     // Only large files use several threads, which would flatter the ratios.
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-    let rows: [(&str, usize, fn(usize) -> Rig); 5] = [
-        ("vertices", 20_000, |vertices| Rig { vertices, ..Rig::SMALL }),
-        ("keys", 9_000, |keys| Rig { keys: keys / 9, ..Rig::SMALL }),
-        ("frames", 1_000, |bones| Rig { bones, ..Rig::SMALL }),
-        ("meshes", 1_000, |meshes| Rig { meshes, ..Rig::SMALL }),
-        ("materials", 5_000, |materials| Rig { materials, vertices: materials, ..Rig::SMALL }),
-    ];
-    for (what, count, rig) in rows {
-        let [few, many] = [count, 10 * count].map(|count| measure(rig(count)));
-        let [time, memory] = [0, 1].map(|part| many[part] / few[part]);
-        let [ms, mb] = many;
-        println!(
-            "{:>7} {what:10} {ms:7.1} ms {mb:6.1} MB   {time:4.1}x the time, {memory:4.1}x the memory of a tenth",
-            10 * count
-        );
-    }
+    compare("vertices", 200_000, |vertices| Rig { vertices, ..Rig::SMALL });
+    compare("keys", 900_000, |keys| Rig { keys: keys / 9, ..Rig::SMALL });
+    compare("frames", 10_000, |bones| Rig { bones, ..Rig::SMALL });
+    compare("meshes", 10_000, |meshes| Rig { meshes, ..Rig::SMALL });
+    compare("materials", 50_000, |materials| Rig { materials, vertices: materials, ..Rig::SMALL });
 }

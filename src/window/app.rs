@@ -246,6 +246,9 @@ impl ApplicationHandler<Message> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(time) = self.open.as_ref().and_then(|open| open.pacer.frame_time()) {
+            log::info!("{time:.1?} a frame");
+        }
         // The surface must go while the display is still connected.
         self.open = None;
     }

@@ -13,6 +13,8 @@ pub(super) struct Pacer {
     began: Instant,
     /// When the next frame is wanted.
     due: Option<Instant>,
+    /// The frames that were drawn while time ran, and the time that they took together.
+    played: (u32, Duration),
 }
 
 impl Pacer {
@@ -23,6 +25,7 @@ impl Pacer {
             running: None,
             began: now,
             due: Some(now),
+            played: (0, Duration::ZERO),
         }
     }
 
@@ -30,7 +33,10 @@ impl Pacer {
     pub fn begin(&mut self, now: Instant) -> f64 {
         (self.began, self.due) = (now, None);
         match self.running.take() {
-            Some((began, ended)) if now - ended < HIDDEN_AFTER => (now - began).as_secs_f64(),
+            Some((began, ended)) if now - ended < HIDDEN_AFTER => {
+                self.played = (self.played.0.saturating_add(1), self.played.1 + (now - began));
+                (now - began).as_secs_f64()
+            }
             _ => 0.0,
         }
     }
@@ -59,6 +65,11 @@ impl Pacer {
         self.due.take_if(|due| *due <= now).is_some()
     }
 
+    /// The mean time from one frame to the next while something moved.
+    pub fn frame_time(&self) -> Option<Duration> {
+        self.played.1.checked_div(self.played.0)
+    }
+
     pub fn due(&self) -> Option<Instant> {
         self.due
     }
@@ -83,5 +94,6 @@ mod tests {
         assert_eq!(pacer.begin(at(60.25)), 0.0, "a minimized window");
         pacer.end(at(60.5), false);
         assert_eq!(pacer.due(), None, "nothing moves");
+        assert_eq!(pacer.frame_time(), Some(Duration::from_millis(2250)));
     }
 }

@@ -112,8 +112,7 @@ impl<'a> TextTokens<'a> {
             return 0;
         }
         let mut numbers = vec![0; length];
-        let (read, end) =
-            scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share, |head| number::plain_int(head));
+        let (read, end) = scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share, number::plain_int);
         let count =
             if size == 3 { drop_sizes::<4>(&mut numbers[..read]) } else { drop_sizes::<5>(&mut numbers[..read]) };
         // The place after the last like face is known only if that is where the numbers ended.
@@ -327,6 +326,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         (done..count).all(|_| self.face(faces))
     }
 
+    #[expect(clippy::redundant_closure, reason = "only a closure can be forced inline here")]
     fn ints(&mut self, out: &mut [u32]) -> usize {
         self.array(
             out,
@@ -337,6 +337,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         )
     }
 
+    #[expect(clippy::redundant_closure, reason = "only a closure can be forced inline here")]
     fn floats(&mut self, out: &mut [f32]) -> usize {
         self.array(
             out,

@@ -4,6 +4,7 @@ use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::Panel;
 use super::inspector::label;
+use super::surfaces::material_label;
 use crate::scene::FrameId;
 use crate::viewer::Action;
 
@@ -59,13 +60,9 @@ impl Panel<'_> {
         ui.add_space(4.0);
         if let Some((instance, subset)) = show.style.subset {
             let mesh = &model.meshes()[model.instances()[instance.index()].mesh().index()];
-            let material = &model.materials()[mesh.subsets()[subset].material().index()];
+            let material = material_label(&model, mesh.subsets()[subset].material());
             let triangle = hit.map_or(String::new(), |hit| format!(", triangle {}", hit.triangle));
-            ui.label(format!(
-                "Mesh {}, subset {subset}{triangle}, material {}",
-                label(mesh.name()),
-                label(material.name())
-            ));
+            ui.label(format!("Mesh {}, subset {subset}{triangle}, material {}", label(mesh.name()), material));
         }
         let Some(frame) = show.style.bone else { return };
         let id = egui::Id::unique("local matrix");

@@ -8,7 +8,7 @@ use super::Panel;
 use super::frames::ROW;
 use super::inspector::{AMBER, label};
 use crate::diagnostic::{Printable, counted};
-use crate::scene::{Image, InstanceId, Material, Model, TextureId};
+use crate::scene::{Image, InstanceId, Material, MaterialId, Model, TextureId};
 use crate::viewer::Action;
 
 const THUMBNAIL: f32 = 56.0;
@@ -110,14 +110,18 @@ fn mesh_row(ui: &mut Ui, panel: &mut Panel<'_>, instance: InstanceId, subset: Op
         return;
     };
     let run = &mesh.subsets()[subset];
-    let text = format!(
-        "{subset}: {}, {}",
-        label(model.materials()[run.material().index()].name()),
-        triangles(run.triangles().len())
-    );
+    let text = format!("{subset}: {}, {}", material_label(model, run.material()), triangles(run.triangles().len()));
     if ui.add(Button::selectable(style.subset == Some((instance, subset)), text).truncate()).clicked() {
         panel.actions.push(Action::SelectSubset(instance, subset));
     }
+}
+
+/// Many exporters name no material, and then its texture says most about it.
+pub(super) fn material_label(model: &Model, material: MaterialId) -> String {
+    let material = &model.materials()[material.index()];
+    let texture =
+        material.texture().filter(|_| material.name().is_empty()).map(|id| model.textures()[id.index()].name());
+    label(texture.and_then(|path| path.rsplit(['\\', '/']).next()).unwrap_or(material.name()))
 }
 
 fn color(values: &[f32]) -> Color32 {
