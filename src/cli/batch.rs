@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::report;
 use crate::diagnostic::{Error, ErrorKind, Result, Warning, counted};
-use crate::files::list_models;
+use crate::files::{expand_wildcards, list_models};
 use crate::import::Loader;
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Item {
 impl Batch {
     pub fn items(&self) -> Vec<Item> {
         let mut items = Vec::new();
-        for path in &self.paths {
+        for path in &expand_wildcards(&self.paths) {
             if !path.is_dir() {
                 items.push(Item { path: path.clone(), root: None, fault: None });
                 continue;

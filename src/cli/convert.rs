@@ -9,7 +9,7 @@ use super::flags::Loading;
 use super::{Failure, Outcome, report, values};
 use crate::diagnostic::Error;
 use crate::export::{self, Format};
-use crate::files::{Inputs, folder_of, has_extension};
+use crate::files::{Inputs, expand_wildcards, folder_of, has_extension};
 use crate::import::Loader;
 use crate::xfile::Encoding;
 
@@ -61,7 +61,8 @@ impl To {
     }
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(mut args: Args) -> Outcome {
+    args.batch.paths = expand_wildcards(&args.batch.paths);
     super::clean_up_on_interrupt();
     let loader = args.scale.into_iter().map(|scale| scale as f32).fold(args.loading.loader(), Loader::scale);
     let output = &args.output;

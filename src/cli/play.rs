@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::{Canvas, Staging};
 use super::{Outcome, render, report};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::files::{list_models, unused_png};
+use crate::files::{expand_wildcards, list_models, unused_png};
 use crate::movie::{Destination, Length};
 use crate::show::{Recipe, Subject};
 use crate::viewer::Viewer;
@@ -25,7 +25,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     let mut files = Vec::new();
-    for path in &args.paths {
+    for path in &expand_wildcards(&args.paths) {
         match path.is_dir().then(|| list_models(path).0) {
             Some(found) if found.is_empty() => {
                 return Err(Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it")

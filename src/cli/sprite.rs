@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::flags::{self, Canvas, Filming, Time};
 use super::{Outcome, play, render, values};
+use crate::files::expand_wildcards;
 use crate::movie::Destination;
 use crate::show::{Flat, Recipe, Sprites, Subject};
 
@@ -64,7 +65,17 @@ pub(super) fn run(args: Args) -> Outcome {
     } = args;
     let (frames, flat) =
         (args.frames.map(|frames| frames as usize), Flat { scale, angle, pivot, position, ..Flat::default() });
-    let sprites = Sprites { paths, grid, frames, interval, ticks_per_second, reverse, color_key, tint, flat };
+    let sprites = Sprites {
+        paths: expand_wildcards(&paths),
+        grid,
+        frames,
+        interval,
+        ticks_per_second,
+        reverse,
+        color_key,
+        tint,
+        flat,
+    };
     let recipe = Recipe { playback: args.time.playback(), ..Recipe::new(Subject::Sprites(sprites)) };
     match &args.output {
         Some(destination) => {

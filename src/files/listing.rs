@@ -22,6 +22,19 @@ pub(crate) fn sort_naturally(paths: &mut [PathBuf]) {
     });
 }
 
+/// Windows shells leave `*` and `?` to the program. A path that exists, or that matches nothing, stays as it is.
+pub(crate) fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let matches = |path: &PathBuf| {
+        let text = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists())?;
+        // Brackets are common in file names, and mean nothing to those shells.
+        let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
+        let mut found: Vec<PathBuf> = glob::glob_with(&text.replace('[', "[[]"), options).ok()?.flatten().collect();
+        sort_naturally(&mut found);
+        (!found.is_empty()).then_some(found)
+    };
+    paths.iter().flat_map(|path| matches(path).unwrap_or_else(|| vec![path.clone()])).collect()
+}
+
 /// The files directly in `folder` that have one of `extensions`.
 pub(crate) fn list_folder(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().map_err(|cause| Error::io("read the folder", folder, &cause))?;

@@ -40,3 +40,13 @@ fn two_inputs_never_share_an_output() {
     assert!(folder.run("convert 1/a.x 2/A.x 2/a_2.x -o out", 0).1.contains("its name is taken"));
     assert_eq!(folder.list("out"), ["A_3.glb", "a.glb", "a_2.glb"]);
 }
+
+#[test]
+fn wildcards_need_no_shell_and_brackets_are_plain() {
+    let (folder, model) = (Folder::with(&[]), std::fs::read(project("tests/data/format/space.x")).unwrap());
+    ["[ab]1.x", "[ab]2.X", "a3.x"].into_iter().for_each(|name| folder.write(name, &model));
+    folder.run("convert [ab]*.x -o out", 0);
+    assert_eq!(folder.list("out"), ["[ab]1.glb", "[ab]2.glb"]);
+    assert_eq!(folder.run("check *.x", 0).0, "3 files: 3 clean, 0 with warnings, 0 failed\n");
+    assert!(folder.run("check c?.x", 1).0.contains("c?.x: cannot read"));
+}
