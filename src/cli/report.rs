@@ -7,7 +7,7 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::diagnostic::{Direct3d, Error, Location, Printable, Result, Warning, counted, steers_terminal};
+use crate::diagnostic::{Direct3d, Error, Location, Printable, Result, Warning, steers_terminal};
 use crate::scene::Model;
 
 /// A closed standard error is no reason to fail.
@@ -38,10 +38,7 @@ pub(super) fn warnings(warnings: &[Warning]) {
 
 /// Says how the clips of other files were bound.
 pub(super) fn bindings(model: &Model) {
-    for added in model.added_clips() {
-        let (clips, tracks) = (counted(added.clips(), "clip", "clips"), counted(added.tracks(), "track", "tracks"));
-        message(format_args!("{}: {clips} added; {} of {tracks} bound", shown(added.path()), added.bound_tracks()));
-    }
+    model.added_clips().iter().for_each(|added| message(added.summary()));
 }
 
 pub(super) fn shown(path: &Path) -> String {

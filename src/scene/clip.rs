@@ -4,6 +4,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::FrameId;
+use crate::diagnostic::{Printable, counted};
 
 /// An `AnimationSet`.
 #[derive(Debug)]
@@ -105,5 +106,11 @@ impl AddedClips {
     /// How many of the tracks found their frame in the model. At least 1.
     pub fn bound_tracks(&self) -> usize {
         self.bound
+    }
+
+    /// For a message.
+    pub(crate) fn summary(&self) -> String {
+        let (clips, tracks) = (counted(self.clips, "clip", "clips"), counted(self.tracks, "track", "tracks"));
+        format!("{}: {clips} added; {} of {tracks} bound", Printable(&self.path.to_string_lossy()), self.bound)
     }
 }

@@ -149,6 +149,12 @@ impl Camera {
         }
     }
 
+    /// The side from which this camera looks.
+    pub(crate) fn aim(&self) -> Aim {
+        let &Self { yaw, pitch, up, orthographic, .. } = self;
+        Aim { yaw: Some(yaw), pitch: Some(pitch), up, orthographic, ..Aim::default() }
+    }
+
     /// The same view, of a model that may reach further than before.
     pub(crate) fn holding(self, extent: &Extent) -> Self {
         Self { depth: Depth::around(extent), ..self }

@@ -53,6 +53,10 @@ impl Files {
         }
     }
 
+    pub(super) fn began_with_demo(&self) -> bool {
+        matches!(self.original.subject, Subject::Demo(_))
+    }
+
     pub fn name(&self) -> Option<String> {
         self.wanted.path().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned())
     }

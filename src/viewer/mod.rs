@@ -18,7 +18,7 @@ pub(crate) use timeline::Timeline;
 use crate::anim::Hit;
 use crate::diagnostic::{Printable, Result};
 use crate::gpu::Picture;
-use crate::scene::{FrameId, InstanceId};
+use crate::scene::{AddedClips, FrameId, InstanceId};
 use crate::show::{Recipe, Show, Subject, View};
 use crate::stage::Visible;
 
@@ -39,6 +39,8 @@ pub(crate) struct Viewer {
     pub outline: Outline,
     /// What the latest click hit.
     pub hit: Option<Hit>,
+    /// Something to tell the user, once.
+    pub notice: Option<String>,
     pub panel: bool,
     pub help: bool,
     /// The size in pixels of the part of the window that shows the scene.
@@ -59,6 +61,7 @@ impl Viewer {
             timeline: Timeline::new(&recipe.playback, &show),
             outline: Outline::new(show.model()),
             hit: None,
+            notice: None,
             panel: !matches!(recipe.subject, Subject::Demo(_)),
             help: false,
             viewport: show.picture.size,
@@ -145,6 +148,8 @@ impl Viewer {
     /// Takes the outcome of a job from [`Files::next_job`]. After an error the last good show stays.
     pub fn finish(&mut self, loaded: Loaded) {
         let Some((show, same_subject)) = self.files.finish(loaded) else { return };
+        // A model that is dropped on the demo gets the panel, like any other.
+        self.panel |= !same_subject && self.generation == 0 && self.files.began_with_demo();
         let mut old = std::mem::replace(&mut self.show, show);
         self.generation += 1;
         self.hit = None;
@@ -160,8 +165,15 @@ impl Viewer {
         }
         self.outline = self.outline.renewed(self.show.model());
         self.timeline.resume(&mut self.show, &old);
-        let camera = old.camera(self.viewport).map(|camera| View::Placed(camera.holding(&self.show.extent)));
-        self.show.set_view(camera.unwrap_or(old.view));
+        let added = self.show.model().added_clips().get(old.model().added_clips().len());
+        self.notice = added.map(AddedClips::summary);
+        let view = match old.camera(self.viewport) {
+            // New clips may take the model anywhere.
+            Some(camera) if added.is_some() => View::Fitted(camera.aim()),
+            Some(camera) => View::Placed(camera.holding(&self.show.extent)),
+            None => old.view,
+        };
+        self.show.set_view(view);
         let bone = old.style.bone.map(|bone| old.model().frames()[bone.index()].name());
         self.show.style.bone = bone.and_then(|name| self.show.model().frame(name).ok());
         if old.model().instances().len() == self.show.model().instances().len() {

@@ -53,7 +53,7 @@ impl Viewer {
     fn moved(&mut self, camera: Camera, movement: Movement) -> View {
         let mut camera = camera.holding(&self.show.extent);
         let of_height = |pixels: [f32; 2]| Vec2::from(pixels).as_dvec2() / f64::from(self.viewport[1].max(1));
-        let aim = Aim { up: camera.up, orthographic: camera.orthographic, ..Aim::default() };
+        let aim = Aim { yaw: None, pitch: None, ..camera.aim() };
         match (movement, self.show.view) {
             (Movement::Orbit(pixels), _) => {
                 let turn = of_height(pixels) * TURN;

@@ -220,6 +220,8 @@ fn a_dropped_file_adds_clips_becomes_the_texture_or_opens() {
     std::fs::write(&clips, format!("xof 0303txt 0032 {}", clip("Sink", "1; 0;3;0,-3,0;;;"))).unwrap();
     viewer.take(&clips);
     viewer.assert_after(0.0, 0.0, -3.0);
+    assert!(viewer.notice.take().unwrap().ends_with("1 of 1 track bound"));
+    assert!(viewer.pixel_of(Vec3::NEG_Y * 3.0).iter().all(|pixel| (200.0..440.0).contains(pixel)), "it is in view");
 
     std::fs::write(&image, "no image").unwrap();
     viewer.take(&image);
@@ -240,6 +242,9 @@ fn the_panel_starts_hidden_only_in_the_demo() {
     assert_eq!((demo.panel, opened().0.panel), (false, true));
     demo.press(&[Key::Tab, Key::Right]);
     assert_eq!((demo.panel, demo.title().as_str()), (true, "xplay"));
+    demo.press(&[Key::Tab]);
+    demo.take(Path::new("data/knight.x"));
+    assert!(demo.panel);
 }
 
 #[test]

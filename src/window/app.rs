@@ -210,6 +210,7 @@ impl ApplicationHandler<Message> for App {
                 self.viewer.finish(*loaded);
                 uploads.into_iter().for_each(|model| open.painter.adopt(model));
                 self.watch.follow(&self.viewer);
+                self.viewer.notice.take().into_iter().for_each(|text| open.gui.notify(text));
                 // A model that is dropped on the demo is antialiased like any other.
                 if self.picture.samples == old_default.samples {
                     self.picture.samples = self.viewer.default_picture().samples;

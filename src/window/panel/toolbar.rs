@@ -41,6 +41,10 @@ impl Panel<'_> {
         if self.viewer.files.loading {
             ui.spinner();
         }
+        // The window's title has the name too.
+        if ui.available_width() < 40.0 {
+            return;
+        }
         let label = ui.add(egui::Label::new(RichText::new(Printable(&name).to_string()).strong()).truncate());
         path.into_iter().fold(label, egui::Response::on_hover_text);
     }
