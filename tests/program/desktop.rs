@@ -29,10 +29,8 @@ impl Process {
         )
     }
 
-    fn line(&mut self) -> String {
-        let mut line = String::new();
-        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        line.trim().into()
+    fn lines(&mut self) -> impl Iterator<Item = String> {
+        BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap)
     }
 }
 
@@ -79,14 +77,11 @@ impl Desktop {
         let screen =
             format!("-displayfd 1 -screen 0 {}x{}x24 -nolisten tcp -nocursor -noreset -fbdir", SCREEN[0], SCREEN[1]);
         let mut server = start(Command::new("Xvfb").args(screen.split(' ')).arg(scratch.path("")));
-        let display = format!(":{}", server.line());
-        assert_ne!(display, ":", "Xvfb did not start");
+        let display = format!(":{}", server.lines().next().expect("Xvfb did not start"));
         let environment =
             [("DISPLAY", display.clone().into()), ("HOME", scratch.path("")), ("XDG_RUNTIME_DIR", scratch.path(""))];
         let mut manager = start(Command::new("openbox").args(["--startup", "echo ready"]).envs(environment.clone()));
-        while manager.line() != "ready" {
-            assert_eq!(manager.0.try_wait().unwrap(), None, "openbox did not start");
-        }
+        assert!(manager.lines().any(|line| line == "ready"), "openbox did not start");
         let app = Process::start(folder.command(args).envs(environment).env("WINIT_X11_SCALE_FACTOR", "1"));
         let (window, corner) = Default::default();
         let mut desktop =
@@ -107,7 +102,7 @@ impl Desktop {
         command.args(args.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
         let mut run = Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
         wait_for(args, || run.0.try_wait().unwrap());
-        run.line()
+        run.lines().next().unwrap_or_default()
     }
 
     pub fn click(&self, [x, y]: [u32; 2]) {
