@@ -3,6 +3,7 @@
 mod binary;
 mod code_page;
 mod document;
+mod eights;
 mod header;
 pub(crate) mod mszip;
 mod number;

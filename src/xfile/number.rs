@@ -1,6 +1,9 @@
 //! Numbers as text files spell them.
 
-use super::scan::{Head, is_blank};
+use fearless_simd::Simd;
+
+use super::eights::{self, Ends};
+use super::scan::{Head, Plain, is_blank};
 
 const EACH: u64 = 0x0101_0101_0101_0101;
 
@@ -28,40 +31,54 @@ fn digits(bytes: [u8; 8]) -> (u32, usize) {
     (join(values.wrapping_shl(64 - 8 * length)), length as usize)
 }
 
-/// The usual integer: up to 7 digits and then a separator. Returns its value and length.
-#[inline(always)]
-pub(super) fn plain_int(head: &Head) -> Option<(u32, usize)> {
-    let (value, length) = digits(*head.first_chunk()?);
-    ((1..8).contains(&length) && is_blank(head[length])).then_some((value, length))
+impl Plain for u32 {
+    #[inline(always)]
+    fn read_eight<S: Simd>(simd: S, bytes: &[u8], ends: &Ends) -> Option<[u32; 8]> {
+        eights::ints(simd, bytes, ends)
+    }
+
+    /// The usual integer: up to 7 digits and then a separator.
+    #[inline(always)]
+    fn read(head: &Head) -> Option<(u32, usize)> {
+        let (value, length) = digits(*head.first_chunk()?);
+        ((1..8).contains(&length) && is_blank(head[length])).then_some((value, length))
+    }
 }
 
-/// The usual float: an optional minus, up to 7 digits on each side of a point, and then a separator.
-#[inline(always)]
-pub(super) fn plain_float(head: &Head) -> Option<(f32, usize)> {
-    const POWERS: [f64; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
-    let negative = usize::from(head[0] == b'-');
-    let signed = |value: f32| f32::from_bits(value.to_bits() | (negative as u32) << 31);
-    let first = *head[negative..].first_chunk()?;
-    // Most numbers are C's %f below 10. Their seven digits and the divisor are exact in f32, which rounds once.
-    let values = u64::from_le_bytes(first) ^ u64::from_le_bytes(*b"0.000000");
-    if above_nine(values) | values & 0xff00 == 0 && is_blank(head[negative + 8]) {
-        return Some((signed(join(values & !0xff | (values & 0xff) << 8) as i32 as f32 / 1e6), negative + 8));
+impl Plain for f32 {
+    #[inline(always)]
+    fn read_eight<S: Simd>(simd: S, bytes: &[u8], ends: &Ends) -> Option<[f32; 8]> {
+        eights::floats(simd, bytes, ends)
     }
-    let (whole, before) = digits(first);
-    let point = negative + before;
-    if !(1..8).contains(&before) || head[point] != b'.' {
-        return None;
+
+    /// The usual float: an optional minus, up to 7 digits on each side of a point, and then a separator.
+    #[inline(always)]
+    fn read(head: &Head) -> Option<(f32, usize)> {
+        const POWERS: [f64; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
+        let negative = usize::from(head[0] == b'-');
+        let signed = |value: f32| f32::from_bits(value.to_bits() | (negative as u32) << 31);
+        let first = *head[negative..].first_chunk()?;
+        // Most numbers are C's %f below 10. Their seven digits and the divisor are exact in f32, which rounds once.
+        let values = u64::from_le_bytes(first) ^ u64::from_le_bytes(*b"0.000000");
+        if above_nine(values) | values & 0xff00 == 0 && is_blank(head[negative + 8]) {
+            return Some((signed(join(values & !0xff | (values & 0xff) << 8) as i32 as f32 / 1e6), negative + 8));
+        }
+        let (whole, before) = digits(first);
+        let point = negative + before;
+        if !(1..8).contains(&before) || head[point] != b'.' {
+            return None;
+        }
+        let (fraction, after) = digits(*head[point + 1..].first_chunk()?);
+        let end = point + 1 + after;
+        if !(1..8).contains(&after) || !is_blank(head[end]) {
+            return None;
+        }
+        // Both operands are exact, so the quotient is rounded once. Rounding it again to f32 can go wrong only if it
+        // lands on a midpoint between two f32 values.
+        let value = (f64::from(whole) * POWERS[after] + f64::from(fraction)) / POWERS[after];
+        let on_midpoint = value.to_bits() & 0x1fff_ffff == 0x1000_0000;
+        (!on_midpoint).then_some((signed(value as f32), end))
     }
-    let (fraction, after) = digits(*head[point + 1..].first_chunk()?);
-    let end = point + 1 + after;
-    if !(1..8).contains(&after) || !is_blank(head[end]) {
-        return None;
-    }
-    // Both operands are exact, so the quotient is rounded once. Rounding it again to f32 can go wrong only if it
-    // lands on a midpoint between two f32 values.
-    let value = (f64::from(whole) * POWERS[after] + f64::from(fraction)) / POWERS[after];
-    let on_midpoint = value.to_bits() & 0x1fff_ffff == 0x1000_0000;
-    (!on_midpoint).then_some((signed(value as f32), end))
 }
 
 /// Any spelling of a number, as a whole word: with C's suffix `f`, and NaN and infinity as C libraries print them.
@@ -86,11 +103,11 @@ mod tests {
             let mut run = |most| (0..random.usize(1..=most)).map(|_| random.digit(10)).collect::<String>();
             let (whole, fraction) = (run(9), run(9));
             let text = format!("{}{whole}.{fraction}", if random.bool() { "-" } else { "" });
-            if let Some((value, length)) = plain_float(format!("{text};{:24}", "").as_bytes().first_chunk().unwrap()) {
+            if let Some((value, length)) = f32::read(format!("{text};{:24}", "").as_bytes().first_chunk().unwrap()) {
                 assert_eq!((value.to_bits(), length), (text.parse::<f32>().unwrap().to_bits(), text.len()), "{text}");
                 quick += 1;
             }
-            let int = plain_int(format!("{whole},{:24}", "").as_bytes().first_chunk().unwrap());
+            let int = u32::read(format!("{whole},{:24}", "").as_bytes().first_chunk().unwrap());
             assert_eq!(int, (whole.len() < 8).then(|| (whole.parse().unwrap(), whole.len())));
         }
         assert!(quick > 100_000);

@@ -1,6 +1,6 @@
 //! Tokens of the text encoding.
 
-use super::scan::{self, Head, is_blank};
+use super::scan::{self, Head, Plain, is_blank};
 use super::tokens::{Token, Tokens, round_to_int};
 use super::{Faces, number};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
@@ -81,19 +81,13 @@ impl<'a> TextTokens<'a> {
 
     /// Fills `out` with runs of plain numbers, and with `one` between them.
     #[inline(always)]
-    fn array<T: Send>(
-        &mut self,
-        out: &mut [T],
-        plain: impl Fn(&Head) -> Option<(T, usize)> + Sync + Copy,
-        one: impl Fn(&mut Self) -> Option<T>,
-    ) -> usize {
+    fn array<T: Plain>(&mut self, out: &mut [T], one: impl Fn(&mut Self) -> Option<T>) -> usize {
         let mut done = 0;
         while done < out.len() {
             // Where runs keep ending at once, looking for one costs more than it saves.
             let mut singles = SHORTEST_RUN;
             if out.len() - done >= SHORTEST_RUN {
-                let (count, end) =
-                    scan::read_plain(self.bytes, self.position, &mut out[done..], &mut self.may_share, plain);
+                let (count, end) = scan::read_plain(self.bytes, self.position, &mut out[done..], &mut self.may_share);
                 (done, self.position, singles) = (done + count, end, if count < SHORTEST_RUN { singles } else { 1 });
             }
             for slot in out[done..].iter_mut().take(singles) {
@@ -106,13 +100,13 @@ impl<'a> TextTokens<'a> {
 
     /// Reads faces for as long as they are plainly spelled and as large as the first, and returns how many.
     fn like_faces(&mut self, most: usize, faces: &mut Faces) -> usize {
-        let size = self.head().and_then(number::plain_int).map_or(0, |(size, _)| size as usize);
+        let size = self.head().and_then(u32::read).map_or(0, |(size, _)| size as usize);
         let (start, length) = (self.position - 1, most.min(self.bytes_left() / (2 * size + 2)) * (size + 1));
         if !(3..=4).contains(&size) {
             return 0;
         }
         let mut numbers = vec![0; length];
-        let (read, end) = scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share, number::plain_int);
+        let (read, end) = scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share);
         let count =
             if size == 3 { drop_sizes::<4>(&mut numbers[..read]) } else { drop_sizes::<5>(&mut numbers[..read]) };
         // The place after the last like face is known only if that is where the numbers ended.
@@ -285,7 +279,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
     #[inline(always)]
     fn int(&mut self) -> Option<u32> {
         let Some(head) = self.head() else { return self.odd_int() };
-        let Some((value, length)) = number::plain_int(head) else { return self.odd_int() };
+        let Some((value, length)) = u32::read(head) else { return self.odd_int() };
         self.position += length;
         Some(value)
     }
@@ -293,7 +287,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
     #[inline(always)]
     fn float(&mut self) -> Option<f32> {
         let Some(head) = self.head() else { return self.odd_float() };
-        let Some((value, length)) = number::plain_float(head) else { return self.odd_float() };
+        let Some((value, length)) = f32::read(head) else { return self.odd_float() };
         self.position += length;
         Some(value)
     }
@@ -326,23 +320,17 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         (done..count).all(|_| self.face(faces))
     }
 
-    #[expect(clippy::redundant_closure, reason = "only a closure can be forced inline here")]
     fn ints(&mut self, out: &mut [u32]) -> usize {
         self.array(
             out,
-            #[inline(always)]
-            |head| number::plain_int(head),
             #[inline(always)]
             |tokens| tokens.int(),
         )
     }
 
-    #[expect(clippy::redundant_closure, reason = "only a closure can be forced inline here")]
     fn floats(&mut self, out: &mut [f32]) -> usize {
         self.array(
             out,
-            #[inline(always)]
-            |head| number::plain_float(head),
             #[inline(always)]
             |tokens| tokens.float(),
         )
