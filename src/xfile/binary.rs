@@ -1,5 +1,7 @@
 //! Tokens of the binary encoding.
 
+use rayon::prelude::*;
+
 use super::Faces;
 use super::header::Header;
 use super::tokens::{Token, Tokens, round_to_int};
@@ -99,13 +101,11 @@ impl<'a> BinaryTokens<'a> {
     }
 
     /// Copies whole lists of `kind`, and returns how many values that gave.
-    fn copy<T>(&mut self, kind: Number, out: &mut [T], convert: impl Fn([u8; 4]) -> T) -> usize {
+    fn copy<T: Send>(&mut self, kind: Number, out: &mut [T], convert: impl Fn(&[u8; 4]) -> T + Sync) -> usize {
         let mut done = 0;
         while done < out.len() && self.has_number() && self.kind == kind {
             let count = (out.len() - done).min(self.list.len() / 4);
-            for (slot, word) in out[done..done + count].iter_mut().zip(self.list.as_chunks().0) {
-                *slot = convert(*word);
-            }
+            convert_all(self.list.as_chunks().0, &mut out[done..done + count], &convert);
             self.list = &self.list[count * 4..];
             done += count;
         }
@@ -200,35 +200,45 @@ impl<'a> Tokens<'a> for BinaryTokens<'a> {
         self.rounded
     }
 
+    fn unread(&self) -> &'a [u8] {
+        if self.kind == Number::U32 { self.list } else { &[] }
+    }
+
+    fn skip_repeat(&mut self, spelling: &[u8]) -> bool {
+        self.unread().strip_prefix(spelling).map(|rest| self.list = rest).is_some()
+    }
+
     fn ints(&mut self, out: &mut [u32]) -> usize {
-        let done = self.copy(Number::U32, out, u32::from_le_bytes);
+        let done = self.copy(Number::U32, out, |word| u32::from_le_bytes(*word));
         done + fill(&mut out[done..], || self.int())
     }
 
     fn floats(&mut self, out: &mut [f32]) -> usize {
-        let done = self.copy(Number::F32, out, f32::from_le_bytes);
+        let done = self.copy(Number::F32, out, |word| f32::from_le_bytes(*word));
         done + fill(&mut out[done..], || self.float())
     }
 
     fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
-        let mut left = count;
-        while left > 0 {
-            let mut run = 0;
-            if self.has_number() && self.kind == Number::U32 {
-                let (records, _) = self.list.as_chunks::<4>().0.as_chunks::<4>();
-                for [_, a, b, c] in records.iter().take(left).take_while(|record| record[0] == [3, 0, 0, 0]) {
-                    faces.corners.extend([*a, *b, *c].map(u32::from_le_bytes));
-                    run += 1;
-                }
-                faces.sizes.resize(faces.sizes.len() + run, 3);
-                self.list = &self.list[run * 16..];
-            }
-            if run == 0 && !self.face(faces) {
-                return false;
-            }
-            left -= run.max(1);
-        }
-        true
+        // Most meshes have only triangles, all in one list.
+        let records = if self.has_number() { self.unread().as_chunks::<4>().0.as_chunks::<4>().0 } else { &[] };
+        let triangles = records.iter().take(count).take_while(|record| record[0] == [3, 0, 0, 0]).count();
+        (faces.sizes, faces.corners) = (vec![3; triangles], vec![0; 3 * triangles]);
+        convert_all(records, faces.corners.as_chunks_mut().0, |&[_, a, b, c]| [a, b, c].map(u32::from_le_bytes));
+        self.list = &self.list[triangles * 16..];
+        (triangles..count).all(|_| self.face(faces))
+    }
+}
+
+/// Fills `out` from the start of `items`. A large array is shared among threads, because most of the time goes into
+/// touching its memory for the first time.
+fn convert_all<Item: Sync, T: Send>(items: &[Item], out: &mut [T], convert: impl Fn(&Item) -> T + Sync) {
+    let share = (2 << 20) / size_of::<T>();
+    let part =
+        |(out, items): (&mut [T], &[Item])| out.iter_mut().zip(items).for_each(|(slot, item)| *slot = convert(item));
+    if out.len() > share {
+        out.par_chunks_mut(share).zip(items.par_chunks(share)).for_each(part)
+    } else {
+        part((out, items))
     }
 }
 

@@ -63,7 +63,7 @@ pub(crate) struct Frame {
     pub references: Vec<Label>,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct Faces {
     /// The number of corners of each face.
     pub sizes: Vec<u32>,
@@ -119,7 +119,8 @@ impl Mesh {
 
 pub(crate) struct Normals {
     pub vectors: Vec<Vec3>,
-    pub faces: Faces,
+    /// `None` if they are the mesh's own.
+    pub faces: Option<Faces>,
 }
 
 pub(crate) struct VertexColor {

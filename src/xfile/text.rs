@@ -315,6 +315,16 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         std::mem::take(&mut self.comments)
     }
 
+    fn unread(&self) -> &'a [u8] {
+        &self.bytes[self.position..]
+    }
+
+    fn skip_repeat(&mut self, spelling: &[u8]) -> bool {
+        let repeats = self.unread().strip_prefix(spelling).and_then(<[u8]>::first).is_some_and(|&next| is_blank(next));
+        self.position += if repeats { spelling.len() } else { 0 };
+        repeats
+    }
+
     fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
         let done = if count >= SHORTEST_RUN { self.like_faces(count, faces) } else { 0 };
         (done..count).all(|_| self.face(faces))

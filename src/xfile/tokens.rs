@@ -48,6 +48,11 @@ pub(super) trait Tokens<'a> {
         Vec::new()
     }
 
+    /// The bytes from here on in which integers may be spelled.
+    fn unread(&self) -> &'a [u8];
+    /// Passes over `spelling`, an earlier start of [`Tokens::unread`], if the same integers come next.
+    fn skip_repeat(&mut self, spelling: &[u8]) -> bool;
+
     /// Fills `out` as far as there are numbers, and returns how far that is.
     fn ints(&mut self, out: &mut [u32]) -> usize;
 

@@ -46,7 +46,7 @@ impl<S: Sink> Writer<'_, S> {
     fn attributes(&mut self, mesh: &Mesh) {
         if let Some(normals) = &mesh.normals {
             self.sink.open("MeshNormals", b"");
-            self.vectors_and_faces(&normals.value.vectors, &normals.value.faces);
+            self.vectors_and_faces(&normals.value.vectors, normals.value.faces.as_ref().unwrap_or(&mesh.faces));
             self.sink.close();
         }
         let sink = &mut self.sink;

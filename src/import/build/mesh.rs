@@ -29,7 +29,7 @@ pub(super) fn build(written: xfile::Mesh, page: CodePage, white: MaterialId) -> 
         None => {}
     }
     let (normals, normal_corners) = match normals {
-        Some(normals) => (normals.value.vectors, Some(normals.value.faces.corners)),
+        Some(normals) => (normals.value.vectors, normals.value.faces.map(|faces| faces.corners)),
         None => complete_normals(attributes.normals, &positions, &faces),
     };
     let skin = skin::build(&bones, positions.len());

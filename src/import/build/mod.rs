@@ -52,7 +52,6 @@ pub(crate) fn build_as_written(repaired: Repaired, textures: Textures) -> Scene 
         instances_of[source].push(FrameId::new(id));
         scene.frames.push(Frame::new(names[source].clone(), node.parent, affine(&document.frames[source].matrix)));
     }
-    scene.clips = sets.into_iter().map(|set| clip::build(set, &instances_of)).collect();
 
     for (material, texture) in document.materials.iter().zip(textures.of_material) {
         let crate::xfile::Material { diffuse, power, specular, emissive, .. } = *material;
@@ -67,10 +66,11 @@ pub(crate) fn build_as_written(repaired: Repaired, textures: Textures) -> Scene 
     }
     let white = MaterialId::new(scene.materials.len());
     let build_mesh = |written| mesh::build(written, page, white);
-    scene.meshes = if worth_threads(&document) {
-        document.meshes.into_par_iter().map(build_mesh).collect()
+    let build_clips = || sets.into_iter().map(|set| clip::build(set, &instances_of)).collect();
+    (scene.meshes, scene.clips) = if worth_threads(&document) {
+        rayon::join(|| document.meshes.into_par_iter().map(build_mesh).collect(), build_clips)
     } else {
-        document.meshes.into_iter().map(build_mesh).collect()
+        (document.meshes.into_iter().map(build_mesh).collect(), build_clips())
     };
     if scene.meshes.iter().flat_map(|mesh| &mesh.subsets).any(|subset| subset.material == white) {
         scene.materials.push(Material { texture: textures.of_default, ..Material::WHITE });

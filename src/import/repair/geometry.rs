@@ -27,12 +27,12 @@ fn all_below(indices: &[u32], count: usize) -> bool {
 
 /// Gives the normals exactly one index for each corner of the mesh.
 fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Located { at, value: normals }) = &mut mesh.normals else { return };
-    if normals.faces.sizes == mesh.faces.sizes {
+    let Some(Located { at, value: Normals { vectors, faces: Some(faces) } }) = &mut mesh.normals else { return };
+    if faces.sizes == mesh.faces.sizes {
         return;
     }
-    let per_vertex = normals.vectors.len() == mesh.positions.len();
-    let mut written = normals.faces.iter();
+    let per_vertex = vectors.len() == mesh.positions.len();
+    let mut written = faces.iter();
     let mut aligned = Faces { sizes: mesh.faces.sizes.clone(), corners: Vec::with_capacity(mesh.faces.corners.len()) };
     for face in mesh.faces.iter() {
         match written.next().filter(|indices| indices.len() == face.len()) {
@@ -45,7 +45,7 @@ fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
     warnings.add(WarningCode::CountMismatch, *at, 1, || {
         "the faces of MeshNormals do not match the mesh's; the normals that this leaves open are filled in".into()
     });
-    normals.faces = aligned;
+    *faces = aligned;
 }
 
 fn drop_bad_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
@@ -75,8 +75,8 @@ fn drop_bad_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
         format!("NaN or infinity spoils {}; the faces there are dropped", counted(spoiled, "vertex", "vertices"))
     });
     retain_faces(&mut mesh.faces, &keep);
-    if let Some(normals) = &mut mesh.normals {
-        retain_faces(&mut normals.value.faces, &keep);
+    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.value.faces.as_mut()) {
+        retain_faces(faces, &keep);
     }
     if let Some(list) = &mut mesh.materials {
         let mut keep = keep.iter();
@@ -122,9 +122,10 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
     let spoiled = vectors.iter_mut().filter(|vector| !vector.is_finite()).map(|vector| *vector = Vec3::ZERO).count();
     warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils some normals; computed".into());
     let written = vectors.len();
-    if all_below(&faces.corners, written) && !vectors.contains(&Vec3::ZERO) {
+    if all_below(&faces.as_ref().unwrap_or(&mesh.faces).corners, written) && !vectors.contains(&Vec3::ZERO) {
         return;
     }
+    let faces = faces.get_or_insert_with(|| mesh.faces.clone());
     let smooth = smooth_normals(&mesh.positions, &mesh.faces);
     let mut added = vec![ABSENT; smooth.len()];
     let (mut outside, mut zero) = (0, 0);
@@ -169,13 +170,13 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
 /// Exporters that mirror a mesh with its frame write normals against the winding. The computed ones, which follow
 /// the first `written`, must then do the same.
 fn orient_like_written(mesh: &mut Mesh, written: usize) {
-    let Some(Located { value: normals, .. }) = &mut mesh.normals else { return };
-    let agreement = mesh.faces.iter().zip(normals.faces.iter()).map(|(face, indices)| {
-        let sum: Vec3 = indices.iter().filter_map(|&index| normals.vectors[..written].get(index as usize)).sum();
+    let Some(Located { value: Normals { vectors, faces: Some(faces) }, .. }) = &mut mesh.normals else { return };
+    let agreement = mesh.faces.iter().zip(faces.iter()).map(|(face, indices)| {
+        let sum: Vec3 = indices.iter().filter_map(|&index| vectors[..written].get(index as usize)).sum();
         face_normal(&mesh.positions, face).dot(sum.normalize_or_zero())
     });
     if agreement.sum::<f32>() < 0.0 {
-        normals.vectors[written..].iter_mut().for_each(|normal| *normal = -*normal);
+        vectors[written..].iter_mut().for_each(|normal| *normal = -*normal);
     }
 }
 

@@ -67,7 +67,7 @@ pub(crate) fn repair(mut document: Document, code_page: CodePage, warnings: &mut
 
 pub(super) fn worth_threads(document: &Document) -> bool {
     let vertices = document.meshes.iter().map(|mesh| mesh.positions.len());
-    document.meshes.len() > 1 && vertices.sum::<usize>() >= VERTICES_WORTH_THREADS
+    vertices.sum::<usize>() >= VERTICES_WORTH_THREADS
 }
 
 /// No early exit, so that it runs on vectors.

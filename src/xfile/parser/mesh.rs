@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, ErrorKind, Result, WarningCode};
 use crate::xfile::document::*;
 use crate::xfile::tokens::{Token, Tokens};
 
-impl<'a, T: Tokens<'a>> Parser<'_, T> {
+impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     pub(super) fn mesh(&mut self, label: Label, frame: Option<FrameIndex>) -> Result<()> {
         let count = self.count()?;
         let positions = self.floats_quietly(count);
@@ -20,7 +20,8 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
                 format!("a Mesh counts {count} vertices, but its numbers stop at {found} after {}", positions.len());
             return Err(Error::new(ErrorKind::Malformed, cause).at(self.tokens.location()));
         }
-        let faces = if count == 0 { self.empty_mesh(&label)? } else { self.counted_faces()? };
+        self.spelled_faces = None;
+        let faces = if count == 0 { self.empty_mesh(&label)? } else { self.mesh_faces()? };
         if let Some(scope) = self.scopes.last_mut() {
             scope.mesh = Some(MeshId::new(self.document.meshes.len()));
         }
@@ -44,7 +45,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     /// One exporter writes an empty mesh as 0, one vector, and no face count.
     fn empty_mesh(&mut self, label: &Label) -> Result<Faces> {
         if self.tokens.skip_floats() == 0 {
-            return self.counted_faces();
+            return self.mesh_faces();
         }
         self.warnings.add(WarningCode::NoFaceCount, label.at, 1, || {
             "a Mesh counts 0 vertices but holds some; read as an empty mesh".into()
@@ -53,11 +54,29 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         Ok(Faces::default())
     }
 
-    fn counted_faces(&mut self) -> Result<Faces> {
-        match self.count_after_floats() {
-            Some(count) => self.faces(count),
-            None => self.short().map(|()| Faces::default()),
+    fn mesh_faces(&mut self) -> Result<Faces> {
+        let count = self.face_count()?;
+        let (unread, left) = (self.tokens.unread(), self.tokens.bytes_left());
+        let faces = self.faces(count)?;
+        self.spelled_faces =
+            unread.get(..left - self.tokens.bytes_left()).filter(|_| count > 0 && faces.sizes.len() == count);
+        Ok(faces)
+    }
+
+    /// Where each vertex has one normal, these repeat the mesh's faces, and comparing is quicker than reading.
+    fn normal_faces(&mut self, mesh: usize) -> Result<Option<Faces>> {
+        let (count, meshes) = (self.face_count()?, &self.document.meshes);
+        let earlier =
+            self.spelled_faces.filter(|_| mesh + 1 == meshes.len() && count == meshes[mesh].faces.sizes.len());
+        if earlier.is_some_and(|spelling| self.tokens.skip_repeat(spelling)) {
+            Ok(None)
+        } else {
+            self.faces(count).map(Some)
         }
+    }
+
+    fn face_count(&mut self) -> Result<usize> {
+        self.count_after_floats().map_or_else(|| self.short().map(|()| 0), Ok)
     }
 
     /// Reads a part of the mesh `open`, or of the latest mesh. False if there is none, or it has such a part already.
@@ -83,7 +102,7 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
         match part {
             MeshPart::Normals => {
                 let count = self.count()?;
-                let value = Normals { vectors: self.floats(count)?, faces: self.counted_faces()? };
+                let value = Normals { vectors: self.floats(count)?, faces: self.normal_faces(id)? };
                 self.document.meshes[id].normals = Some(Located { at, value });
             }
             MeshPart::Uvs => {

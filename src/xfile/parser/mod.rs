@@ -27,13 +27,15 @@ struct Scope {
     mesh: Option<MeshId>,
 }
 
-struct Parser<'t, T> {
+struct Parser<'a, 't, T> {
     tokens: &'t mut T,
     document: Document,
     warnings: Warnings,
     scopes: Vec<Scope>,
     objects: usize,
     rate: Option<u32>,
+    /// The bytes that spell the latest mesh's faces, if they are whole and in one piece.
+    spelled_faces: Option<&'a [u8]>,
 }
 
 pub(super) fn parse<'a>(tokens: &mut impl Tokens<'a>, encoding: Encoding) -> Result<(Document, Warnings)> {
@@ -47,14 +49,21 @@ pub(super) fn parse<'a>(tokens: &mut impl Tokens<'a>, encoding: Encoding) -> Res
         skipped: Default::default(),
         text_sample: Vec::new(),
     };
-    let mut parser =
-        Parser { tokens, document, warnings: Warnings::default(), scopes: Vec::new(), objects: 0, rate: None };
+    let mut parser = Parser {
+        tokens,
+        document,
+        warnings: Warnings::default(),
+        scopes: Vec::new(),
+        objects: 0,
+        rate: None,
+        spelled_faces: None,
+    };
     parser.run()?;
     parser.document.text_sample.extend(parser.tokens.take_comments());
     Ok((parser.document, parser.warnings))
 }
 
-impl<'a, T: Tokens<'a>> Parser<'_, T> {
+impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     fn run(&mut self) -> Result<()> {
         loop {
             let at = self.tokens.location();

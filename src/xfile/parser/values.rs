@@ -5,7 +5,7 @@ use crate::diagnostic::{Location, Result, WarningCode};
 use crate::xfile::document::*;
 use crate::xfile::tokens::{Token, Tokens};
 
-impl<'a, T: Tokens<'a>> Parser<'_, T> {
+impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     /// The open object lacks values: an error at the end of the file, a warning anywhere else.
     pub(super) fn short(&mut self) -> Result<()> {
         let owner = self.fail_if_cut_off()?;
@@ -91,11 +91,8 @@ impl<'a, T: Tokens<'a>> Parser<'_, T> {
     }
 
     pub(super) fn faces(&mut self, count: usize) -> Result<Faces> {
-        let room = self.room(count, 4);
-        let mut faces = Faces { sizes: Vec::with_capacity(room), corners: Vec::with_capacity(3 * room) };
+        let mut faces = Faces::default();
         if !self.tokens.faces(count, &mut faces) {
-            faces.sizes.shrink_to_fit();
-            faces.corners.shrink_to_fit();
             self.short()?;
         }
         Ok(faces)
