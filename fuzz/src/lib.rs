@@ -1,10 +1,29 @@
 //! What every fuzz target does with its input.
 
-use xplay::{InstanceId, Model, Player, Ray};
+use std::io::Write;
+
+use xplay::{InstanceId, Location, Model, Player, Ray};
+
+/// The error or the warnings, each with its place.
+fn findings(outcome: &xplay::Result<Model>) -> Vec<(&str, Option<Location>)> {
+    match outcome {
+        Ok(model) => model.warnings().iter().map(|warning| (warning.message(), warning.location())).collect(),
+        Err(error) => vec![(error.message(), error.location())],
+    }
+}
 
 /// Puts `header` in place of the first 16 bytes, so that whole .x files serve as seeds, then loads and poses.
 pub fn load_and_pose(header: &[u8; 16], data: &[u8]) {
-    let Ok(model) = Model::from_bytes(&[header, data.get(16..).unwrap_or_default()].concat()) else { return };
+    let bytes = [header, data.get(16..).unwrap_or_default()].concat();
+    // From a file the bytes pass through a small buffer, which must change nothing.
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(&bytes).unwrap();
+    let [from_file, from_memory] = [Model::load(&file), Model::from_bytes(&bytes)];
+    assert_eq!(findings(&from_file), findings(&from_memory));
+    let (Ok(model), Ok(same)) = (from_file, from_memory) else { return };
+    for (mesh, same) in model.meshes().iter().zip(same.meshes()) {
+        assert!(mesh.positions() == same.positions() && mesh.triangles() == same.triangles());
+    }
     for mesh in model.meshes() {
         let vertices = mesh.positions().len();
         assert!(mesh.triangles().as_flattened().iter().all(|&vertex| (vertex as usize) < vertices));

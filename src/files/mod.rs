@@ -6,10 +6,8 @@ mod listing;
 mod output;
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::Path;
-
-use rayon::prelude::*;
 
 #[cfg(feature = "cli")]
 pub(crate) use listing::*;
@@ -18,10 +16,8 @@ pub(crate) use output::*;
 
 use crate::diagnostic::{Error, ErrorKind, Result, limits};
 
-/// A large file is read by several threads, this many bytes at a time.
-const SHARE: usize = 4 << 20;
-
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+/// The file, and its size.
+pub(crate) fn open(path: &Path) -> Result<(File, usize)> {
     let failed = |cause| Error::io("read the file", path, &cause);
     let metadata = path.metadata().map_err(failed)?;
     // Opening a pipe can wait for ever, and a device may never end.
@@ -32,16 +28,13 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     if metadata.len() > limits::FILE_BYTES {
         return Err(Error::limit("1 GiB", "in a file").in_file(path));
     }
-    if (metadata.len() as usize) < 2 * SHARE {
-        return std::fs::read(path).map_err(failed);
-    }
-    let mut bytes = vec![0; metadata.len() as usize];
-    let read_share = |(index, share): (usize, &mut [u8])| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start((index * SHARE) as u64))?;
-        file.read_exact(share)
-    };
-    bytes.par_chunks_mut(SHARE).enumerate().try_for_each(read_share).map_err(failed)?;
+    Ok((File::open(path).map_err(failed)?, metadata.len() as usize))
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let (mut file, size) = open(path)?;
+    let mut bytes = vec![0; size];
+    file.read_exact(&mut bytes).map_err(|cause| Error::io("read the file", path, &cause))?;
     Ok(bytes)
 }
 

@@ -1,17 +1,15 @@
 //! Runs the steps from a file to a model.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::build::{self, Textures};
 use super::repair::{self, Repaired};
 use super::{textures, units};
 use crate::diagnostic::{Error, Result, Warning, Warnings};
-use crate::files;
 #[cfg(feature = "images")]
 use crate::images::{Cache, Search};
 use crate::scene::{AddedClips, Model};
-use crate::xfile::{self, CodePage, Document};
+use crate::xfile::{self, CodePage, Document, Window};
 
 /// Options for loading. [`Model::load`] is `Loader::new().load(path)`.
 ///
@@ -98,7 +96,7 @@ impl Loader {
 
     /// Loads a file that is in memory. Textures are sought only in the folders that were added.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model> {
-        self.prepare(Cow::Borrowed(bytes), None).map(Source::into_model)
+        self.prepare(Window::of(bytes), None).map(Source::into_model)
     }
 
     /// These options without the ones that are meant for one model alone.
@@ -108,21 +106,21 @@ impl Loader {
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<Source> {
-        self.prepare(Cow::Owned(files::read(path)?), Some(path)).map_err(|error| error.in_file(path))
+        self.prepare(Window::open(path)?, Some(path)).map_err(|error| error.in_file(path))
     }
 
-    fn prepare(&self, bytes: Cow<'_, [u8]>, path: Option<&Path>) -> Result<Source> {
-        let (document, warnings) = self.parse(bytes)?;
+    fn prepare(&self, file: Window<'_>, path: Option<&Path>) -> Result<Source> {
+        let (document, warnings) = self.parse(file)?;
         self.repair(document, warnings, path)
     }
 
-    pub(crate) fn parse(&self, bytes: Cow<'_, [u8]>) -> Result<(Document, Warnings)> {
+    pub(crate) fn parse(&self, file: Window<'_>) -> Result<(Document, Warnings)> {
         for (value, what) in [(self.ticks_per_second, "ticks per second"), (self.scale.map(f64::from), "scale")] {
             if value.is_some_and(|value| !(value.is_normal() && value > 0.0)) {
                 return Err(Error::argument(format!("the {what} must be a finite number above 0")));
             }
         }
-        let (mut document, warnings) = xfile::read(bytes)?;
+        let (mut document, warnings) = xfile::read(file)?;
         if let Some(factor) = self.scale {
             units::scale(&mut document, factor);
         }
@@ -135,7 +133,7 @@ impl Loader {
         let (mut added_clips, mut added_warnings) = (Vec::new(), Vec::new());
         for path in &self.animations {
             let mut add = || {
-                let (other, mut warnings) = self.parse(Cow::Owned(files::read(path)?))?;
+                let (other, mut warnings) = self.parse(Window::open(path)?)?;
                 let page = self.code_pages(&other)?[0];
                 added_clips.push(repaired.add_clips(other, page, path, &mut warnings)?);
                 added_warnings.extend(warnings.finish(Some(path)));

@@ -1,7 +1,6 @@
 //! The demo's rules: a file's first six subsets turn by its first rotation track, and the others move by its first
 //! position track. They make an ordinary scene of two frames and two clips.
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ use crate::import::repair::repair_keys;
 use crate::import::{Loader, Source};
 use crate::scene::{Alpha, Channels, Clip, ClipId, Frame, FrameId, Keys, Mesh, MeshId, Model, Scene, Subset, Track};
 use crate::stage::{Camera, Light};
-use crate::xfile::{AnimationSet, KeyKind, KeyList};
+use crate::xfile::{AnimationSet, KeyKind, KeyList, Window};
 
 const BUILT_IN: &[u8] = include_bytes!("../../data/Cube_Men4.x");
 const TICKS_PER_SECOND: f64 = 4000.0;
@@ -25,9 +24,8 @@ const MOVING: FrameId = FrameId::new(1);
 
 pub(super) fn show(recipe: &Recipe, path: Option<&Path>) -> Result<Show> {
     let model = match path {
-        Some(path) => model(Cow::Owned(crate::files::read(path)?), Some(path), &recipe.loader)
-            .map_err(|error| error.in_file(path))?,
-        None => model(Cow::Borrowed(BUILT_IN), None, &recipe.loader)?,
+        Some(path) => model(Window::open(path)?, Some(path), &recipe.loader).map_err(|error| error.in_file(path))?,
+        None => model(Window::of(BUILT_IN), None, &recipe.loader)?,
     };
     let mut player = recipe.player(&model)?;
     player.add_layer(recipe.playback.motion(ClipId::new(1)), 1.0);
@@ -39,8 +37,8 @@ pub(super) fn show(recipe: &Recipe, path: Option<&Path>) -> Result<Show> {
     Ok(show)
 }
 
-fn model(bytes: Cow<'_, [u8]>, path: Option<&Path>, loader: &Loader) -> Result<Model> {
-    let (mut document, mut warnings) = loader.parse(bytes)?;
+fn model(file: Window<'_>, path: Option<&Path>, loader: &Loader) -> Result<Model> {
+    let (mut document, mut warnings) = loader.parse(file)?;
     let clips =
         clips(&std::mem::take(&mut document.sets), loader.ticks_per_second.unwrap_or(TICKS_PER_SECOND), &mut warnings)?;
     document.meshes.iter_mut().for_each(|mesh| mesh.bones.clear());

@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::files::{folder_of, has_extension, list_folder, list_models};
 use crate::images;
 use crate::show::{Playback, Recipe, Show, Subject};
+use crate::xfile::Window;
 
 pub(crate) struct Files {
     /// What the command line asked for.
@@ -145,7 +146,7 @@ impl Job {
 }
 
 fn holds_only_clips(recipe: &Recipe, path: &Path) -> bool {
-    let parsed = crate::files::read(path).and_then(|bytes| recipe.loader.parse(bytes.into()));
+    let parsed = Window::open(path).and_then(|file| recipe.loader.parse(file));
     parsed.is_ok_and(|(document, _)| {
         !document.sets.is_empty() && document.meshes.iter().all(|mesh| mesh.faces.sizes.is_empty())
     })

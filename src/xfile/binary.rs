@@ -1,10 +1,9 @@
 //! Tokens of the binary encoding.
 
-use rayon::prelude::*;
-
 use super::Faces;
 use super::header::Header;
 use super::tokens::{Token, Tokens, round_to_int};
+use super::window::Window;
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 
 /// The u16 that starts each token.
@@ -34,6 +33,10 @@ pub(crate) mod token {
     }
 }
 
+/// The bytes of a code, and of a code with a count.
+const CODE: usize = 2;
+const COUNTED: usize = 6;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Number {
     U32,
@@ -47,141 +50,160 @@ impl Number {
     }
 }
 
-#[derive(Clone)]
-pub(super) struct BinaryTokens<'a> {
-    size: usize,
-    /// The unread part of the current list. One list may span several fields.
-    list: &'a [u8],
+pub(super) struct BinaryTokens<'w, 'a> {
+    window: &'w mut Window<'a>,
+    /// The unread numbers of the current list. One list may span several fields.
+    listed: usize,
     kind: Number,
-    /// All that follows `list`.
-    rest: &'a [u8],
     float: Number,
     rounded: usize,
 }
 
-impl<'a> BinaryTokens<'a> {
-    pub fn new(bytes: &'a [u8], header: Header) -> Self {
+impl<'w, 'a> BinaryTokens<'w, 'a> {
+    /// `window` stands after the header.
+    pub fn new(window: &'w mut Window<'a>, header: Header) -> Self {
         let float = if header.doubles { Number::F64 } else { Number::F32 };
-        Self { size: bytes.len(), list: &[], kind: Number::U32, rest: &bytes[header.end..], float, rounded: 0 }
+        Self { window, listed: 0, kind: Number::U32, float, rounded: 0 }
     }
 
     /// Moves to the next token that is neither filler nor an empty list. True if it holds numbers.
     #[inline]
     fn has_number(&mut self) -> bool {
-        !self.list.is_empty() || self.open_list()
+        self.listed > 0 || self.open_list()
+    }
+
+    /// The next token's code, and the count that follows it if it has one.
+    #[inline]
+    fn code(&mut self) -> Option<(u16, Option<usize>)> {
+        let (code, body) = self.window.need(COUNTED).split_first_chunk()?;
+        Some((u16::from_le_bytes(*code), body.first_chunk().map(|count| u32::from_le_bytes(*count) as usize)))
     }
 
     fn open_list(&mut self) -> bool {
-        while let Some((code, body)) = self.rest.split_first_chunk() {
-            let (kind, parts) = match u16::from_le_bytes(*code) {
-                token::INTEGER => (Number::U32, body.split_at_checked(4)),
-                token::INTEGER_LIST => (Number::U32, counted(body, 4)),
-                token::FLOAT_LIST => (self.float, counted(body, self.float.size())),
-                code if token::is_filler(code) => (Number::U32, Some((&body[..0], body))),
+        while self.listed == 0 {
+            let (kind, head, count) = match self.code() {
+                Some((token::INTEGER, _)) => (Number::U32, CODE, 1),
+                Some((token::INTEGER_LIST, Some(count))) => (Number::U32, COUNTED, count),
+                Some((token::FLOAT_LIST, Some(count))) => (self.float, COUNTED, count),
+                Some((code, _)) if token::is_filler(code) => (Number::U32, CODE, 0),
                 _ => return false,
             };
-            let Some(parts) = parts else { return false };
-            (self.kind, (self.list, self.rest)) = (kind, parts);
-            if !self.list.is_empty() {
-                return true;
+            if count.saturating_mul(kind.size()) > self.window.left() - head {
+                return false;
             }
+            self.window.position += head;
+            (self.kind, self.listed) = (kind, count);
         }
-        false
+        true
     }
 
-    /// Takes one number from a list that is not empty.
-    fn take(&mut self) -> Option<f64> {
-        let (value, size) = match self.kind {
-            Number::U32 => (u32::from_le_bytes(*self.list.first_chunk()?).into(), 4),
-            Number::F32 => (f32::from_le_bytes(*self.list.first_chunk()?).into(), 4),
-            Number::F64 => (f64::from_le_bytes(*self.list.first_chunk()?), 8),
-        };
-        self.list = &self.list[size..];
-        Some(value)
+    /// Takes up to `most` numbers of `N` bytes from the current list: at least one, unless reading fails.
+    #[inline]
+    fn take<const N: usize>(&mut self, most: usize) -> &[[u8; N]] {
+        let count = (self.window.need(N).len() / N).min(self.listed).min(most);
+        let start = self.window.position;
+        (self.window.position, self.listed) = (start + count * N, if count == 0 { 0 } else { self.listed - count });
+        self.window.bytes[start..][..count * N].as_chunks().0
+    }
+
+    #[inline]
+    fn number(&mut self) -> Option<f64> {
+        match self.has_number().then_some(self.kind)? {
+            Number::U32 => Some(u32::from_le_bytes(*self.take(1).first()?).into()),
+            Number::F32 => Some(f32::from_le_bytes(*self.take(1).first()?).into()),
+            Number::F64 => Some(f64::from_le_bytes(*self.take(1).first()?)),
+        }
     }
 
     /// Copies whole lists of `kind`, and returns how many values that gave.
-    fn copy<T: Send>(&mut self, kind: Number, out: &mut [T], convert: impl Fn(&[u8; 4]) -> T + Sync) -> usize {
+    fn copy<T>(&mut self, kind: Number, out: &mut [T], convert: impl Fn([u8; 4]) -> T) -> usize {
         let mut done = 0;
         while done < out.len() && self.has_number() && self.kind == kind {
-            let count = (out.len() - done).min(self.list.len() / 4);
-            convert_all(self.list.as_chunks().0, &mut out[done..done + count], &convert);
-            self.list = &self.list[count * 4..];
-            done += count;
+            let words = self.take(out.len() - done);
+            out[done..].iter_mut().zip(words).for_each(|(slot, word)| *slot = convert(*word));
+            done += words.len();
         }
         done
     }
 
     fn skip_list(&mut self) -> usize {
-        std::mem::take(&mut self.list).len() / self.kind.size()
+        self.window.skip(self.listed * self.kind.size());
+        std::mem::take(&mut self.listed)
     }
-}
 
-/// Splits after a u32 count of items of `size` bytes, and those items.
-fn counted(bytes: &[u8], size: usize) -> Option<(&[u8], &[u8])> {
-    let (count, rest) = bytes.split_first_chunk()?;
-    rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(size)?)
-}
+    /// Adds up to `most` triangles that follow one another in the current list, and returns how many.
+    fn triangles(&mut self, most: usize, faces: &mut Faces) -> usize {
+        let most = if self.has_number() && self.kind == Number::U32 { most.min(self.listed / 4) } else { 0 };
+        let (records, _) = self.window.unread().as_chunks::<4>().0.as_chunks::<4>();
+        let count = records.iter().take(most).take_while(|record| record[0] == [3, 0, 0, 0]).count();
+        faces.sizes.resize(faces.sizes.len() + count, 3);
+        faces.corners.extend(records[..count].iter().flat_map(|&[_, a, b, c]| [a, b, c].map(u32::from_le_bytes)));
+        (self.window.position, self.listed) = (self.window.position + 16 * count, self.listed - 4 * count);
+        count
+    }
 
-impl<'a> Tokens<'a> for BinaryTokens<'a> {
-    fn next(&mut self) -> Result<Token<'a>> {
+    fn token(&mut self, consume: bool) -> Result<Token<'_>> {
         if self.has_number() {
-            return Ok(Token::Numbers { spelling: &[], count: self.skip_list() });
+            return Ok(Token::Numbers { spelling: &[], count: if consume { self.skip_list() } else { self.listed } });
         }
-        let Some((code, body)) = self.rest.split_first_chunk() else { return Ok(Token::End) };
-        let parts = match u16::from_le_bytes(*code) {
-            token::NAME => counted(body, 1).map(|(name, rest)| (Token::Word(until_zero(name)), rest)),
-            token::STRING => counted(body, 1).map(|(text, rest)| (Token::String(until_zero(text)), rest)),
-            token::GUID => body.split_first_chunk().map(|(guid, rest)| (Token::Guid(u128::from_le_bytes(*guid)), rest)),
-            token::OPEN_BRACE => Some((Token::Open, body)),
-            token::CLOSE_BRACE => Some((Token::Close, body)),
-            token::TEMPLATE => Some((Token::Word(b"template"), body)),
+        let (at, Some((code, count))) = (self.location(), self.code()) else { return Ok(Token::End) };
+        let length = match code {
+            token::NAME | token::STRING => count.map_or(usize::MAX, |count| count.saturating_add(COUNTED)),
+            token::GUID => CODE + 16,
+            token::OPEN_BRACE | token::CLOSE_BRACE | token::TEMPLATE => CODE,
             // `open_list` has taken every list that is whole.
-            token::INTEGER | token::INTEGER_LIST | token::FLOAT_LIST => None,
-            _ if self.rest.iter().all(|byte| matches!(byte, 0 | 0x1a | b'\r' | b'\n')) => return Ok(Token::End),
-            code => {
-                return Err(
-                    Error::new(ErrorKind::Malformed, format!("{code} is not a binary token")).at(self.location())
-                );
-            }
+            token::INTEGER | token::INTEGER_LIST | token::FLOAT_LIST => usize::MAX,
+            _ if self.window.need(usize::MAX).iter().all(|byte| b"\0\x1a\r\n".contains(byte)) => return Ok(Token::End),
+            _ => return Err(Error::new(ErrorKind::Malformed, format!("{code} is not a binary token")).at(at)),
         };
-        let (token, rest) = parts.ok_or_else(|| {
-            Error::new(ErrorKind::CutOff, "the file is cut off: a list or name is longer than the bytes that are left")
-                .at(self.location())
-        })?;
-        self.rest = rest;
-        Ok(token)
+        if length > self.window.left() || self.window.need(length).len() < length {
+            let cause = "the file is cut off: a list or name is longer than the bytes that are left";
+            return Err(Error::new(ErrorKind::CutOff, cause).at(at));
+        }
+        let start = self.window.position;
+        self.window.position += if consume { length } else { 0 };
+        let bytes = &self.window.bytes[start..][..length];
+        Ok(match code {
+            token::NAME => Token::Word(until_zero(&bytes[COUNTED..])),
+            token::STRING => Token::String(until_zero(&bytes[COUNTED..])),
+            token::GUID => Token::Guid(bytes.last_chunk().map_or(0, |guid| u128::from_le_bytes(*guid))),
+            token::OPEN_BRACE => Token::Open,
+            token::CLOSE_BRACE => Token::Close,
+            _ => Token::Word(b"template"),
+        })
+    }
+}
+
+impl Tokens for BinaryTokens<'_, '_> {
+    fn next(&mut self) -> Result<Token<'_>> {
+        self.token(true)
     }
 
-    fn peek(&mut self) -> Result<Token<'a>> {
-        self.clone().next()
+    fn peek(&mut self) -> Result<Token<'_>> {
+        self.token(false)
     }
 
     fn location(&mut self) -> Location {
         self.has_number();
-        Location::Offset((self.size - self.bytes_left()) as u64)
+        Location::Offset(self.window.offset() as u64)
     }
 
     fn bytes_left(&self) -> usize {
-        self.list.len() + self.rest.len()
+        self.window.left()
     }
 
     #[inline]
     fn int(&mut self) -> Option<u32> {
-        if !self.has_number() {
-            return None;
+        if self.has_number() && self.kind == Number::U32 {
+            return Some(u32::from_le_bytes(*self.take(1).first()?));
         }
-        if let (Number::U32, Some((word, rest))) = (self.kind, self.list.split_first_chunk()) {
-            self.list = rest;
-            return Some(u32::from_le_bytes(*word));
-        }
-        let value = self.take()?;
+        let value = self.number()?;
         self.rounded += usize::from(value.fract() != 0.0);
         Some(round_to_int(value))
     }
 
     fn float(&mut self) -> Option<f32> {
-        if self.has_number() { self.take().map(|value| value as f32) } else { None }
+        self.number().map(|value| value as f32)
     }
 
     fn skip_floats(&mut self) -> usize {
@@ -193,52 +215,31 @@ impl<'a> Tokens<'a> for BinaryTokens<'a> {
     }
 
     fn list_goes_on(&self) -> bool {
-        !self.list.is_empty()
+        self.listed > 0
     }
 
     fn rounded(&self) -> usize {
         self.rounded
     }
 
-    fn unread(&self) -> &'a [u8] {
-        if self.kind == Number::U32 { self.list } else { &[] }
-    }
-
-    fn skip_repeat(&mut self, spelling: &[u8]) -> bool {
-        self.unread().strip_prefix(spelling).map(|rest| self.list = rest).is_some()
-    }
-
     fn ints(&mut self, out: &mut [u32]) -> usize {
-        let done = self.copy(Number::U32, out, |word| u32::from_le_bytes(*word));
+        let done = self.copy(Number::U32, out, u32::from_le_bytes);
         done + fill(&mut out[done..], || self.int())
     }
 
     fn floats(&mut self, out: &mut [f32]) -> usize {
-        let done = self.copy(Number::F32, out, |word| f32::from_le_bytes(*word));
+        let done = self.copy(Number::F32, out, f32::from_le_bytes);
         done + fill(&mut out[done..], || self.float())
     }
 
-    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
-        // Most meshes have only triangles, all in one list.
-        let records = if self.has_number() { self.unread().as_chunks::<4>().0.as_chunks::<4>().0 } else { &[] };
-        let triangles = records.iter().take(count).take_while(|record| record[0] == [3, 0, 0, 0]).count();
-        (faces.sizes, faces.corners) = (vec![3; triangles], vec![0; 3 * triangles]);
-        convert_all(records, faces.corners.as_chunks_mut().0, |&[_, a, b, c]| [a, b, c].map(u32::from_le_bytes));
-        self.list = &self.list[triangles * 16..];
-        (triangles..count).all(|_| self.face(faces))
-    }
-}
-
-/// Fills `out` from the start of `items`. A large array is shared among threads, because most of the time goes into
-/// touching its memory for the first time.
-fn convert_all<Item: Sync, T: Send>(items: &[Item], out: &mut [T], convert: impl Fn(&Item) -> T + Sync) {
-    let share = (2 << 20) / size_of::<T>();
-    let part =
-        |(out, items): (&mut [T], &[Item])| out.iter_mut().zip(items).for_each(|(slot, item)| *slot = convert(item));
-    if out.len() > share {
-        out.par_chunks_mut(share).zip(items.par_chunks(share)).for_each(part)
-    } else {
-        part((out, items))
+    fn faces(&mut self, mut count: usize, faces: &mut Faces) -> bool {
+        while count > 0 {
+            match self.triangles(count, faces) {
+                0 if !self.face(faces) => return false,
+                run => count -= run.max(1),
+            }
+        }
+        true
     }
 }
 

@@ -72,6 +72,9 @@ pub(crate) struct Faces {
 }
 
 impl Faces {
+    /// So many are worth sharing among threads, and still fit in the processor's cache.
+    pub const BATCH: usize = if cfg!(fuzzing) { 32 } else { 32_768 };
+
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
         let mut rest = self.corners.as_slice();
         self.sizes.iter().map(move |&size| {

@@ -1,7 +1,6 @@
 //! The 16 bytes at the start of a file.
 
-use std::borrow::Cow;
-
+use super::window::Window;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, quoted};
 
 /// The four forms of a .x file.
@@ -49,8 +48,12 @@ pub(super) struct Header {
 impl Header {
     pub const SIZE: usize = 16;
 
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let rest = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start();
+    /// Leaves `window` where it is, at the start of the file.
+    pub fn read(window: &mut Window<'_>) -> Result<Self> {
+        while !window.is_last() && after_blanks(window.unread()).len() < 2 * Self::SIZE {
+            window.need(2 * window.unread().len() + 1);
+        }
+        let (bytes, rest) = (window.unread(), after_blanks(window.unread()));
         let start = bytes.len() - rest.len();
         if !rest.get(..3).is_some_and(|magic| magic.eq_ignore_ascii_case(b"xof")) {
             let cause = match rest {
@@ -77,12 +80,16 @@ impl Header {
     }
 }
 
-/// Turns a file that an editor saved as UTF-16 into UTF-8, and leaves any other as it is.
-pub(super) fn from_utf16(bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-    let encoding = match *bytes {
+fn after_blanks(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
+}
+
+/// A file that an editor saved as UTF-16, in UTF-8. `None` for any other.
+pub(super) fn from_utf16(window: &mut Window<'_>) -> Option<Vec<u8>> {
+    let encoding = match window.need(2) {
         [0xff, 0xfe, ..] | [b'x', 0, ..] => encoding_rs::UTF_16LE,
         [0xfe, 0xff, ..] | [0, b'x', ..] => encoding_rs::UTF_16BE,
-        _ => return bytes,
+        _ => return None,
     };
-    Cow::Owned(encoding.decode(&bytes).0.into_owned().into_bytes())
+    Some(encoding.decode(window.need(usize::MAX)).0.into_owned().into_bytes())
 }

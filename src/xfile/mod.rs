@@ -11,8 +11,8 @@ mod parser;
 mod scan;
 mod text;
 mod tokens;
-
-use std::borrow::Cow;
+mod window;
+mod words;
 
 #[cfg(feature = "export")]
 pub(crate) use binary::token;
@@ -20,54 +20,63 @@ pub(crate) use code_page::CodePage;
 pub(crate) use document::*;
 pub use document::{MaterialId, MeshId};
 pub use header::Encoding;
+pub(crate) use window::Window;
 
 use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings};
 use binary::BinaryTokens;
 use header::Header;
 use text::{DecimalMark, TextTokens};
 
-/// Parses a whole file. Owned bytes are freed as early as they can be.
-pub(crate) fn read(bytes: Cow<'_, [u8]>) -> Result<(Document, Warnings)> {
-    let mut bytes = header::from_utf16(bytes);
-    let header = Header::read(&bytes)?;
+/// Parses a whole file.
+pub(crate) fn read(mut window: Window<'_>) -> Result<(Document, Warnings)> {
+    let outcome = read_any(&mut window);
+    window.check().and(outcome)
+}
+
+fn read_any(window: &mut Window<'_>) -> Result<(Document, Warnings)> {
+    if let Some(bytes) = header::from_utf16(window) {
+        window.check()?;
+        *window = Window::of(bytes);
+    }
+    let header = Header::read(window)?;
     if header.encoding.is_compressed() {
-        bytes = Cow::Owned(mszip::inflate(&bytes, header.end)?);
+        *window = Window::of(mszip::inflate(window.need(usize::MAX), header.end)?);
     }
     if header.encoding.is_binary() {
-        parser::parse(&mut BinaryTokens::new(&bytes, header), header.encoding)
-    } else if bytes.len() >= scan::FILE_WORTH_THREADS {
+        window.skip(header.end);
+        parser::parse(&mut BinaryTokens::new(window, header), header.encoding)
+    } else if window.left() >= scan::FILE_WORTH_THREADS {
         // From inside the pool, handing out an array needs no thread to sleep and wake.
-        rayon::scope(|_| read_text(&bytes, header))
+        rayon::scope(|_| read_text(window, header))
     } else {
-        read_text(&bytes, header)
+        read_text(window, header)
     }
 }
 
 /// `1,5` is two numbers or one, and only the counts can tell which. So commas are taken as decimal marks when the
 /// plain reading contradicts the counts and that reading fits them.
-fn read_text(bytes: &[u8], header: Header) -> Result<(Document, Warnings)> {
-    let mut tokens = TextTokens::new(bytes, header.end, DecimalMark::Point);
+fn read_text(window: &mut Window<'_>, header: Header) -> Result<(Document, Warnings)> {
+    let mut tokens = TextTokens::new(window, header.end, DecimalMark::Point);
     let plain = parser::parse(&mut tokens, header.encoding);
-    let Some(comma) = tokens.first_comma() else { return plain };
+    let (Some(comma), certain) = (tokens.first_comma, tokens.certain_comma) else { return plain };
     if misfit(&plain) == 0 {
         return plain;
     }
-    let mut comma_tokens = TextTokens::new(bytes, header.end, DecimalMark::Comma);
-    let mut second = parser::parse(&mut comma_tokens, header.encoding);
-    let certain = tokens.certain_comma();
+    window.rewind();
+    let mut second = parser::parse(&mut TextTokens::new(window, header.end, DecimalMark::Comma), header.encoding);
     let fits = misfit(&second) == 0;
     if let (true, Ok((_, warnings))) = (fits && (certain.is_some() || misfit(&plain) > 2), &mut second) {
-        let at = comma_tokens.location_of(certain.unwrap_or(comma));
+        let at = certain.unwrap_or(comma);
         warnings.add(WarningCode::DecimalComma, at, 1, || "numbers have a decimal comma; read as a point".into());
         return second;
     }
     match certain {
-        Some(offset) => Err(Error::new(
+        Some(at) => Err(Error::new(
             ErrorKind::Malformed,
             "numbers have a decimal comma that cannot be told from the commas between them; \
              export the file again with a decimal point",
         )
-        .at(comma_tokens.location_of(offset))),
+        .at(at)),
         None => plain,
     }
 }

@@ -55,6 +55,12 @@ fn continues_word(bytes: &[u8], at: usize) -> bool {
     at.checked_sub(1).is_some_and(|before| !is_blank(bytes[before]))
 }
 
+/// Given the offset after a word, the offset after the word before it.
+pub(super) fn end_of_word_before(bytes: &[u8], end: usize) -> usize {
+    let blank = bytes[..end].iter().rposition(|&byte| is_blank(byte)).unwrap_or(0);
+    bytes[..blank].iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1)
+}
+
 /// Reads the numbers that start at `from` or later, until `out` is full or a word is not plain. Returns how many it
 /// read, and the offset after the last.
 fn read_run<T: Plain>(bytes: &[u8], from: usize, out: &mut [T]) -> (usize, usize) {
@@ -156,11 +162,11 @@ pub(super) fn read_plain<T: Plain>(bytes: &[u8], from: usize, out: &mut [T], may
     if bytes.get(from).is_none_or(|&byte| !is_blank(byte)) {
         return (0, from);
     }
-    if !*may_share || out.len() < WORTH_THREADS {
+    if !*may_share || out.len() < WORTH_THREADS || bytes.len() - from < SHARE {
         return read_run(bytes, from, out);
     }
     let (done, end) = read_shared(bytes, from, out);
-    *may_share = done == out.len();
+    *may_share = done == out.len() || bytes.len() - end < SHARE;
     (done, end)
 }
 

@@ -2,7 +2,8 @@
 
 use super::scan::{self, Head, Plain, is_blank};
 use super::tokens::{Token, Tokens, round_to_int};
-use super::{Faces, number};
+use super::window::Window;
+use super::{Faces, number, words};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 
 /// The most bytes of comments to keep for guessing the code page.
@@ -17,66 +18,77 @@ pub(super) enum DecimalMark {
     Comma,
 }
 
-pub(super) struct TextTokens<'a> {
-    bytes: &'a [u8],
-    position: usize,
+pub(super) struct TextTokens<'w, 'a> {
+    window: &'w mut Window<'a>,
     mark: DecimalMark,
     line_end: u8,
-    /// An offset, and its line. Lines are counted only when asked for.
+    /// An offset in the file, and its line. Lines are counted when asked for, and before the window slides.
     counted: (usize, u32),
     comments: Vec<u8>,
     rounded: usize,
     /// The file writes integers as `3.0`, so a point does not mark a float.
     pointed_ints: bool,
     may_share: bool,
-    first_comma: Option<usize>,
-    certain_comma: Option<usize>,
+    /// Holds a batch of faces, with their sizes.
+    numbers: Vec<u32>,
+    /// The first float such as `1,5`, which may be one number or two.
+    pub first_comma: Option<Location>,
+    /// The first float such as `1,050`, which nobody writes for two numbers.
+    pub certain_comma: Option<Location>,
 }
 
-impl<'a> TextTokens<'a> {
-    pub fn new(bytes: &'a [u8], start: usize, mark: DecimalMark) -> Self {
-        let head = &bytes[start..bytes.len().min(start + 4096)];
-        let count = |byte| memchr::memchr_iter(byte, head).count();
+impl<'w, 'a> TextTokens<'w, 'a> {
+    /// `window` stands at the start of the file, and the header ends at `start`.
+    pub fn new(window: &'w mut Window<'a>, start: usize, mark: DecimalMark) -> Self {
+        let head = window.need(start + 4096);
+        let count = |byte| head.iter().skip(start).take(4096).filter(|&&own| own == byte).count();
+        let line_end = if count(b'\r') > 4 * count(b'\n') { b'\r' } else { b'\n' };
+        window.skip(start);
         Self {
-            bytes,
-            position: start,
             mark,
-            line_end: if count(b'\r') > 4 * count(b'\n') { b'\r' } else { b'\n' },
+            line_end,
             counted: (0, 1),
             comments: Vec::new(),
             rounded: 0,
             pointed_ints: false,
-            may_share: bytes.len() >= scan::FILE_WORTH_THREADS,
+            may_share: window.left() >= scan::FILE_WORTH_THREADS,
+            numbers: Vec::new(),
             first_comma: None,
             certain_comma: None,
+            window,
         }
     }
 
-    /// The first float such as `1,5`, which may be one number or two.
-    pub fn first_comma(&self) -> Option<usize> {
-        self.first_comma
-    }
-
-    /// The first float such as `1,050`, which nobody writes for two numbers.
-    pub fn certain_comma(&self) -> Option<usize> {
-        self.certain_comma
-    }
-
-    pub fn location_of(&mut self, offset: usize) -> Location {
-        let (from, line) = if offset < self.counted.0 { (0, 1) } else { self.counted };
-        self.counted = (offset, line + memchr::memchr_iter(self.line_end, &self.bytes[from..offset]).count() as u32);
+    fn line(&mut self) -> Location {
+        let (Window { bytes, position, .. }, offset) = (&*self.window, self.window.offset());
+        let passed = &bytes[position - (offset - self.counted.0)..*position];
+        self.counted = (offset, self.counted.1 + memchr::memchr_iter(self.line_end, passed).count() as u32);
         Location::Line(self.counted.1)
+    }
+
+    /// Brings the next token into the window, and returns its length.
+    #[inline]
+    fn measure(&mut self, length_of: impl Fn(&[u8]) -> usize) -> usize {
+        loop {
+            let (length, loaded) = (length_of(self.window.unread()), self.window.unread().len());
+            if length + words::LOOKAHEAD < loaded || self.window.is_last() {
+                return length;
+            }
+            self.line();
+            self.window.need(2 * loaded + words::LOOKAHEAD);
+        }
     }
 
     /// Moves past any blanks, to where a number of the usual spelling could be read. The rest take the slow path.
     #[inline(always)]
-    fn head(&mut self) -> Option<&'a Head> {
-        let mut start = self.position;
-        while is_blank(*self.bytes.get(start)?) {
+    fn head(&mut self) -> Option<&Head> {
+        let Window { bytes, position, .. } = &mut *self.window;
+        let mut start = *position;
+        while is_blank(*bytes.get(start)?) {
             start += 1;
         }
-        self.position = start;
-        self.bytes[start..].first_chunk()
+        *position = start;
+        bytes[start..].first_chunk()
     }
 
     /// Fills `out` with runs of plain numbers, and with `one` between them.
@@ -87,8 +99,9 @@ impl<'a> TextTokens<'a> {
             // Where runs keep ending at once, looking for one costs more than it saves.
             let mut singles = SHORTEST_RUN;
             if out.len() - done >= SHORTEST_RUN {
-                let (count, end) = scan::read_plain(self.bytes, self.position, &mut out[done..], &mut self.may_share);
-                (done, self.position, singles) = (done + count, end, if count < SHORTEST_RUN { singles } else { 1 });
+                let Window { bytes, position, .. } = &mut *self.window;
+                let (count, end) = scan::read_plain(bytes, *position, &mut out[done..], &mut self.may_share);
+                (done, *position, singles) = (done + count, end, if count < SHORTEST_RUN { singles } else { 1 });
             }
             for slot in out[done..].iter_mut().take(singles) {
                 let Some(value) = one(self) else { return done };
@@ -98,80 +111,55 @@ impl<'a> TextTokens<'a> {
         done
     }
 
-    /// Reads faces for as long as they are plainly spelled and as large as the first, and returns how many.
+    /// Adds up to `most` faces, for as long as they are plainly spelled and as large as the first. Returns how many.
     fn like_faces(&mut self, most: usize, faces: &mut Faces) -> usize {
-        let size = self.head().and_then(u32::read).map_or(0, |(size, _)| size as usize);
-        let (start, length) = (self.position - 1, most.min(self.bytes_left() / (2 * size + 2)) * (size + 1));
-        if !(3..=4).contains(&size) {
-            return 0;
-        }
-        let mut numbers = vec![0; length];
-        let (read, end) = scan::read_plain(self.bytes, start, &mut numbers, &mut self.may_share);
+        let Some((size @ 3..=4, _)) = self.head().and_then(u32::read) else { return 0 };
+        let (Window { bytes, position, .. }, width) = (&mut *self.window, size as usize + 1);
+        self.numbers.resize(self.numbers.len().max(most * width), 0);
+        let numbers = &mut self.numbers[..most * width];
+        let (read, end) = scan::read_plain(bytes, *position - 1, numbers, &mut self.may_share);
         let count =
-            if size == 3 { drop_sizes::<4>(&mut numbers[..read]) } else { drop_sizes::<5>(&mut numbers[..read]) };
-        // The place after the last like face is known only if that is where the numbers ended.
-        if count == 0 || count * (size + 1) < read {
-            return 0;
+            if size == 3 { add_faces::<4>(&numbers[..read], faces) } else { add_faces::<5>(&numbers[..read], faces) };
+        if count > 0 {
+            *position = (count * width..read).fold(end, |end, _| scan::end_of_word_before(bytes, end));
         }
-        numbers.truncate(count * size);
-        (faces.corners, faces.sizes, self.position) = (numbers, vec![size as u32; count], end);
         count
     }
 
     fn skip_blanks_and_comments(&mut self) {
         loop {
-            match self.bytes[self.position..] {
-                [byte, ..] if is_blank(byte) => self.position += 1,
+            self.measure(|_| 0);
+            match self.window.unread() {
+                rest @ [byte, ..] if is_blank(*byte) => {
+                    self.window.position += rest.iter().take_while(|&&byte| is_blank(byte)).count();
+                }
                 [b'#', ..] | [b'/', b'/', ..] => {
-                    let rest = &self.bytes[self.position..];
-                    let comment = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
+                    let length = self.measure(words::comment);
+                    let comment = &self.window.unread()[..length];
                     if self.comments.len() < COMMENT_SAMPLE && !comment.is_ascii() {
                         self.comments.extend(comment.iter().chain(b"\n"));
                     }
-                    self.position += comment.len();
+                    self.window.position += length;
                 }
                 _ => return,
             }
         }
     }
 
-    /// The word at the current position, which may be empty.
-    fn word(&self) -> &'a [u8] {
-        let rest = &self.bytes[self.position..];
-        let mut end = 0;
-        let mut after_lead = false;
-        while let Some(&byte) = rest.get(end) {
-            let stops = match byte {
-                b'{' | b'}' => !(after_lead && brace_ends_letter(rest, end)),
-                b'/' => rest.get(end + 1) == Some(&b'/'),
-                b'"' | b'<' => true,
-                _ => is_blank(byte),
-            };
-            if stops {
-                break;
-            }
-            after_lead = !after_lead && matches!(byte, 0x81..=0x9f | 0xe0..=0xfc);
-            end += 1;
-        }
-        &rest[..end]
-    }
-
     /// The next word if it can be a number. One that touches the end of the file may have lost digits.
-    fn number_word(&mut self) -> Option<&'a [u8]> {
+    fn number_word(&mut self) -> Option<&[u8]> {
         self.skip_blanks_and_comments();
-        let word = self.word();
-        // A comment may follow without a blank, but `1.#INF` is a number.
-        let comment = memchr::memchr(b'#', word).filter(|&hash| hash > 0 && word[hash - 1].is_ascii_digit());
-        let word = &word[..comment.unwrap_or(word.len())];
-        (self.position + word.len() < self.bytes.len()).then_some(word)
+        self.measure(words::word);
+        let length = words::number(self.window.unread());
+        (length < self.window.left()).then(|| &self.window.unread()[..length])
     }
 
     #[cold]
     fn odd_int(&mut self) -> Option<u32> {
         let word = self.number_word()?;
-        let value = number::spelled::<f64>(word)?;
-        self.position += word.len();
-        self.pointed_ints |= word.contains(&b'.');
+        let (value, length, pointed) = (number::spelled::<f64>(word)?, word.len(), word.contains(&b'.'));
+        self.window.position += length;
+        self.pointed_ints |= pointed;
         self.rounded += usize::from(value.fract() != 0.0);
         Some(if value.is_nan() { u32::MAX } else { round_to_int(value) })
     }
@@ -179,116 +167,97 @@ impl<'a> TextTokens<'a> {
     #[inline(never)]
     fn odd_float(&mut self) -> Option<f32> {
         let word = self.number_word()?;
-        let value = number::spelled::<f32>(word)?;
-        let start = self.position;
-        self.position += word.len();
-        let [b',', b'0'..=b'9' | b'#', ..] = self.bytes[self.position..] else { return Some(value) };
-        if !word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+')) {
-            return Some(value);
-        }
-        self.position += 1;
-        let fraction = self.word();
-        let joined = number::spelled::<f32>(&[word, b".", fraction].concat());
-        if let (Some(joined), DecimalMark::Comma) = (joined, self.mark) {
-            self.position += fraction.len();
-            return Some(joined);
-        }
-        self.position -= 1;
-        if joined.is_some() {
-            self.first_comma.get_or_insert(start);
-            if let [b'0', b'0'..=b'9', ..] = fraction {
-                self.certain_comma.get_or_insert(start);
+        let (value, length) = (number::spelled::<f32>(word)?, word.len());
+        let is_whole = word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
+        if is_whole && let [b',', b'0'..=b'9' | b'#', ..] = self.window.unread()[length..] {
+            let end = self.measure(|rest| length + 1 + words::word(&rest[length + 1..]));
+            let (whole, fraction) = (&self.window.unread()[..length], &self.window.unread()[length + 1..end]);
+            let certain = matches!(fraction, [b'0', b'0'..=b'9', ..]);
+            match (number::spelled::<f32>(&[whole, b".", fraction].concat()), self.mark) {
+                (Some(joined), DecimalMark::Comma) => {
+                    self.window.position += end;
+                    return Some(joined);
+                }
+                (Some(_), DecimalMark::Point) if self.certain_comma.is_none() => {
+                    let at = Some(self.line());
+                    (self.first_comma, self.certain_comma) = (self.first_comma.or(at), at.filter(|_| certain));
+                }
+                _ => {}
             }
         }
+        self.window.position += length;
         Some(value)
     }
 
-    fn guid(&mut self) -> Token<'a> {
-        let rest = &self.bytes[self.position + 1..];
-        let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"- \t".contains(byte)).count();
-        if rest.get(length) != Some(&b'>') {
-            self.position += 1;
-            return Token::Word(b"<");
+    fn token(&mut self, consume: bool) -> Result<Token<'_>> {
+        self.skip_blanks_and_comments();
+        let length = match self.window.unread().first() {
+            None => 0,
+            Some(b'{' | b'}') => 1,
+            Some(b'<') => {
+                let open = self.measure(words::guid);
+                if self.window.unread().get(open) == Some(&b'>') { open + 1 } else { 1 }
+            }
+            Some(b'"') => self.measure(words::string) + 1,
+            Some(_) => self.measure(words::word),
+        };
+        if length > self.window.left() {
+            return Err(Error::new(ErrorKind::CutOff, "the file is cut off inside a string").at(self.line()));
         }
-        self.position += length + 2;
-        let digits = rest[..length].iter().filter_map(|&byte| char::from(byte).to_digit(16));
-        Token::Guid(digits.fold(0, |guid, digit| guid << 4 | u128::from(digit)))
+        let start = self.window.position;
+        self.window.position += if consume { length } else { 0 };
+        Ok(match &self.window.bytes[start..][..length] {
+            [] => Token::End,
+            [b'{'] => Token::Open,
+            [b'}'] => Token::Close,
+            [b'"', text @ .., _] => Token::String(text),
+            [b'<', guid @ .., _] => {
+                let digits = guid.iter().filter_map(|&byte| char::from(byte).to_digit(16));
+                Token::Guid(digits.fold(0, |guid, digit| guid << 4 | u128::from(digit)))
+            }
+            word if number::spelled::<f32>(word).is_some() => Token::Numbers { spelling: word, count: 1 },
+            word => Token::Word(word),
+        })
     }
 }
 
-/// Closes up records of `N` numbers that start with `N - 1`, leaving out that first number. Returns how many.
-fn drop_sizes<const N: usize>(numbers: &mut [u32]) -> usize {
-    let count = numbers.as_chunks::<N>().0.iter().take_while(|record| record[0] as usize == N - 1).count();
-    (0..count).for_each(|face| numbers.copy_within(face * N + 1..face * N + N, face * (N - 1)));
+/// Adds the leading records of `N` numbers that start with `N - 1`, and returns how many there are.
+fn add_faces<const N: usize>(numbers: &[u32], faces: &mut Faces) -> usize {
+    let records = numbers.as_chunks::<N>().0.iter().take_while(|record| record[0] as usize == N - 1);
+    let count = records.map(|record| faces.corners.extend_from_slice(&record[1..])).count();
+    faces.sizes.resize(faces.sizes.len() + count, N as u32 - 1);
     count
 }
 
-/// Whether the brace at `word[at]`, which follows a Shift_JIS lead byte, is the second half of that letter.
-fn brace_ends_letter(word: &[u8], at: usize) -> bool {
-    let before = &word[at.saturating_sub(64)..at];
-    if before.utf8_chunks().last().is_some_and(|chunk| chunk.invalid().is_empty()) {
-        return false;
-    }
-    // The higher lead bytes are also accented Western letters. Then the real brace must still be to come.
-    let line = word[at + 1..].iter().take(256).take_while(|byte| !b"\r\n;\"".contains(byte));
-    word[at - 1] <= 0x9f || line.into_iter().any(|byte| b"{}".contains(byte))
-}
-
-impl<'a> Tokens<'a> for TextTokens<'a> {
-    fn next(&mut self) -> Result<Token<'a>> {
-        self.skip_blanks_and_comments();
-        let rest = &self.bytes[self.position..];
-        let (token, length) = match rest.first() {
-            None => (Token::End, 0),
-            Some(b'{') => (Token::Open, 1),
-            Some(b'}') => (Token::Close, 1),
-            Some(b'<') => return Ok(self.guid()),
-            Some(b'"') => {
-                let length = memchr::memchr(b'"', &rest[1..]).ok_or_else(|| {
-                    Error::new(ErrorKind::CutOff, "the file is cut off inside a string").at(self.location())
-                })?;
-                (Token::String(&rest[1..=length]), length + 2)
-            }
-            Some(_) => {
-                let word = self.word();
-                let numeric = number::spelled::<f32>(word).is_some();
-                (if numeric { Token::Numbers { spelling: word, count: 1 } } else { Token::Word(word) }, word.len())
-            }
-        };
-        self.position += length;
-        Ok(token)
+impl Tokens for TextTokens<'_, '_> {
+    fn next(&mut self) -> Result<Token<'_>> {
+        self.token(true)
     }
 
-    fn peek(&mut self) -> Result<Token<'a>> {
-        self.skip_blanks_and_comments();
-        let start = self.position;
-        let token = self.next();
-        self.position = start;
-        token
+    fn peek(&mut self) -> Result<Token<'_>> {
+        self.token(false)
     }
 
     fn location(&mut self) -> Location {
         self.skip_blanks_and_comments();
-        self.location_of(self.position)
+        self.line()
     }
 
     fn bytes_left(&self) -> usize {
-        self.bytes.len() - self.position
+        self.window.left()
     }
 
     #[inline(always)]
     fn int(&mut self) -> Option<u32> {
-        let Some(head) = self.head() else { return self.odd_int() };
-        let Some((value, length)) = u32::read(head) else { return self.odd_int() };
-        self.position += length;
+        let Some((value, length)) = self.head().and_then(u32::read) else { return self.odd_int() };
+        self.window.position += length;
         Some(value)
     }
 
     #[inline(always)]
     fn float(&mut self) -> Option<f32> {
-        let Some(head) = self.head() else { return self.odd_float() };
-        let Some((value, length)) = f32::read(head) else { return self.odd_float() };
-        self.position += length;
+        let Some((value, length)) = self.head().and_then(f32::read) else { return self.odd_float() };
+        self.window.position += length;
         Some(value)
     }
 
@@ -304,7 +273,7 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
     }
 
     fn list_goes_on(&self) -> bool {
-        self.bytes.get(self.position) == Some(&b',')
+        self.window.unread().first() == Some(&b',')
     }
 
     fn rounded(&self) -> usize {
@@ -315,19 +284,20 @@ impl<'a> Tokens<'a> for TextTokens<'a> {
         std::mem::take(&mut self.comments)
     }
 
-    fn unread(&self) -> &'a [u8] {
-        &self.bytes[self.position..]
-    }
-
-    fn skip_repeat(&mut self, spelling: &[u8]) -> bool {
-        let repeats = self.unread().strip_prefix(spelling).and_then(<[u8]>::first).is_some_and(|&next| is_blank(next));
-        self.position += if repeats { spelling.len() } else { 0 };
-        repeats
-    }
-
-    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
-        let done = if count >= SHORTEST_RUN { self.like_faces(count, faces) } else { 0 };
-        (done..count).all(|_| self.face(faces))
+    fn faces(&mut self, mut count: usize, faces: &mut Faces) -> bool {
+        let mut batch = Faces::BATCH;
+        while count > 0 {
+            let most = batch.min(count).min(self.bytes_left() / 8);
+            let run = if most >= SHORTEST_RUN { self.like_faces(most, faces) } else { 0 };
+            // Among faces of mixed sizes the batches shrink, so that little is read twice.
+            batch = (2 * run).max(batch / 2).clamp(SHORTEST_RUN, Faces::BATCH);
+            let singles = if run < SHORTEST_RUN { SHORTEST_RUN.min(count - run) } else { 0 };
+            if !(0..singles).all(|_| self.face(faces)) {
+                return false;
+            }
+            count -= run + singles;
+        }
+        true
     }
 
     fn ints(&mut self, out: &mut [u32]) -> usize {

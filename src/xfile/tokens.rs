@@ -19,10 +19,10 @@ pub(super) enum Token<'a> {
 }
 
 /// Separators never show. The number methods consume nothing when the next token is not a number.
-pub(super) trait Tokens<'a> {
-    fn next(&mut self) -> Result<Token<'a>>;
+pub(super) trait Tokens {
+    fn next(&mut self) -> Result<Token<'_>>;
 
-    fn peek(&mut self) -> Result<Token<'a>>;
+    fn peek(&mut self) -> Result<Token<'_>>;
 
     /// Where the next token starts.
     fn location(&mut self) -> Location;
@@ -48,18 +48,13 @@ pub(super) trait Tokens<'a> {
         Vec::new()
     }
 
-    /// The bytes from here on in which integers may be spelled.
-    fn unread(&self) -> &'a [u8];
-    /// Passes over `spelling`, an earlier start of [`Tokens::unread`], if the same integers come next.
-    fn skip_repeat(&mut self, spelling: &[u8]) -> bool;
-
     /// Fills `out` as far as there are numbers, and returns how far that is.
     fn ints(&mut self, out: &mut [u32]) -> usize;
 
     /// As [`Tokens::ints`].
     fn floats(&mut self, out: &mut [f32]) -> usize;
 
-    /// Reads up to `count` whole faces into `faces`, which is empty. Returns false if there were fewer.
+    /// Adds up to `count` whole faces to `faces`. Returns false if there were fewer.
     fn faces(&mut self, count: usize, faces: &mut Faces) -> bool;
 
     #[inline]

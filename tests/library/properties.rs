@@ -46,7 +46,7 @@ fn any_mix_of_spellings_reads_as_the_binary_does() {
     }
 }
 
-/// From 4 MB, arrays are shared out among threads, and from 8 MB so is reading the file.
+/// From 4 MB, arrays are shared out among threads. The file passes through the buffer several times.
 #[test]
 fn a_large_file_reads_as_the_binary_does() {
     let document = Rig { meshes: 2, vertices: 28_000, ..Rig::SMALL }.document(7);
@@ -112,4 +112,23 @@ fn no_changed_byte_causes_a_panic() {
         }
     }
     assert!(loaded > 1000, "only {loaded} reached a pose");
+}
+
+/// Normal faces are compared with the mesh's in batches, and kept from the batch in which they first differ.
+#[test]
+fn normal_faces_may_differ_from_the_mesh_s_anywhere() {
+    const FACES: usize = 70_000;
+    for odd in [0, 32_767, 32_768, FACES - 1] {
+        let faces = |shift| (0..FACES).flat_map(move |face| if face == odd { [3, shift, 1, 2] } else { [3, 0, 1, 2] });
+        let mut document = Document::default();
+        document.open("Mesh", "").ints([3]).floats(TRIANGLE.concat()).ints([FACES]).ints(faces(0));
+        document.open("MeshNormals", "").ints([4]).floats([[0.0, 0.0, -1.0]; 3].concat()).floats([0.6, 0.0, -0.8]);
+        document.ints([FACES]).ints(faces(3)).close().close();
+        for encoding in [Encoding::Text, Encoding::Binary] {
+            let model = Model::from_bytes(&document.encode(encoding)).unwrap();
+            let mesh = &model.meshes()[0];
+            let leaning = (0..FACES).filter(|&face| mesh.normals()[mesh.triangles()[face][0] as usize][0] > 0.0);
+            assert_eq!((leaning.collect::<Vec<_>>(), codes(&model)), (vec![odd], vec![]), "{encoding:?}");
+        }
+    }
 }

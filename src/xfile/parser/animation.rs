@@ -5,7 +5,7 @@ use crate::diagnostic::{Location, Result, WarningCode};
 use crate::xfile::document::*;
 use crate::xfile::tokens::Tokens;
 
-impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
+impl<T: Tokens> Parser<'_, T> {
     pub(super) fn rate(&mut self, at: Location) -> Result<()> {
         match self.int()? {
             0 => self.warnings.add(WarningCode::ZeroTickRate, at, 1, || "AnimTicksPerSecond is 0; ignored".into()),

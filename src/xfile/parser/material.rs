@@ -6,7 +6,7 @@ use crate::diagnostic::{Location, Result};
 use crate::xfile::document::*;
 use crate::xfile::tokens::Tokens;
 
-impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
+impl<T: Tokens> Parser<'_, T> {
     pub(super) fn material(&mut self, label: Label, mesh: Option<MeshId>) -> Result<()> {
         let mut values = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
         if self.tokens.floats(&mut values) < values.len() {

@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, ErrorKind, Result, WarningCode};
 use crate::xfile::document::*;
 use crate::xfile::tokens::{Token, Tokens};
 
-impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
+impl<T: Tokens> Parser<'_, T> {
     pub(super) fn mesh(&mut self, label: Label, frame: Option<FrameIndex>) -> Result<()> {
         let count = self.count()?;
         let positions = self.floats_quietly(count);
@@ -20,7 +20,6 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
                 format!("a Mesh counts {count} vertices, but its numbers stop at {found} after {}", positions.len());
             return Err(Error::new(ErrorKind::Malformed, cause).at(self.tokens.location()));
         }
-        self.spelled_faces = None;
         let faces = if count == 0 { self.empty_mesh(&label)? } else { self.mesh_faces()? };
         if let Some(scope) = self.scopes.last_mut() {
             scope.mesh = Some(MeshId::new(self.document.meshes.len()));
@@ -56,23 +55,29 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
 
     fn mesh_faces(&mut self) -> Result<Faces> {
         let count = self.face_count()?;
-        let (unread, left) = (self.tokens.unread(), self.tokens.bytes_left());
-        let faces = self.faces(count)?;
-        self.spelled_faces =
-            unread.get(..left - self.tokens.bytes_left()).filter(|_| count > 0 && faces.sizes.len() == count);
-        Ok(faces)
+        self.faces(count, Faces::default())
     }
 
-    /// Where each vertex has one normal, these repeat the mesh's faces, and comparing is quicker than reading.
+    /// Where each vertex has one normal, these repeat the mesh's faces. They are kept only once they differ.
     fn normal_faces(&mut self, mesh: usize) -> Result<Option<Faces>> {
-        let (count, meshes) = (self.face_count()?, &self.document.meshes);
-        let earlier =
-            self.spelled_faces.filter(|_| mesh + 1 == meshes.len() && count == meshes[mesh].faces.sizes.len());
-        if earlier.is_some_and(|spelling| self.tokens.skip_repeat(spelling)) {
-            Ok(None)
-        } else {
-            self.faces(count).map(Some)
+        let (count, own) = (self.face_count()?, &self.document.meshes[mesh].faces);
+        if count != own.sizes.len() {
+            return self.faces(count, Faces::default()).map(Some);
         }
+        let (mut part, mut faces, mut corners) = (Faces::default(), 0, 0);
+        for sizes in own.sizes.chunks(Faces::BATCH) {
+            let whole = self.tokens.faces(sizes.len(), &mut part);
+            if part.sizes != sizes || !own.corners[corners..].starts_with(&part.corners) {
+                part.sizes.splice(..0, own.sizes[..faces].iter().copied());
+                part.corners.splice(..0, own.corners[..corners].iter().copied());
+                let rest = count - part.sizes.len();
+                return if whole { self.faces(rest, part) } else { self.short().map(|()| part) }.map(Some);
+            }
+            (faces, corners) = (faces + sizes.len(), corners + part.corners.len());
+            part.sizes.clear();
+            part.corners.clear();
+        }
+        Ok(None)
     }
 
     fn face_count(&mut self) -> Result<usize> {

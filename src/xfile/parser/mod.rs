@@ -27,18 +27,16 @@ struct Scope {
     mesh: Option<MeshId>,
 }
 
-struct Parser<'a, 't, T> {
+struct Parser<'t, T> {
     tokens: &'t mut T,
     document: Document,
     warnings: Warnings,
     scopes: Vec<Scope>,
     objects: usize,
     rate: Option<u32>,
-    /// The bytes that spell the latest mesh's faces, if they are whole and in one piece.
-    spelled_faces: Option<&'a [u8]>,
 }
 
-pub(super) fn parse<'a>(tokens: &mut impl Tokens<'a>, encoding: Encoding) -> Result<(Document, Warnings)> {
+pub(super) fn parse(tokens: &mut impl Tokens, encoding: Encoding) -> Result<(Document, Warnings)> {
     let document = Document {
         encoding,
         frames: Vec::new(),
@@ -49,26 +47,22 @@ pub(super) fn parse<'a>(tokens: &mut impl Tokens<'a>, encoding: Encoding) -> Res
         skipped: Default::default(),
         text_sample: Vec::new(),
     };
-    let mut parser = Parser {
-        tokens,
-        document,
-        warnings: Warnings::default(),
-        scopes: Vec::new(),
-        objects: 0,
-        rate: None,
-        spelled_faces: None,
-    };
+    let mut parser =
+        Parser { tokens, document, warnings: Warnings::default(), scopes: Vec::new(), objects: 0, rate: None };
     parser.run()?;
     parser.document.text_sample.extend(parser.tokens.take_comments());
     Ok((parser.document, parser.warnings))
 }
 
-impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
+impl<T: Tokens> Parser<'_, T> {
     fn run(&mut self) -> Result<()> {
         loop {
             let at = self.tokens.location();
             match self.tokens.next()? {
-                Token::Word(word) => self.object(word, at)?,
+                Token::Word(word) => {
+                    let word = word.to_vec();
+                    self.object(&word, at)?;
+                }
                 Token::Open => self.reference(at)?,
                 Token::Close => {
                     if self.scopes.pop().is_none() {
@@ -132,11 +126,10 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     fn label(&mut self, at: Location, owner: Option<Option<Kind>>) -> Result<Label> {
         let (mut name, mut guid) = (Vec::new(), None);
         loop {
+            // A stray word must not swallow the object on the next line.
+            let may_be_object = owner == Some(None) && self.on_new_line(at);
             let word = match self.tokens.peek()? {
-                // A stray word must not swallow the object on the next line.
-                Token::Word(word) if owner == Some(None) && Kind::named(word).is_some() && self.on_new_line(at) => {
-                    break;
-                }
+                Token::Word(word) if may_be_object && Kind::named(word).is_some() => break,
                 Token::Word(word) | Token::Numbers { spelling: word @ [_, ..], .. } | Token::String(word) => word,
                 Token::Guid(value) => {
                     guid = Some(value);
@@ -144,11 +137,11 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
                 }
                 _ => break,
             };
-            self.tokens.next()?;
             if !name.is_empty() && !word.is_empty() {
                 name.push(b' ');
             }
             name.extend(word);
+            self.tokens.next()?;
             if name.len() > limits::NAME_BYTES {
                 break;
             }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Location, Result, WarningCode};
 use crate::xfile::document::*;
 use crate::xfile::tokens::{Token, Tokens};
 
-impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
+impl<T: Tokens> Parser<'_, T> {
     /// The open object lacks values: an error at the end of the file, a warning anywhere else.
     pub(super) fn short(&mut self) -> Result<()> {
         let owner = self.fail_if_cut_off()?;
@@ -19,14 +19,13 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     /// Call this where a number was due. Returns the type of the open object.
     pub(super) fn fail_if_cut_off(&mut self) -> Result<&'static str> {
         let owner = self.scopes.last().map_or("an object", |scope| scope.kind.name());
-        match self.tokens.peek()? {
-            Token::End => Err(self.cut_off(owner)),
+        let cut_off = match self.tokens.peek()? {
+            Token::End => true,
             // The stump of a number.
-            Token::Word(word) | Token::Numbers { spelling: word, .. } if word.len() == self.tokens.bytes_left() => {
-                Err(self.cut_off(owner))
-            }
-            _ => Ok(owner),
-        }
+            Token::Word(word) | Token::Numbers { spelling: word, .. } => word.len() == self.tokens.bytes_left(),
+            _ => false,
+        };
+        if cut_off { Err(self.cut_off(owner)) } else { Ok(owner) }
     }
 
     /// An integer field, or 0 if it is absent.
@@ -90,9 +89,14 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
         Ok(items)
     }
 
-    pub(super) fn faces(&mut self, count: usize) -> Result<Faces> {
-        let mut faces = Faces::default();
+    /// Adds up to `count` faces to `faces`.
+    pub(super) fn faces(&mut self, count: usize, mut faces: Faces) -> Result<Faces> {
+        let room = self.room(count, 4);
+        faces.sizes.reserve_exact(room);
+        faces.corners.reserve_exact(3 * room);
         if !self.tokens.faces(count, &mut faces) {
+            faces.sizes.shrink_to_fit();
+            faces.corners.shrink_to_fit();
             self.short()?;
         }
         Ok(faces)
@@ -111,8 +115,9 @@ impl<'a, T: Tokens<'a>> Parser<'a, '_, T> {
     pub(super) fn string(&mut self, at: Location) -> Result<Text> {
         match self.tokens.peek()? {
             Token::String(text) | Token::Word(text) => {
+                let text = text.to_vec();
                 self.tokens.next()?;
-                self.text(text, at)
+                self.text(&text, at)
             }
             _ => self.short().map(|()| Text::default()),
         }
