@@ -15,7 +15,7 @@ use xplay::{ClipId, Encoding, InstanceId, Model, Player};
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-const RUNS: usize = 9;
+const RUNS: usize = 15;
 
 fn work(bytes: &[u8]) {
     let model = Model::from_bytes(bytes).unwrap();
@@ -28,20 +28,19 @@ fn work(bytes: &[u8]) {
     black_box((player.pose().bounds(), positions));
 }
 
-/// The least milliseconds of several runs, and the most megabytes that one holds.
-fn measure(rig: Rig) -> [f64; 2] {
-    let bytes = rig.document(1).encode(Encoding::Text);
-    let time = |_| {
-        let start = Instant::now();
-        work(&bytes);
-        1e3 * start.elapsed().as_secs_f64()
-    };
-    [(0..RUNS).map(time).fold(f64::MAX, f64::min), peak_bytes(|| work(&bytes)) as f64 / 1e6]
+fn milliseconds(bytes: &[u8]) -> f64 {
+    let start = Instant::now();
+    work(bytes);
+    1e3 * start.elapsed().as_secs_f64()
 }
 
+/// The two sizes take turns, so that a busy machine slows both alike. The run with the median ratio is shown.
 fn compare(what: &str, count: usize, rig: impl Fn(usize) -> Rig) {
-    let [few, many] = [count / 10, count].map(|count| measure(rig(count)));
-    let ([ms, mb], [time, memory]) = (many, [0, 1].map(|part| many[part] / few[part]));
+    let files = [count / 10, count].map(|count| rig(count).document(1).encode(Encoding::Text));
+    let mut runs = [(); RUNS].map(|()| files.each_ref().map(|file| milliseconds(file)));
+    runs.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+    let ([few_ms, ms], [few_mb, mb]) = (runs[RUNS / 2], files.map(|file| peak_bytes(|| work(&file)) as f64 / 1e6));
+    let (time, memory) = (ms / few_ms, mb / few_mb);
     println!("{count:7} {what:10} {ms:7.1} ms {mb:6.1} MB   {time:4.1}x the time, {memory:4.1}x the memory of a tenth");
 }
 

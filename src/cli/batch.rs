@@ -29,7 +29,12 @@ pub(super) struct Item {
 }
 
 impl Batch {
+    /// Call this first: it also sets the number of threads.
     pub fn items(&self) -> Vec<Item> {
+        if let Some(jobs) = self.jobs {
+            // If threads cannot be had, the work goes on with those there are.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
+        }
         let mut items = Vec::new();
         for path in &expand_wildcards(&self.paths) {
             if !path.is_dir() {
@@ -61,13 +66,9 @@ impl Batch {
         work: impl Fn(usize, &Path, &Loader) -> Result<Vec<Warning>> + Sync,
     ) -> Vec<Result<Vec<Warning>>> {
         loader.cache = Some(Default::default());
-        if let Some(jobs) = self.jobs {
-            // If threads cannot be had, the work goes on with those there are.
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
-        }
         // The largest go first, so that no core is left alone with one at the end.
         let mut order: Vec<usize> = (0..items.len()).collect();
-        order.sort_by_cached_key(|&index| {
+        order.par_sort_by_cached_key(|&index| {
             std::cmp::Reverse(items[index].path.metadata().map_or(0, |file| file.len() >> 18))
         });
         let bar = report::progress_bar(items.len());

@@ -80,7 +80,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
             }
             let (model, losses) = export::convert_to_model(&loader, input, output, to.format())?;
             report::bindings(&model);
-            report::warnings(&[model.warnings(), &losses].concat());
+            report::warnings(model.warnings().iter().chain(&losses));
             Ok(())
         }
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
@@ -105,7 +105,7 @@ fn tree(batch: &Batch, loader: Loader, folder: &Path, to: To) -> Outcome {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create the folder", folder, &cause))?;
         export::convert(loader, input, output, to.format())
     });
-    outcomes.iter().flatten().for_each(|warnings| report::warnings(warnings));
+    report::warnings(outcomes.iter().flatten().flatten());
     for (item, error) in items.iter().zip(&outcomes).filter_map(|(item, outcome)| Some((item, outcome.as_ref().err()?)))
     {
         let input =

@@ -73,7 +73,8 @@ fn film(
         Destination::Still(_) => Timing::STILL,
         _ => Timing::new(show, playback.repeat, length, to.most_fps())?,
     };
-    let inputs = Inputs::new(show.inputs.iter().map(PathBuf::as_path));
+    let read = show.inputs.clone();
+    let inputs = Inputs::new(read.iter().map(PathBuf::as_path));
     let turning = show.camera(picture.size).filter(|_| length.turntable);
     let bar = report::progress_bar(timing.frames as usize);
     let mut draw = |frame: u32| {

@@ -26,14 +26,12 @@ pub(super) fn result(text: &str) -> Result<()> {
     }
 }
 
-pub(super) fn warning_lines(warnings: &[Warning]) -> String {
-    warnings.iter().map(|warning| format!("warning: {warning}\n")).collect()
+pub(super) fn warning_lines<'a>(warnings: impl IntoIterator<Item = &'a Warning>) -> String {
+    warnings.into_iter().map(|warning| format!("warning: {warning}\n")).collect()
 }
 
-pub(super) fn warnings(warnings: &[Warning]) {
-    if !warnings.is_empty() {
-        message(warning_lines(warnings).trim_end());
-    }
+pub(super) fn warnings<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
+    let _ = std::io::stderr().write_all(warning_lines(warnings).as_bytes());
 }
 
 /// Says how the clips of other files were bound.

@@ -12,13 +12,13 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// `a2` comes before `a10`, and `a09` between them.
 pub(crate) fn sort_naturally(paths: &mut [PathBuf]) {
     paths.sort_by_cached_key(|path| {
-        let letters: Vec<char> = path.to_string_lossy().to_lowercase().chars().collect();
-        let runs = letters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
-        let padded =
-            runs.map(
-                |run| if run.starts_with(|letter: char| letter.is_ascii_digit()) { format!("{run:0>20}") } else { run },
-            );
-        (padded.collect::<String>(), path.clone())
+        let (text, mut padded) = (path.to_string_lossy().to_lowercase(), Vec::new());
+        for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+            let zeros = if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 };
+            padded.resize(padded.len() + zeros, b'0');
+            padded.extend(run);
+        }
+        (padded, path.clone())
     });
 }
 
@@ -51,9 +51,10 @@ pub(crate) fn list_folder(folder: &Path, extensions: &[&str]) -> Result<Vec<Path
 /// are not followed.
 pub(crate) fn list_models(folder: &Path) -> (Vec<PathBuf>, Vec<Error>) {
     let (mut paths, mut errors) = (Vec::new(), Vec::new());
+    let is_folder = |entry: &walkdir::DirEntry| !entry.file_type().is_file() && entry.path().is_dir();
     for entry in walkdir::WalkDir::new(folder) {
         match entry {
-            Ok(entry) if has_extension(entry.path(), &["x"]) && !entry.path().is_dir() => paths.push(entry.into_path()),
+            Ok(entry) if has_extension(entry.path(), &["x"]) && !is_folder(&entry) => paths.push(entry.into_path()),
             Ok(_) => {}
             Err(failure) => {
                 let path = failure.path().unwrap_or(folder).to_owned();

@@ -1,9 +1,10 @@
 //! An output is written under a temporary name beside its place, and renamed when it is whole.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use tempfile::TempPath;
 
@@ -88,16 +89,21 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// The files that a command reads, which it must never write over.
-#[derive(Default)]
-pub(crate) struct Inputs(std::collections::HashSet<PathBuf>);
+pub(crate) struct Inputs<'a> {
+    paths: Vec<&'a Path>,
+    /// Only an output that exists already needs these.
+    canonical: OnceLock<HashSet<PathBuf>>,
+}
 
-impl Inputs {
-    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
+impl<'a> Inputs<'a> {
+    pub fn new(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { paths: paths.into_iter().collect(), canonical: OnceLock::new() }
     }
 
     pub fn spare(&self, output: &Path) -> Result<()> {
-        if output.canonicalize().is_ok_and(|path| self.0.contains(&path)) {
+        let canonical =
+            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect());
+        if output.canonicalize().is_ok_and(|path| canonical().contains(&path)) {
             return Err(
                 Error::argument("this is an input, and is never written over; choose another output").in_file(output)
             );

@@ -77,7 +77,7 @@ pub(crate) struct Movie<'a> {
 }
 
 impl Movie<'_> {
-    pub fn write(mut self, destination: &Destination, inputs: &Inputs) -> Result<()> {
+    pub fn write(mut self, destination: &Destination, inputs: &Inputs<'_>) -> Result<()> {
         let files = if matches!(destination, Destination::Numbered { .. }) { self.timing.frames } else { 1 };
         (0..files).try_for_each(|frame| inputs.spare(&destination.path(frame)))?;
         let (Destination::Gif(path) | Destination::Apng(path)) = destination else {
