@@ -14,7 +14,7 @@ use crate::import::Loader;
 pub(super) struct Batch {
     /// .x files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// How many files to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -29,14 +29,19 @@ pub(super) struct Item {
 }
 
 impl Batch {
-    /// Call this first: it also sets the number of threads.
-    pub fn items(&self) -> Vec<Item> {
+    /// What was named, with wildcards expanded.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        expand_wildcards(&self.paths)
+    }
+
+    /// The files at or below `paths`. Call this before any other work: it also sets the number of threads.
+    pub fn items(&self, paths: &[PathBuf]) -> Vec<Item> {
         if let Some(jobs) = self.jobs {
             // If threads cannot be had, the work goes on with those there are.
             let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
         }
         let mut items = Vec::new();
-        for path in &expand_wildcards(&self.paths) {
+        for path in paths {
             if !path.is_dir() {
                 items.push(Item { path: path.clone(), root: None, fault: None });
                 continue;

@@ -31,7 +31,7 @@ struct Line<'a> {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let items = args.batch.items();
+    let items = args.batch.items(&args.batch.paths());
     let outcomes =
         args.batch.run(&items, args.finding.loader(), |_, path, loader| Ok(loader.load(path)?.warnings().to_vec()));
     let lines = items.iter().zip(&outcomes).map(|(item, outcome)| match outcome {

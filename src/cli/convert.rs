@@ -9,7 +9,7 @@ use super::flags::Loading;
 use super::{Failure, Outcome, report, values};
 use crate::diagnostic::Error;
 use crate::export::{self, Format};
-use crate::files::{Inputs, expand_wildcards, folder_of, has_extension};
+use crate::files::{Inputs, folder_of, has_extension};
 use crate::import::Loader;
 use crate::xfile::Encoding;
 
@@ -61,14 +61,14 @@ impl To {
     }
 }
 
-pub(super) fn run(mut args: Args) -> Outcome {
-    args.batch.paths = expand_wildcards(&args.batch.paths);
+pub(super) fn run(args: Args) -> Outcome {
+    let paths = args.batch.paths();
     super::clean_up_on_interrupt();
     let loader = args.scale.into_iter().map(|scale| scale as f32).fold(args.loading.loader(), Loader::scale);
     let output = &args.output;
     let implied = [To::Glb, To::Gltf, To::Txt].into_iter().find(|to| has_extension(output, &[to.extension()]));
     let names_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
-    match &args.batch.paths[..] {
+    match &paths[..] {
         [input] if !input.is_dir() && !names_folder => {
             let advice = "the output's name must end in .glb, .gltf or .x, or --to must give the format";
             let to = args.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
@@ -86,19 +86,19 @@ pub(super) fn run(mut args: Args) -> Outcome {
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
             "a folder or several files are written into a folder; give -o a folder, and --to a format".into(),
         )),
-        _ => tree(&args.batch, loader, output, args.to.unwrap_or(To::Glb)),
+        _ => tree(&args.batch, &paths, loader, output, args.to.unwrap_or(To::Glb)),
     }
 }
 
-fn tree(batch: &Batch, loader: Loader, folder: &Path, to: To) -> Outcome {
-    let mut items = batch.items();
+fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, folder: &Path, to: To) -> Outcome {
+    let mut items = batch.items(paths);
     // An earlier run's outputs are no inputs, when the output folder lies inside a folder that is converted.
     if let Ok(outputs) = folder.canonicalize() {
         let inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&outputs));
         items.retain(|item| item.root.as_deref().is_none_or(|root| inside(root) || !inside(&item.path)));
     }
     let inputs = Inputs::new(items.iter().map(|item| item.path.as_path()));
-    let outputs = output_paths(&items, folder, to, batch.paths.len() > 1);
+    let outputs = output_paths(&items, folder, to, paths.len() > 1);
     let outcomes = batch.run(&items, loader, |index, input, loader| {
         let (output, folder) = (&outputs[index], folder_of(&outputs[index]));
         inputs.spare(output)?;
