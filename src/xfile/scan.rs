@@ -130,13 +130,9 @@ fn read_shared<T: Plain>(bytes: &[u8], from: usize, mut out: &mut [T]) -> (usize
         // A number takes at least two bytes, so this never counts far past the array.
         let starts: Vec<usize> = (at..bytes.len()).step_by(SHARE).take((3 * out.len()).div_ceil(SHARE) + 1).collect();
         at += starts.len() * SHARE;
-        for (&start, words) in starts.iter().zip(
-            starts
-                .par_iter()
-                .with_min_len(COUNTED_TOGETHER)
-                .map(|&start| count_words(bytes, start))
-                .collect::<Vec<_>>(),
-        ) {
+        let counts: Vec<usize> =
+            starts.par_iter().with_min_len(COUNTED_TOGETHER).map(|&start| count_words(bytes, start)).collect();
+        for (start, words) in starts.into_iter().zip(counts) {
             let own;
             (own, out) = out.split_at_mut(words.min(out.len()));
             shares.push((start, own));

@@ -149,8 +149,8 @@ impl<'w, 'a> TextTokens<'w, 'a> {
     /// The next word if it can be a number. One that touches the end of the file may have lost digits.
     fn number_word(&mut self) -> Option<&[u8]> {
         self.skip_blanks_and_comments();
-        self.measure(words::word);
-        let length = words::number(self.window.unread());
+        let word = self.measure(words::word);
+        let length = words::number(&self.window.unread()[..word]);
         (length < self.window.left()).then(|| &self.window.unread()[..length])
     }
 

@@ -36,9 +36,8 @@ fn brace_ends_letter(word: &[u8], at: usize) -> bool {
     word[at - 1] <= 0x9f || line.into_iter().any(|byte| b"{}".contains(byte))
 }
 
-/// A word, without a comment that follows it at once. `1.#INF` is one number.
-pub(super) fn number(rest: &[u8]) -> usize {
-    let word = &rest[..word(rest)];
+/// Takes one word, and leaves out a comment that follows it at once. `1.#INF` is one number.
+pub(super) fn number(word: &[u8]) -> usize {
     let comment = memchr::memchr(b'#', word).filter(|&hash| hash > 0 && word[hash - 1].is_ascii_digit());
     comment.unwrap_or(word.len())
 }
