@@ -34,47 +34,36 @@
 
 mod anim;
 #[cfg(feature = "cli")]
-mod cli;
-mod clock;
+mod app;
+mod asset;
 mod diagnostic;
 #[cfg(feature = "export")]
 pub mod export;
 mod files;
-mod flipbook;
-#[cfg(feature = "render")]
-mod gpu;
+mod formats;
 mod id;
 #[cfg(feature = "images")]
 mod images;
-mod import;
-#[cfg(feature = "cli")]
-mod movie;
+mod load;
+#[cfg(feature = "render")]
+mod render;
 mod scene;
-#[cfg(feature = "cli")]
-mod show;
-mod stage;
-#[cfg(feature = "cli")]
-mod viewer;
-#[cfg(feature = "cli")]
-mod window;
-mod xfile;
+mod view;
 
-pub use anim::{Hit, LayerId, Motion, Player, Pose, Ray};
+pub use anim::{Cell, Flipbook, Hit, LayerId, Motion, Player, Pose, Ray, Repeat};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run as run_program;
-pub use clock::Repeat;
+pub use app::cli::run as run_program;
+pub use asset::Encoding;
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
-pub use flipbook::{Cell, Flipbook};
+pub use load::Loader;
 #[cfg(feature = "render")]
-pub use gpu::{Picture, Renderer};
-pub use import::Loader;
+pub use render::{Picture, Renderer};
 pub use scene::{
     AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Instance, InstanceId, Material, MaterialId, Mesh, MeshId,
     Model, Subset, Texture, TextureId,
 };
-pub use stage::Camera;
-pub use xfile::Encoding;
+pub use view::Camera;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,6 +1,8 @@
 //! Sampling, blending, posing, skinning and picking.
 
 mod batched;
+mod clock;
+mod flipbook;
 mod mixer;
 mod motion;
 mod pick;
@@ -9,6 +11,8 @@ mod pose;
 mod sample;
 mod skinning;
 
+pub use clock::Repeat;
+pub use flipbook::{Cell, Flipbook};
 pub use motion::Motion;
 pub use pick::{Hit, Ray};
 pub use player::{LayerId, Player};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::clock::Repeat;
+use crate::anim::Repeat;
 use crate::scene::{ClipId, Model};
 
 /// A clip and the way to play it. A plain [`ClipId`] converts to one that loops.

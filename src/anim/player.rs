@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::mixer::{Join, Mixer};
 use super::motion::{Motion, Playing, finite_or_zero};
 use super::pose::Pose;
-use crate::clock::Repeat;
+use crate::anim::Repeat;
 use crate::scene::{ClipId, FrameId, Model, affine};
 
 /// A layer that [`Player::add_layer`] made.

@@ -1,5 +1,6 @@
 //! Reading input within the size limit, and writing output whole or not at all.
 
+mod code_page;
 #[cfg(feature = "cli")]
 mod listing;
 #[cfg(feature = "images")]
@@ -9,6 +10,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use code_page::CodePage;
 #[cfg(feature = "cli")]
 pub(crate) use listing::*;
 #[cfg(feature = "images")]

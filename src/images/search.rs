@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::decode::{EXTENSIONS, read_texture};
 use crate::diagnostic::{Result, listed};
+use crate::files::CodePage;
 use crate::files::folder_of;
 use crate::scene::Image;
-use crate::xfile::CodePage;
 
 /// The most pixels that a cache keeps for later models.
 const CACHED_PIXELS: usize = 64 << 20;

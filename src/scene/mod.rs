@@ -2,6 +2,7 @@
 
 mod batches;
 mod bounds;
+pub(crate) mod build;
 mod clip;
 mod material;
 mod mesh;
@@ -22,10 +23,11 @@ pub(crate) use mesh::{Influence, Skin};
 pub use mesh::{Mesh, Subset};
 pub(crate) use transform::{Transform, affine, is_sheared, matrix_array};
 
+use crate::asset::Encoding;
+pub use crate::asset::{MaterialId, MeshId};
 use crate::diagnostic::{Error, ErrorKind, Result, Warning, listed, quoted};
+use crate::files::CodePage;
 use crate::id::index_type;
-use crate::xfile::{CodePage, Encoding};
-pub use crate::xfile::{MaterialId, MeshId};
 
 index_type!(
     /// One of [`Model::frames`].

@@ -1,0 +1,45 @@
+//! `xplay bake`
+
+use std::path::PathBuf;
+
+use super::flags::SceneArgs;
+use super::{Failure, Outcome, render};
+use crate::app::playback::{Bake, Subject};
+use crate::files::{self, Inputs, has_extension};
+use crate::render::Picture;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .x file
+    file: PathBuf,
+    /// The sheet to write; SHEET.json is written beside it
+    #[arg(short, long, value_name = "SHEET.png")]
+    output: PathBuf,
+    /// Cells in a row [default: 8; without a clip, 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    frames: Option<u32>,
+    /// Rows, evenly spaced around the model
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=16))]
+    directions: u32,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    if !has_extension(&args.output, &["png"]) {
+        return Err(Failure::Usage("a sheet's name must end in .png".into()));
+    }
+    let options = args.scene.options(Subject::Model(args.file))?;
+    let (mut playback, mut capture) = render::open(&options)?;
+    let (image_path, json_path) = (args.output.as_path(), args.output.with_extension("json"));
+    let inputs = Inputs::new(playback.inputs.iter().map(PathBuf::as_path));
+    inputs.spare(image_path).and_then(|()| inputs.spare(&json_path))?;
+    let bake = Bake {
+        frames: args.frames.unwrap_or(if playback.player.seconds() > 0.0 { 8 } else { 1 }),
+        directions: args.directions,
+        picture: args.scene.canvas.picture(Picture::new([128, 128]).background([0; 4])),
+        aim: options.aim,
+    };
+    let (sheet, json) = bake.run(&mut playback, &options.time, &mut capture, image_path)?;
+    Ok(files::write_all([(image_path, sheet.to_png()?.as_slice()), (&json_path, json.as_bytes())])?)
+}

@@ -1,0 +1,115 @@
+//! Work on many files, on all cores.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::report;
+use crate::diagnostic::{Error, ErrorKind, Result, Warning, counted};
+use crate::files::{expand_wildcards, list_models};
+use crate::load::Loader;
+
+#[derive(clap::Args)]
+pub(super) struct Batch {
+    /// .x files, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How many files to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+pub(super) struct Item {
+    pub path: PathBuf,
+    /// The folder that was named to find it.
+    pub root: Option<PathBuf>,
+    /// Why there is nothing to load.
+    pub fault: Option<Error>,
+}
+
+impl Batch {
+    /// What was named, with wildcards expanded.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        expand_wildcards(&self.paths)
+    }
+
+    /// The files at or below `paths`. Call this before any other work: it also sets the number of threads.
+    pub fn items(&self, paths: &[PathBuf]) -> Vec<Item> {
+        if let Some(jobs) = self.jobs {
+            // If threads cannot be had, the work goes on with those there are.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
+        }
+        let mut items = Vec::new();
+        for path in paths {
+            if !path.is_dir() {
+                items.push(Item { path: path.clone(), root: None, fault: None });
+                continue;
+            }
+            let (files, mut errors) = list_models(path);
+            if files.is_empty() && errors.is_empty() {
+                errors.push(
+                    Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it").in_file(path),
+                );
+            }
+            items.extend(files.into_iter().map(|file| Item { path: file, root: Some(path.clone()), fault: None }));
+            items.extend(errors.into_iter().map(|error| Item {
+                path: error.path().unwrap_or(path).into(),
+                root: None,
+                fault: Some(error),
+            }));
+        }
+        items
+    }
+
+    /// Runs `work` on each item, given its number and a loader that shares what it reads from the disk. The outcomes
+    /// are in the order of `items`.
+    pub fn run(
+        &self,
+        items: &[Item],
+        mut loader: Loader,
+        work: impl Fn(usize, &Path, &Loader) -> Result<Vec<Warning>> + Sync,
+    ) -> Vec<Result<Vec<Warning>>> {
+        loader.cache = Some(Default::default());
+        // The largest go first, so that no core is left alone with one at the end.
+        let mut order: Vec<usize> = (0..items.len()).collect();
+        order.par_sort_by_cached_key(|&index| {
+            std::cmp::Reverse(items[index].path.metadata().map_or(0, |file| file.len() >> 18))
+        });
+        let bar = report::progress_bar(items.len());
+        let one = |index: usize| {
+            let outcome = items[index].fault.clone().map_or_else(|| work(index, &items[index].path, &loader), Err);
+            bar.inc(1);
+            (index, outcome)
+        };
+        let mut outcomes: Vec<_> = order.into_iter().par_bridge().map(one).collect();
+        outcomes.sort_by_key(|outcome| outcome.0);
+        outcomes.into_iter().map(|outcome| outcome.1).collect()
+    }
+}
+
+/// How a batch went.
+pub(super) struct Tally {
+    pub clean: usize,
+    pub warned: usize,
+    pub failed: usize,
+}
+
+impl Tally {
+    pub fn of(outcomes: &[Result<Vec<Warning>>]) -> Self {
+        let clean = outcomes.iter().flatten().filter(|warnings| warnings.is_empty()).count();
+        let failed = outcomes.iter().filter(|outcome| outcome.is_err()).count();
+        Self { clean, warned: outcomes.len() - clean - failed, failed }
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { clean, warned, failed } = self;
+        write!(
+            out,
+            "{}: {clean} clean, {warned} with warnings, {failed} failed",
+            counted(clean + warned + failed, "file", "files")
+        )
+    }
+}

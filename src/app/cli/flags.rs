@@ -1,0 +1,248 @@
+//! Flags that several commands share.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::builder::TypedValueParser;
+
+use super::{Failure, values};
+use crate::anim::Repeat;
+use crate::app::movie::{Destination, Length};
+use crate::app::playback::{Moment, PlaybackOptions, Subject, TimeOptions};
+use crate::load::Loader;
+use crate::render::Picture;
+use crate::view::{Aim, Overlays, Up};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Loading")]
+pub(super) struct SearchArgs {
+    /// One more folder in which to look for textures; may be repeated
+    #[arg(long, value_name = "DIR")]
+    texture_dir: Vec<PathBuf>,
+    /// The code page of the file's names, such as shift_jis or 1251 [default: guessed]
+    #[arg(long, value_name = "NAME", value_parser = values::code_page)]
+    code_page: Option<String>,
+}
+
+impl SearchArgs {
+    pub fn loader(&self) -> Loader {
+        let loader = self.texture_dir.iter().fold(Loader::new(), Loader::texture_dir);
+        self.code_page.iter().fold(loader, Loader::code_page)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Loading")]
+pub(super) struct LoadArgs {
+    /// Add this file's clips, bound by frame name; may be repeated
+    #[arg(long, value_name = "FILE")]
+    anim: Vec<PathBuf>,
+    /// Give every material this texture
+    #[arg(long, value_name = "IMAGE")]
+    texture: Option<PathBuf>,
+    /// Play at this rate instead of the file's
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    ticks_per_second: Option<f64>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl LoadArgs {
+    pub fn loader(&self) -> Loader {
+        let loader = self.anim.iter().fold(self.search.loader(), Loader::animation);
+        let loader = self.texture.iter().fold(loader, Loader::texture);
+        self.ticks_per_second.into_iter().fold(loader, Loader::ticks_per_second)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Time")]
+pub(super) struct TimeArgs {
+    /// Multiplier of time; 0 freezes, and below 0 runs backwards
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::finite)]
+    speed: f64,
+    /// The moment after this many seconds of playing at --speed
+    #[arg(long, value_name = "S", value_parser = values::finite)]
+    time: Option<f64>,
+    /// The moment at this tick of the file, whatever the speed
+    #[arg(long, value_name = "T", value_parser = values::finite, conflicts_with = "time")]
+    tick: Option<f64>,
+    /// The clip, by its number from 0 or its name [default: the first]
+    #[arg(long, value_name = "INDEX|NAME")]
+    clip: Option<String>,
+    /// Play only these ticks of the clip, such as 168..187
+    #[arg(long, value_name = "FIRST..LAST", value_parser = values::range)]
+    range: Option<Range<f64>>,
+    /// Hold the last pose instead of looping
+    #[arg(long)]
+    once: bool,
+}
+
+impl TimeArgs {
+    pub fn options(&self) -> TimeOptions {
+        TimeOptions {
+            clip: self.clip.clone(),
+            range: self.range.clone(),
+            speed: self.speed,
+            repeat: if self.once { Repeat::Once } else { Repeat::Loop },
+            moment: self.tick.map(Moment::Tick).or(self.time.map(Moment::Seconds)),
+        }
+    }
+}
+
+/// What to load, and the moment of it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Loading")]
+pub(super) struct PoseArgs {
+    /// Carry another model on a bone; may be repeated
+    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment)]
+    attach: Vec<(PathBuf, String)>,
+    #[command(flatten)]
+    loading: LoadArgs,
+    #[command(flatten)]
+    time: TimeArgs,
+}
+
+impl PoseArgs {
+    pub fn options(&self, subject: Subject) -> Result<PlaybackOptions, Failure> {
+        if matches!(subject, Subject::Demo(_)) && (self.time.clip.is_some() || !self.loading.anim.is_empty()) {
+            return Err(Failure::Usage("the demo has no clips to choose or add to; name a model's file".into()));
+        }
+        let (loader, time) = (self.loading.loader(), self.time.options());
+        Ok(PlaybackOptions { loader, time, attachments: self.attach.clone(), ..PlaybackOptions::new(subject) })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub(super) struct PictureArgs {
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<[u32; 2]>,
+    /// Samples for each pixel [default: 4; for the demo and sprites 1]
+    #[arg(long, value_name = "1|4", value_parser = values::samples)]
+    samples: Option<u32>,
+    /// A colour, or transparent [default: 808080; for bake, transparent]
+    #[arg(long, value_name = "RRGGBB", value_parser = values::background)]
+    background: Option<[u8; 4]>,
+}
+
+impl PictureArgs {
+    pub fn picture(&self, default: Picture) -> Picture {
+        Picture {
+            size: self.size.unwrap_or(default.size),
+            samples: self.samples.unwrap_or(default.samples),
+            background: self.background.unwrap_or(default.background),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub(super) struct CameraArgs {
+    /// Turn about the model; with a pitch of 0, 0 looks along +z
+    #[arg(long, value_name = "DEGREES", value_parser = values::finite)]
+    yaw: Option<f64>,
+    /// Look down by this angle
+    #[arg(long, value_name = "DEGREES", value_parser = values::finite)]
+    pitch: Option<f64>,
+    /// Above 1 moves closer
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    zoom: Option<f64>,
+    /// The model's axis that points up
+    #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
+    up: Up,
+    /// No perspective
+    #[arg(long, alias = "ortho")]
+    orthographic: bool,
+}
+
+impl CameraArgs {
+    pub fn aim(&self) -> Aim {
+        Aim {
+            yaw: self.yaw,
+            pitch: self.pitch,
+            zoom: self.zoom,
+            up: self.up,
+            orthographic: self.orthographic,
+            turning: false,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Overlays")]
+pub(super) struct OverlayArgs {
+    /// Draw the frames as bones
+    #[arg(long)]
+    skeleton: bool,
+    /// Draw the edges of triangles
+    #[arg(long)]
+    wireframe: bool,
+    /// Draw each vertex's normal
+    #[arg(long)]
+    normals: bool,
+    /// Colour the surface by this bone's weights, from blue for none to red for all
+    #[arg(long, value_name = "BONE")]
+    weights: Option<String>,
+    /// Draw a grid under the model
+    #[arg(long)]
+    grid: bool,
+    /// Draw the axes: x red, y green, z blue
+    #[arg(long)]
+    axes: bool,
+    /// Draw back faces too
+    #[arg(long)]
+    two_sided: bool,
+}
+
+/// Everything about a 3D picture.
+#[derive(clap::Args)]
+pub(super) struct SceneArgs {
+    #[command(flatten)]
+    pose: PoseArgs,
+    #[command(flatten)]
+    pub canvas: PictureArgs,
+    #[command(flatten)]
+    camera: CameraArgs,
+    #[command(flatten)]
+    overlays: OverlayArgs,
+}
+
+impl SceneArgs {
+    pub fn options(&self, subject: Subject) -> Result<PlaybackOptions, Failure> {
+        let OverlayArgs { skeleton, wireframe, normals, ref weights, grid, axes, two_sided } = self.overlays;
+        let overlays = Overlays { skeleton, wireframe, normals, weights: weights.is_some(), grid, axes, two_sided };
+        Ok(PlaybackOptions { aim: self.camera.aim(), overlays, bone: weights.clone(), ..self.pose.options(subject)? })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Movie")]
+pub(super) struct MovieArgs {
+    /// Length in seconds [default: one loop]
+    #[arg(long, value_name = "S", value_parser = values::positive, requires = "output")]
+    duration: Option<f64>,
+    /// Frames a second [default: 25; for sprites, a frame for each cell]
+    #[arg(long, value_name = "N", value_parser = values::fps, requires = "output")]
+    fps: Option<f64>,
+}
+
+impl MovieArgs {
+    pub fn length(&self, destination: &Destination, turntable: bool) -> Result<Length, Failure> {
+        if matches!(destination, Destination::Still(_)) && (turntable || self.duration.or(self.fps).is_some()) {
+            let advice = "a .png is one picture; for a movie write .gif, .apng or name_{frame:03}.png";
+            return Err(Failure::Usage(advice.into()));
+        }
+        if self.fps.is_some_and(|fps| fps > destination.most_fps()) {
+            return Err(Failure::Usage(
+                "viewers play a GIF at 50 frames a second at most; lower --fps, or write .apng".into(),
+            ));
+        }
+        Ok(Length { seconds: self.duration, fps: self.fps, turntable })
+    }
+}
+
+pub(super) fn destination() -> impl TypedValueParser<Value = Destination> {
+    clap::builder::PathBufValueParser::new().try_map(|path| Destination::parse(&path))
+}

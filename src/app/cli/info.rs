@@ -1,0 +1,191 @@
+//! `xplay info`
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Outcome;
+use super::flags::PoseArgs;
+use super::report::{self, JsonWarning, shown};
+use crate::anim::Pose;
+use crate::app::playback::Subject;
+use crate::diagnostic::{Printable, Warning, counted, or_no_name};
+use crate::scene::{FrameId, Model};
+
+/// Deeper frames are not indented further.
+const MOST_INDENTS: usize = 40;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .x file
+    file: PathBuf,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pose: PoseArgs,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let options = args.pose.options(Subject::Model(args.file.clone()))?;
+    let model = options.loader.load(&args.file)?;
+    let mut player = options.player(&model)?;
+    let time = &options.time;
+    if time.moment.is_none() && time.clip.is_none() && time.range.is_none() {
+        player.stop();
+    }
+    let moment = player.clip().map_or("at rest".into(), |clip| {
+        format!("at tick {} of {}", player.tick() as f32, Printable(model.clips()[clip.index()].name()))
+    });
+    let pose = player.pose();
+    let warnings: Vec<Warning> = pose.with_props().flat_map(|pose| pose.model().warnings()).cloned().collect();
+    report::bindings(&model);
+    if args.json {
+        return Ok(report::result(&report::json_line(&Summary::new(pose, &warnings)))?);
+    }
+    let mut text = String::new();
+    let _ = describe(&mut text, &args.file, pose, &moment);
+    if !warnings.is_empty() {
+        text += &format!("\n{}", report::warning_lines(&warnings));
+    }
+    Ok(report::result(&text)?)
+}
+
+fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Result {
+    let model = pose.model();
+    let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
+    let skinned = model.meshes().iter().filter(|mesh| mesh.is_skinned()).count();
+    writeln!(out, "{}", shown(path))?;
+    writeln!(out, "  encoding   {}, names in {}", model.encoding().as_str(), model.code_page())?;
+    writeln!(out, "  meshes     {} ({skinned} skinned)", model.meshes().len())?;
+    writeln!(out, "  triangles  {} over {vertices} vertices", model.triangle_count())?;
+    writeln!(out, "  materials  {}", model.materials().len())?;
+    writeln!(out, "  frames     {}", model.frames().len())?;
+    if let Some(bounds) = pose.bounds() {
+        writeln!(out, "  bounds     {:?} to {:?}, {moment}", bounds.min, bounds.max)?;
+    }
+    writeln!(out, "{}", if model.clips().is_empty() { "\nNo clips" } else { "\nClips" })?;
+    for (index, clip) in model.clips().iter().enumerate() {
+        let (name, tracks) = (Printable(clip.name()), counted(clip.tracks.len(), "track", "tracks"));
+        writeln!(
+            out,
+            "  {index}  {name}: {:.3} s, {} ticks at {} a second, {tracks}",
+            clip.seconds(),
+            clip.ticks(),
+            clip.ticks_per_second()
+        )?;
+    }
+    writeln!(out, "{}", if model.textures().is_empty() { "\nNo textures" } else { "\nTextures" })?;
+    for texture in model.textures() {
+        let found = texture.path().zip(texture.image());
+        let place = found
+            .map_or("not found".into(), |(path, image)| format!("{}, {}x{}", shown(path), image.width, image.height));
+        writeln!(out, "  {}: {place}", Printable(texture.name()))?;
+    }
+    tree(out, model)
+}
+
+fn tree(out: &mut String, model: &Model) -> fmt::Result {
+    let name = |name| Printable(or_no_name(name));
+    let (mut held, mut is_bone) = (vec![String::new(); model.frames().len() + 1], vec![false; model.frames().len()]);
+    for instance in model.instances() {
+        let mesh = &model.meshes()[instance.mesh.index()];
+        let bones = if mesh.is_skinned() {
+            format!(", {}", counted(instance.joints.len(), "bone", "bones"))
+        } else {
+            String::new()
+        };
+        let line = &mut held[instance.frame.map_or(model.frames().len(), FrameId::index)];
+        write!(
+            line,
+            "  [mesh {}: {}{bones}]",
+            name(mesh.name()),
+            counted(mesh.triangles.len(), "triangle", "triangles")
+        )?;
+        instance.joints.iter().flatten().for_each(|joint| is_bone[joint.index()] |= mesh.is_skinned());
+    }
+    writeln!(out, "{}", if model.frames().is_empty() { "\nNo frames" } else { "\nFrames" })?;
+    for (index, (frame, depth)) in model.frames().iter().zip(model.scene.depths()).enumerate() {
+        let (indent, bone) = ("  ".repeat(1 + depth.min(MOST_INDENTS)), if is_bone[index] { "  [bone]" } else { "" });
+        writeln!(out, "{indent}{}{bone}{}", name(frame.name()), held[index])?;
+    }
+    match &held[model.frames().len()] {
+        loose if loose.is_empty() => Ok(()),
+        loose => writeln!(out, "\nIn no frame\n{}", loose.replace("]  [mesh", "]\n  [mesh")),
+    }
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    encoding: &'static str,
+    code_page: &'static str,
+    meshes: usize,
+    triangles: usize,
+    materials: usize,
+    frames: Vec<Frame<'a>>,
+    clips: Vec<Clip<'a>>,
+    textures: Vec<Texture<'a>>,
+    bounds: Option<Bounds>,
+    warnings: Vec<JsonWarning<'a>>,
+}
+
+#[derive(Serialize)]
+struct Frame<'a> {
+    name: &'a str,
+    parent: Option<usize>,
+    world: [f32; 16],
+}
+
+#[derive(Serialize)]
+struct Clip<'a> {
+    name: &'a str,
+    ticks: u32,
+    ticks_per_second: serde_json::Value,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Texture<'a> {
+    name: &'a str,
+    path: Option<Cow<'a, str>>,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    min: [f32; 3],
+    max: [f32; 3],
+}
+
+impl<'a> Summary<'a> {
+    fn new(pose: &'a Pose, warnings: &'a [Warning]) -> Self {
+        let model = pose.model();
+        let frames = model.frames().iter().enumerate().map(|(index, frame)| Frame {
+            name: frame.name(),
+            parent: frame.parent().map(FrameId::index),
+            world: pose.world(FrameId::new(index)),
+        });
+        let clips = model.clips().iter().map(|clip| {
+            let rate = clip.ticks_per_second;
+            let ticks_per_second = if f64::from(rate as u32) == rate { (rate as u32).into() } else { rate.into() };
+            Clip { name: clip.name(), ticks: clip.ticks, ticks_per_second, seconds: clip.seconds() }
+        });
+        let textures = model
+            .textures()
+            .iter()
+            .map(|texture| Texture { name: texture.name(), path: texture.path().map(Path::to_string_lossy) });
+        Self {
+            encoding: model.encoding().as_str(),
+            code_page: model.code_page(),
+            meshes: model.meshes().len(),
+            triangles: model.triangle_count(),
+            materials: model.materials().len(),
+            frames: frames.collect(),
+            clips: clips.collect(),
+            textures: textures.collect(),
+            bounds: pose.bounds().map(|bounds| Bounds { min: bounds.min, max: bounds.max }),
+            warnings: warnings.iter().map(JsonWarning::from).collect(),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The program. The library does not depend on anything here.
+
+pub(crate) mod cli;
+mod movie;
+mod playback;
+mod viewer;
+mod window;

@@ -1,0 +1,39 @@
+//! From winit's key events to the viewer's keys.
+
+use winit::event::KeyEvent;
+use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+
+use crate::app::viewer::Key;
+
+pub(super) fn key(event: &KeyEvent, modifiers: ModifiersState) -> Option<Key> {
+    let key = match &event.logical_key {
+        keyboard::Key::Named(NamedKey::Escape) => Key::Escape,
+        // Alt+Tab belongs to the desktop.
+        _ if modifiers.alt_key() => return None,
+        keyboard::Key::Named(NamedKey::Space) => Key::Space,
+        keyboard::Key::Named(NamedKey::Enter) => Key::Enter,
+        keyboard::Key::Named(NamedKey::Tab) => Key::Tab,
+        keyboard::Key::Named(NamedKey::Home) => Key::Home,
+        keyboard::Key::Named(NamedKey::ArrowLeft) => Key::Left,
+        keyboard::Key::Named(NamedKey::ArrowRight) => Key::Right,
+        keyboard::Key::Named(NamedKey::ArrowUp) => Key::Up,
+        keyboard::Key::Named(NamedKey::F12) => Key::F12,
+        keyboard::Key::Character(text) => {
+            let typed = text.chars().next().filter(char::is_ascii_graphic);
+            let letter = match typed.or_else(|| latin_letter(event.physical_key))?.to_ascii_uppercase() {
+                '=' => '+',
+                letter => letter,
+            };
+            if modifiers.control_key() || modifiers.super_key() { Key::Control(letter) } else { Key::Letter(letter) }
+        }
+        _ => return None,
+    };
+    Some(key)
+}
+
+/// On a layout without Latin letters, a key means the letter that its place has on a US keyboard.
+fn latin_letter(key: PhysicalKey) -> Option<char> {
+    use KeyCode::*;
+    let codes = [KeyA, KeyB, KeyE, KeyG, KeyH, KeyL, KeyN, KeyO, KeyR, KeyT, KeyW, KeyX, KeyY, KeyZ, Comma, Period];
+    codes.into_iter().zip("ABEGHLNORTWXYZ,.".chars()).find(|(code, _)| key == *code).map(|(_, letter)| letter)
+}

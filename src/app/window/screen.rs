@@ -1,0 +1,87 @@
+//! A window with its surface.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowAttributes};
+
+use super::no_window;
+use crate::diagnostic::Result;
+use crate::render::Gpu;
+
+pub(super) struct Screen {
+    /// `None` after it was lost, until it is made again.
+    surface: Option<wgpu::Surface<'static>>,
+    instance: wgpu::Instance,
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+    pub format: wgpu::TextureFormat,
+    /// The size for which the surface is configured; `None` if it must be configured again.
+    configured: Option<[u32; 2]>,
+}
+
+impl Screen {
+    pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let (gpu, instance, surface) = Gpu::open(|descriptor| {
+            let instance =
+                wgpu::Instance::new(descriptor.with_display_handle(Box::new(event_loop.owned_display_handle())));
+            let surface = instance.create_surface(window.clone()).ok()?;
+            Some((instance, Some(surface)))
+        })?;
+        let formats =
+            surface.as_ref().map(|surface| surface.get_capabilities(&gpu.adapter).formats).unwrap_or_default();
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
+            .into_iter()
+            .find(|plain| formats.contains(plain));
+        let format = plain.or_else(|| formats.into_iter().find(|format| !format.is_srgb()));
+        let format = format.ok_or_else(|| no_window("the display offers no colour format that xplay can draw in"))?;
+        Ok(Self { surface, instance, gpu, window, format, configured: None })
+    }
+
+    /// `None` while there is nothing to draw into.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        (!size.contains(&0)).then(|| size.map(|side| side.min(self.gpu.largest_texture())))
+    }
+
+    /// The texture for the next frame, or `None` if it should be asked for again shortly.
+    pub fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
+        let surface = match &self.surface {
+            Some(surface) => surface,
+            None => self.surface.insert(self.instance.create_surface(self.window.clone()).map_err(no_window)?),
+        };
+        if self.configured.replace(size) != Some(size) {
+            let configuration = wgpu::SurfaceConfiguration {
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+                format: self.format,
+                color_space: Default::default(),
+                width: size[0],
+                height: size[1],
+                present_mode: wgpu::PresentMode::Fifo,
+                desired_maximum_frame_latency: 2,
+                alpha_mode: wgpu::CompositeAlphaMode::Auto,
+                view_formats: Vec::new(),
+            };
+            // It can fail for a window that is changing. The next frame tries again.
+            let errors = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            surface.configure(&self.gpu.device, &configuration);
+            if pollster::block_on(errors.pop()).is_some() {
+                (self.surface, self.configured) = (None, None);
+                return self.gpu.check().map(|()| None);
+            }
+        }
+        match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.configured = None;
+                return Ok(Some(texture));
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => self.configured = None,
+            CurrentSurfaceTexture::Lost => (self.surface, self.configured) = (None, None),
+        }
+        self.gpu.check().map(|()| None)
+    }
+}

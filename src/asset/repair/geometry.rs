@@ -1,0 +1,258 @@
+//! Positions, faces, normals, texture coordinates and colours of one mesh.
+
+use glam::{Vec2, Vec3};
+
+use super::{all_finite, replace_not_finite};
+use crate::asset::packed::{Layout, Usage};
+use crate::asset::{Faces, Located, Mesh, Normals};
+use crate::diagnostic::{Location, WarningCode, Warnings, counted};
+
+/// Stands for a normal that must be computed.
+const ABSENT: u32 = u32::MAX;
+
+pub(super) fn repair(mesh: &mut Mesh, warnings: &mut Warnings) {
+    align_normal_faces(mesh, warnings);
+    drop_bad_faces(mesh, warnings);
+    fill_normals(mesh, warnings);
+    uvs(mesh, warnings);
+    colors(mesh, warnings);
+    packed(mesh, warnings);
+    let vertices = mesh.positions.len();
+    mesh.duplication.take_if(|table| table.indices.len() != vertices || !all_below(&table.indices, vertices));
+}
+
+fn all_below(indices: &[u32], count: usize) -> bool {
+    indices.iter().copied().max().is_none_or(|highest| (highest as usize) < count)
+}
+
+/// Gives the normals exactly one index for each corner of the mesh.
+fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let Some(Located { at, value: Normals { vectors, faces: Some(faces) } }) = &mut mesh.normals else { return };
+    if faces.sizes == mesh.faces.sizes {
+        return;
+    }
+    let per_vertex = vectors.len() == mesh.positions.len();
+    let mut written = faces.iter();
+    let mut aligned = Faces { sizes: mesh.faces.sizes.clone(), corners: Vec::with_capacity(mesh.faces.corners.len()) };
+    for face in mesh.faces.iter() {
+        match written.next().filter(|indices| indices.len() == face.len()) {
+            Some(indices) => aligned.corners.extend(indices),
+            None if per_vertex => aligned.corners.extend(face),
+            None => aligned.corners.extend(face.iter().map(|_| ABSENT)),
+        }
+    }
+    drop(written);
+    warnings.add(WarningCode::CountMismatch, *at, 1, || {
+        "the faces of MeshNormals do not match the mesh's; the normals that this leaves open are filled in".into()
+    });
+    *faces = aligned;
+}
+
+fn drop_bad_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let (at, vertices) = (mesh.label.at, mesh.positions.len());
+    let finite = all_finite(bytemuck::cast_slice(&mesh.positions));
+    if finite && all_below(&mesh.faces.corners, vertices) && mesh.faces.sizes.iter().min().is_none_or(|&size| size >= 3)
+    {
+        return;
+    }
+    let (mut thin, mut outside) = (0, 0);
+    let keep: Vec<bool> = (mesh.faces.iter())
+        .map(|face| {
+            thin += usize::from(face.len() < 3);
+            let inside = all_below(face, vertices);
+            outside += usize::from(!inside);
+            face.len() >= 3 && inside && face.iter().all(|&corner| mesh.positions[corner as usize].is_finite())
+        })
+        .collect();
+    let spoiled = mesh.positions.iter_mut().filter(|point| !point.is_finite()).map(|point| *point = Vec3::ZERO).count();
+    warnings.add(WarningCode::PointOrLine, at, thin, || {
+        format!("{} with under three corners cannot be drawn; dropped", counted(thin, "face", "faces"))
+    });
+    warnings.add(WarningCode::VertexIndexOutOfRange, at, outside, || {
+        format!("the mesh ({vertices} vertices) lacks a vertex of {}; dropped", counted(outside, "face", "faces"))
+    });
+    warnings.add(WarningCode::NotFinite, at, spoiled, || {
+        format!("NaN or infinity spoils {}; the faces there are dropped", counted(spoiled, "vertex", "vertices"))
+    });
+    retain_faces(&mut mesh.faces, &keep);
+    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.value.faces.as_mut()) {
+        retain_faces(faces, &keep);
+    }
+    if let Some(list) = &mut mesh.materials {
+        let mut keep = keep.iter();
+        list.face_slots.retain(|_| keep.next() == Some(&true));
+    }
+}
+
+fn retain_faces(faces: &mut Faces, keep: &[bool]) {
+    let mut kept = Faces::default();
+    faces.iter().zip(keep).filter(|(_, keep)| **keep).for_each(|(face, _)| kept.push(face));
+    *faces = kept;
+}
+
+/// The unit normal on the side from which the face runs clockwise, or zero if it has no area.
+pub(crate) fn face_normal(positions: &[Vec3], face: &[u32]) -> Vec3 {
+    let point = |corner: u32| positions[corner as usize].as_dvec3();
+    let origin = point(face[0]);
+    let fan = face[1..].array_windows().map(|&[b, c]| (point(b) - origin).cross(point(c) - origin));
+    fan.sum::<glam::DVec3>().normalize_or_zero().as_vec3()
+}
+
+/// A unit normal for each position: the mean of its faces' normals, weighted by their angles there, as in D3DX.
+/// It is zero where those cancel, as they do on a face that is written twice to be seen from both sides.
+pub(crate) fn smooth_normals(positions: &[Vec3], faces: &Faces) -> Vec<Vec3> {
+    let mut sums = vec![Vec3::ZERO; positions.len()];
+    for face in faces.iter() {
+        let normal = face_normal(positions, face);
+        let point = |corner: usize| positions[face[corner % face.len()] as usize];
+        let mut arriving = (point(0) - point(face.len() - 1)).normalize_or_zero();
+        for (corner, &vertex) in face.iter().enumerate() {
+            let leaving = (point(corner + 1) - point(corner)).normalize_or_zero();
+            sums[vertex as usize] += normal * (-arriving.dot(leaving)).clamp(-1.0, 1.0).acos();
+            arriving = leaving;
+        }
+    }
+    sums.iter_mut().for_each(|sum| *sum = if sum.length() > 1e-3 { sum.normalize() } else { Vec3::ZERO });
+    sums
+}
+
+/// Computes each normal that is absent, zero or not finite.
+fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let Some(Located { at, value: Normals { vectors, faces } }) = &mut mesh.normals else { return };
+    let spoiled = vectors.iter_mut().filter(|vector| !vector.is_finite()).map(|vector| *vector = Vec3::ZERO).count();
+    warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils some normals; computed".into());
+    let written = vectors.len();
+    if all_below(&faces.as_ref().unwrap_or(&mesh.faces).corners, written) && !vectors.contains(&Vec3::ZERO) {
+        return;
+    }
+    let faces = faces.get_or_insert_with(|| mesh.faces.clone());
+    let smooth = smooth_normals(&mesh.positions, &mesh.faces);
+    let mut added = vec![ABSENT; smooth.len()];
+    let (mut outside, mut zero) = (0, 0);
+    let mut indices = faces.corners.iter_mut();
+    for face in mesh.faces.iter() {
+        let mut flat = None;
+        for (&vertex, index) in face.iter().zip(&mut indices) {
+            match vectors[..written].get(*index as usize) {
+                Some(&Vec3::ZERO) => zero += 1,
+                Some(_) => continue,
+                None => outside += usize::from(*index != ABSENT),
+            }
+            let mut add = |normal: Vec3| {
+                vectors.push(if normal == Vec3::ZERO { Vec3::Y } else { normal });
+                vectors.len() as u32 - 1
+            };
+            let vertex = vertex as usize;
+            if smooth[vertex] != Vec3::ZERO && added[vertex] == ABSENT {
+                added[vertex] = add(smooth[vertex]);
+            }
+            *index = match added[vertex] {
+                ABSENT => *flat.get_or_insert_with(|| add(face_normal(&mesh.positions, face))),
+                index => index,
+            };
+        }
+    }
+    if zero + outside > 0 && written > 0 {
+        orient_like_written(mesh, written);
+    }
+    let Some(Located { at, .. }) = mesh.normals else { return };
+    warnings.add(WarningCode::NormalIndexOutOfRange, at, outside, || {
+        format!(
+            "MeshNormals ({written} normals) lacks the normal of {}; computed",
+            counted(outside, "corner", "corners")
+        )
+    });
+    warnings.add(WarningCode::ZeroNormal, at, if spoiled > 0 { 0 } else { zero }, || {
+        format!("the normal of {} has no length; computed", counted(zero, "corner", "corners"))
+    });
+}
+
+/// Exporters that mirror a mesh with its frame write normals against the winding. The computed ones, which follow
+/// the first `written`, must then do the same.
+fn orient_like_written(mesh: &mut Mesh, written: usize) {
+    let Some(Located { value: Normals { vectors, faces: Some(faces) }, .. }) = &mut mesh.normals else { return };
+    let agreement = mesh.faces.iter().zip(faces.iter()).map(|(face, indices)| {
+        let sum: Vec3 = indices.iter().filter_map(|&index| vectors[..written].get(index as usize)).sum();
+        face_normal(&mesh.positions, face).dot(sum.normalize_or_zero())
+    });
+    if agreement.sum::<f32>() < 0.0 {
+        vectors[written..].iter_mut().for_each(|normal| *normal = -*normal);
+    }
+}
+
+fn uvs(mesh: &mut Mesh, warnings: &mut Warnings) {
+    mesh.uvs.take_if(|uvs| uvs.value.is_empty());
+    let Some(Located { at, value: uvs }) = &mut mesh.uvs else { return };
+    let vertices = mesh.positions.len();
+    warnings.add(WarningCode::CountMismatch, *at, usize::from(uvs.len() != vertices), || {
+        format!("{} texture coordinates are given for {vertices} vertices; cut or filled with 0", uvs.len())
+    });
+    uvs.resize(vertices, Vec2::ZERO);
+    let spoiled = replace_not_finite(bytemuck::cast_slice_mut(uvs), 0.0);
+    warnings
+        .add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils texture coordinates; set to 0".into());
+}
+
+fn colors(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let Some(Located { at, value: colors }) = &mut mesh.colors else { return };
+    let (written, vertices) = (colors.len(), mesh.positions.len());
+    colors.retain(|color| (color.vertex as usize) < vertices);
+    let outside = written - colors.len();
+    warnings.add(WarningCode::ColorIndexOutOfRange, *at, outside, || {
+        format!("the mesh ({vertices} vertices) lacks the vertex of {}; ignored", counted(outside, "colour", "colours"))
+    });
+    let spoiled = colors.iter_mut().map(|color| replace_not_finite(&mut color.rgba, 1.0)).sum();
+    warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils vertex colours; set to 1".into());
+    match Blankness::of(colors.iter().map(|color| color.rgba)).inspect(|blankness| blankness.warn(*at, warnings)) {
+        Some(Blankness::AllZero) => colors.clear(),
+        Some(Blankness::AlphaZero) => colors.iter_mut().for_each(|color| color.rgba[3] = 1.0),
+        None => {}
+    }
+    mesh.colors.take_if(|colors| colors.value.is_empty());
+}
+
+/// Vertex colours that would hide their mesh, which exporters write when the author set none.
+#[derive(Clone, Copy)]
+pub(crate) enum Blankness {
+    AllZero,
+    AlphaZero,
+}
+
+impl Blankness {
+    pub fn of(mut colors: impl Iterator<Item = [f32; 4]>) -> Option<Self> {
+        let blankness = colors.try_fold(None, |so_far, color| match (so_far, color) {
+            (None | Some(Self::AllZero), [0.0, 0.0, 0.0, 0.0]) => Some(Some(Self::AllZero)),
+            (_, [.., alpha]) => (alpha <= 0.0).then_some(Some(Self::AlphaZero)),
+        });
+        blankness.flatten()
+    }
+
+    fn warn(self, at: Location, warnings: &mut Warnings) {
+        warnings.add(WarningCode::ZeroAlpha, at, 1, || match self {
+            Self::AllZero => "every vertex colour of the mesh is 0, 0, 0, 0; drawn without them".into(),
+            Self::AlphaZero => "every vertex of the mesh has alpha 0; drawn opaque".into(),
+        });
+    }
+}
+
+/// The values stay packed for the .x writer; `build` unpacks them with the repairs that are named here.
+fn packed(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let vertices = mesh.positions.len();
+    mesh.packed.retain_mut(|Located { at, value: data }| {
+        let Some(layout) = Layout::of(data).filter(|layout| layout.stride * vertices == data.words.len()) else {
+            warnings.add(WarningCode::CountMismatch, *at, 1, || {
+                format!("{} packed values do not fit their layout and {vertices} vertices; ignored", data.words.len())
+            });
+            return false;
+        };
+        let spoiled = layout.zero_not_finite(&mut data.words);
+        warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils packed values; set to 0".into());
+        let color = layout.elements.iter().find(|element| element.usage == Usage::Color);
+        if let Some(blankness) =
+            color.and_then(|&color| Blankness::of(layout.column(color, &data.words).map(Into::into)))
+        {
+            blankness.warn(*at, warnings);
+        }
+        true
+    });
+}

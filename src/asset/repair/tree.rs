@@ -1,0 +1,218 @@
+//! Expands references into one tree, and finds the frames of each mesh's bones in it.
+
+use super::replace_spoiled_matrix;
+use super::skin::frame_names;
+use crate::asset::names::{Names, shown};
+use crate::asset::{Document, Frame, FrameIndex, MeshId};
+use crate::diagnostic::{Error, Location, Result, WarningCode, Warnings, limits};
+use crate::files::CodePage;
+use crate::scene::{FrameId, affine, is_sheared};
+
+/// How many frames of one name, on each side of a mesh, are weighed as its bone.
+const NEIGHBOURS: usize = 8;
+
+pub(crate) struct Node {
+    /// The frame that this is, or is an instance of.
+    pub source: FrameIndex,
+    pub parent: Option<FrameId>,
+    pub depth: usize,
+}
+
+pub(crate) struct Placement {
+    pub mesh: MeshId,
+    pub node: Option<FrameId>,
+    /// The frame of each `SkinWeights`.
+    pub bones: Vec<FrameId>,
+}
+
+/// What a frame holds, written in it or referred to.
+#[derive(Clone, Default)]
+struct Contents {
+    frames: Vec<(FrameIndex, Location)>,
+    meshes: Vec<MeshId>,
+}
+
+pub(super) fn expand(
+    document: &mut Document,
+    page: CodePage,
+    warnings: &mut Warnings,
+) -> Result<(Vec<Node>, Vec<Placement>)> {
+    document.frames.iter_mut().for_each(|frame| check_matrix(frame, page, warnings));
+    let (top, contents) = contents(document, page, warnings);
+    let mut tree = Tree { document, nodes: Vec::new(), placements: Vec::new(), spent: Spent::default() };
+    tree.place(&top.meshes, None)?;
+    let mut on_path = vec![false; contents.len()];
+    let mut path = vec![(None, top.frames.iter())];
+    while let Some((parent, children)) = path.last_mut() {
+        let parent: Option<FrameId> = *parent;
+        let Some(&(source, at)) = children.next() else {
+            if let Some(done) = parent {
+                on_path[tree.nodes[done.index()].source.index()] = false;
+            }
+            path.pop();
+            continue;
+        };
+        tree.spent.frames += 1;
+        if tree.spent.frames > limits::FRAMES {
+            return Err(Error::limit(limits::FRAMES, "frames, with instances counted").at(at));
+        }
+        if on_path[source.index()] {
+            warnings.add(WarningCode::ReferenceCycle, at, 1, || {
+                format!("frame {} would hold itself; ignored", shown(&document.frames[source.index()].label.name, page))
+            });
+            continue;
+        }
+        if path.len() > limits::DEPTH {
+            return Err(Error::limit(limits::DEPTH, "frames above one another").at(at));
+        }
+        let id = FrameId::new(tree.nodes.len());
+        tree.nodes.push(Node { source, parent, depth: path.len() });
+        tree.place(&contents[source.index()].meshes, Some(id)).map_err(|error| error.at(at))?;
+        on_path[source.index()] = true;
+        path.push((Some(id), contents[source.index()].frames.iter()));
+    }
+    tree.find_bones(page, warnings);
+    tree.placements.sort_by_key(|placement| placement.mesh);
+    Ok((tree.nodes, tree.placements))
+}
+
+fn check_matrix(frame: &mut Frame, page: CodePage, warnings: &mut Warnings) {
+    let (at, name) = (frame.label.at, || shown(&frame.label.name, page));
+    warnings.add(WarningCode::NotFinite, at, replace_spoiled_matrix(&mut frame.matrix).into(), || {
+        format!("NaN or infinity spoils the matrix of frame {}; the identity is used", name())
+    });
+    let matrix = affine(&frame.matrix);
+    let last_column = glam::Mat4::from_cols_array(&frame.matrix).row(3);
+    let fault = if glam::Mat3::from(matrix.matrix3).as_dmat3().determinant() == 0.0 {
+        "is singular, which flattens what it holds; kept as it is"
+    } else if is_sheared(&matrix, 0.01) {
+        "is sheared; kept as it is"
+    } else if !last_column.abs_diff_eq(glam::Vec4::W, 0.01) {
+        "does not have 0, 0, 0, 1 as its last column; drawn as if it had"
+    } else {
+        return;
+    };
+    warnings.add(WarningCode::IrregularMatrix, at, 1, || format!("the matrix of frame {} {fault}", name()));
+}
+
+/// The contents of the top level, and of each frame.
+fn contents(document: &Document, page: CodePage, warnings: &mut Warnings) -> (Contents, Vec<Contents>) {
+    let meshes = Names::new(document.meshes.iter().enumerate().map(|(id, mesh)| (MeshId::new(id), &mesh.label)));
+    let materials = Names::new(document.materials.iter().map(|material| ((), &material.label)));
+    let frames = frame_names(&document.frames);
+    let (mut top, mut all) = (Contents::default(), vec![Contents::default(); document.frames.len()]);
+    let mut referred = vec![false; document.meshes.len()];
+    for (index, frame) in document.frames.iter().enumerate() {
+        let owner = frame.parent.map_or(&mut top, |parent| &mut all[parent.index()]);
+        owner.frames.push((FrameIndex::new(index), frame.label.at));
+        for wanted in &frame.references {
+            // A frame and its mesh often share a name, so a mesh is tried first.
+            let is_frame = meshes.exactly(wanted).is_none() && frames.exactly(wanted).is_some();
+            if !is_frame && let Some(found) = meshes.find(wanted, page, warnings) {
+                let before = found.partition_point(|id| document.meshes[id.index()].label.order < wanted.order);
+                let mesh = found[before.saturating_sub(1)];
+                referred[mesh.index()] = true;
+                all[index].meshes.push(mesh);
+            } else if let Some(found) = frames.find(wanted, page, warnings) {
+                all[index].frames.push((found[0], wanted.at));
+            } else if materials.exactly(wanted).is_none() {
+                warnings.add(WarningCode::MissingReference, wanted.at, 1, || {
+                    format!("no mesh or frame is called {}; ignored", shown(&wanted.name, page))
+                });
+            }
+        }
+    }
+    for (id, mesh) in document.meshes.iter().enumerate() {
+        match mesh.frame {
+            Some(frame) => all[frame.index()].meshes.push(MeshId::new(id)),
+            None if !referred[id] => top.meshes.push(MeshId::new(id)),
+            None => warnings.add(WarningCode::InstancedTopLevelMesh, mesh.label.at, 1, || {
+                format!("frames refer to the top-level mesh {}; drawn only in them", shown(&mesh.label.name, page))
+            }),
+        }
+    }
+    (top, all)
+}
+
+/// What the tree has used of each limit.
+#[derive(Default)]
+struct Spent {
+    frames: usize,
+    matrices: usize,
+    subsets: usize,
+    values: usize,
+    placed: std::collections::HashSet<MeshId>,
+}
+
+struct Tree<'a> {
+    document: &'a Document,
+    nodes: Vec<Node>,
+    placements: Vec<Placement>,
+    spent: Spent,
+}
+
+impl Tree<'_> {
+    fn place(&mut self, meshes: &[MeshId], node: Option<FrameId>) -> Result<()> {
+        for &id in meshes {
+            let (mesh, spent) = (&self.document.meshes[id.index()], &mut self.spent);
+            spent.matrices += mesh.bones.len() + 1;
+            spent.subsets += mesh.materials.as_ref().map_or(1, |list| list.slots.len());
+            if !spent.placed.insert(id) {
+                let weights: usize = mesh.bones.iter().map(|bone| bone.weights.len()).sum();
+                spent.values += mesh.faces.corners.len().max(mesh.positions.len()) + weights;
+            }
+            for (used, limit, what) in [
+                (spent.matrices, limits::MATRICES, "placed meshes and their bones"),
+                (spent.subsets, limits::SUBSETS, "subsets, with instances counted"),
+                (spent.values, limits::INSTANCED_VALUES, "corners and weights added by instancing"),
+            ] {
+                if used > limit {
+                    return Err(Error::limit(limit, what).at(mesh.label.at));
+                }
+            }
+            self.placements.push(Placement { mesh: id, node, bones: Vec::new() });
+        }
+        Ok(())
+    }
+
+    fn find_bones(&mut self, page: CodePage, warnings: &mut Warnings) {
+        let Self { document, nodes, placements, .. } = self;
+        if document.meshes.iter().all(|mesh| mesh.bones.is_empty()) {
+            return;
+        }
+        let label = |node: &Node| &document.frames[node.source.index()].label;
+        let names = Names::new(nodes.iter().enumerate().map(|(id, node)| (FrameId::new(id), label(node))));
+        for placement in placements {
+            for bone in &document.meshes[placement.mesh.index()].bones {
+                // `name_bones` has dropped the bones that have no frame.
+                let named = names.exactly(&bone.bone).unwrap_or_default();
+                let next = named.partition_point(|&id| Some(id) < placement.node);
+                let near = &named[next.saturating_sub(NEIGHBOURS)..named.len().min(next + NEIGHBOURS)];
+                let nearest = match near {
+                    [only] => Some(only),
+                    _ => near.iter().min_by_key(|&&id| steps_between(nodes, Some(id), placement.node)),
+                };
+                placement.bones.extend(nearest);
+                let differ = near.array_windows().any(|[a, b]| nodes[a.index()].source != nodes[b.index()].source);
+                warnings.add(WarningCode::DuplicateFrameName, bone.bone.at, differ.into(), || {
+                    format!(
+                        "several frames are called {}; the one nearest the mesh is used",
+                        shown(&bone.bone.name, page)
+                    )
+                });
+            }
+        }
+    }
+}
+
+/// The steps up from `to` to the common ancestor, and down from there to `from`. `None` is the top level.
+fn steps_between(nodes: &[Node], mut from: Option<FrameId>, mut to: Option<FrameId>) -> (usize, usize) {
+    let depth = |id: Option<FrameId>| id.map_or(0, |id| nodes[id.index()].depth);
+    let (mut up, mut down) = (0, 0);
+    while from != to {
+        let (deeper, steps) = if depth(from) > depth(to) { (&mut from, &mut down) } else { (&mut to, &mut up) };
+        *deeper = deeper.and_then(|id| nodes[id.index()].parent);
+        *steps += 1;
+    }
+    (up, down)
+}

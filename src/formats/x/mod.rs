@@ -1,0 +1,5 @@
+//! DirectX .x.
+
+pub(crate) mod read;
+#[cfg(feature = "export")]
+pub(crate) mod write;

@@ -1,0 +1,161 @@
+//! The part of a file that is in memory. A large file passes through a small buffer, because memory that is touched
+//! for the first time costs more than reading into it does.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use crate::diagnostic::{Error, ErrorKind, Result};
+
+/// The size of the buffer, unless one token needs more. Fuzzing makes it small, to reach its edges.
+const USUAL_SIZE: usize = if cfg!(fuzzing) { 64 } else { 1000 << 10 };
+/// The bytes before `position` that a slide keeps, for readers that look back.
+const BEHIND: usize = 16;
+
+pub(crate) struct ReadBuffer<'a> {
+    pub(super) bytes: Cow<'a, [u8]>,
+    /// The first unread byte of `bytes`.
+    pub(super) position: usize,
+    /// The offset in the file of the first of `bytes`.
+    start: usize,
+    file_size: usize,
+    usual_size: usize,
+    file: Option<File>,
+    failure: Option<std::io::Error>,
+}
+
+impl<'a> ReadBuffer<'a> {
+    /// A file that is in memory as a whole.
+    pub fn of(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        let bytes = bytes.into();
+        Self { file_size: bytes.len(), bytes, position: 0, start: 0, usual_size: USUAL_SIZE, file: None, failure: None }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let (file, file_size) = crate::files::open(path)?;
+        Ok(Self { file: Some(file), file_size, ..Self::of(Vec::new()) })
+    }
+
+    #[cfg(test)]
+    pub fn with_size(self, usual_size: usize) -> Self {
+        Self { usual_size, ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn unread(&self) -> &[u8] {
+        &self.bytes[self.position..]
+    }
+
+    /// The offset in the file of the first unread byte.
+    pub(super) fn offset(&self) -> usize {
+        self.start + self.position
+    }
+
+    /// The unread bytes of the whole file.
+    pub(super) fn left(&self) -> usize {
+        self.file_size - self.offset()
+    }
+
+    /// Whether `bytes` reach the end of the file.
+    pub(super) fn is_last(&self) -> bool {
+        self.start + self.bytes.len() == self.file_size
+    }
+
+    /// The unread bytes: at least `count`, unless the file ends first.
+    #[inline]
+    pub(super) fn need(&mut self, count: usize) -> &[u8] {
+        if self.unread().len() < count {
+            self.slide(count);
+        }
+        self.unread()
+    }
+
+    /// Passes over `count` bytes, or as many as there are.
+    pub(super) fn skip(&mut self, mut count: usize) {
+        while count > 0 && self.left() > 0 {
+            let step = self.need(1).len().min(count);
+            (self.position, count) = (self.position + step, count - step);
+        }
+    }
+
+    /// Drops what has been read, and reads on. If that fails, the file seems to end, and [`Self::check`] says why.
+    #[cold]
+    fn slide(&mut self, count: usize) {
+        let (false, Some(file)) = (self.is_last(), &mut self.file) else { return };
+        let (bytes, dropped) = (self.bytes.to_mut(), self.position.saturating_sub(BEHIND));
+        let kept = bytes.len() - dropped;
+        bytes.copy_within(dropped.., 0);
+        (self.start, self.position) = (self.start + dropped, self.position - dropped);
+        bytes.resize(count.saturating_add(BEHIND).max(self.usual_size).min(self.file_size - self.start), 0);
+        if let Err(cause) = file.read_exact(&mut bytes[kept..]) {
+            bytes.truncate(kept);
+            (self.file_size, self.failure) = (self.start + kept, Some(cause));
+        }
+    }
+
+    /// Goes back to the start of the file.
+    pub(super) fn rewind(&mut self) {
+        if let (Some(file), 1..) = (&mut self.file, self.start) {
+            self.failure = self.failure.take().or(file.rewind().err());
+            (self.bytes, self.start) = (Cow::default(), 0);
+        }
+        self.position = 0;
+    }
+
+    /// Fails if some of the file could not be read.
+    pub(super) fn check(&self) -> Result<()> {
+        let cause = match &self.failure {
+            None => return Ok(()),
+            Some(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => "it shrank meanwhile".into(),
+            Some(cause) => cause.to_string(),
+        };
+        Err(Error::new(ErrorKind::Io, format!("cannot read the file: {cause}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::Loader;
+
+    fn outcome(buffer: ReadBuffer<'_>) -> String {
+        let loader = Loader::new();
+        let source = loader.parse(buffer).and_then(|(document, warnings)| loader.repair(document, warnings, None));
+        format!("{:?}", source.map(|source| source.into_model()))
+    }
+
+    /// Whole files, files that are cut off, and files with a comment, a string and a word longer than the buffer.
+    #[test]
+    fn a_buffer_of_any_size_reads_what_memory_does() {
+        let entries =
+            ["data", "tests/data/format", "tests/data/cases"].map(|folder| std::fs::read_dir(folder).unwrap());
+        let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
+        let paths = paths.filter(|path| path.extension().is_some_and(|extension| extension == "x"));
+        let mut files: Vec<Vec<u8>> = paths.map(|path| std::fs::read(path).unwrap()).collect();
+        assert!(files.len() > 80);
+        files.extend(files.clone().into_iter().map(|file| file[..file.len() * 2 / 3].to_vec()));
+        let long = "x".repeat(3000);
+        files.push(format!("{:3000}xof 0303txt 0032 #{long}\nFrame {long} {{ Note {{ \"{long}\" }} }}\n}}", "").into());
+        let scratch = tempfile::NamedTempFile::new().unwrap();
+        for (index, file) in files.iter().enumerate() {
+            std::fs::write(&scratch, file).unwrap();
+            let want = outcome(ReadBuffer::of(file));
+            for size in [1, 777, 5000] {
+                assert!(
+                    outcome(ReadBuffer::open(scratch.path()).unwrap().with_size(size)) == want,
+                    "file {index}, {size}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_that_shrinks_is_an_error() {
+        let scratch = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&scratch, format!("xof 0303txt 0032 {}", "Frame { }".repeat(999))).unwrap();
+        let buffer = ReadBuffer::open(scratch.path()).unwrap().with_size(900);
+        scratch.as_file().set_len(4000).unwrap();
+        assert!(outcome(buffer).contains("it shrank"));
+    }
+}

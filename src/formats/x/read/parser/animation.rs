@@ -1,0 +1,106 @@
+//! `AnimationSet` and its children.
+
+use super::Parser;
+use crate::asset::*;
+use crate::diagnostic::{Location, Result, WarningCode};
+use crate::formats::x::read::tokens::Tokens;
+
+impl<T: Tokens> Parser<'_, T> {
+    pub(super) fn rate(&mut self, at: Location) -> Result<()> {
+        match self.int()? {
+            0 => self.warnings.add(WarningCode::ZeroTickRate, at, 1, || "AnimTicksPerSecond is 0; ignored".into()),
+            rate => {
+                self.rate = Some(rate);
+                self.document.first_rate.get_or_insert(rate);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn animation_set(&mut self, label: Label) {
+        self.document.sets.push(AnimationSet { label, rate: self.rate, animations: Vec::new() });
+    }
+
+    pub(super) fn animation(&mut self, label: Label) {
+        let at = label.at;
+        if self.document.sets.is_empty() {
+            self.animation_set(label);
+        }
+        if let Some(set) = self.document.sets.last_mut() {
+            set.animations.push(Animation { at, target: None, keys: Vec::new(), options: None });
+        }
+    }
+
+    fn latest_animation(&mut self) -> Option<&mut Animation> {
+        self.document.sets.last_mut()?.animations.last_mut()
+    }
+
+    pub(super) fn aim_animation(&mut self, target: Label) {
+        if let Some(animation) = self.latest_animation() {
+            animation.target.get_or_insert(target);
+        }
+    }
+
+    pub(super) fn animation_options(&mut self) -> Result<bool> {
+        let options = [self.int()?, self.int()?];
+        Ok(self.latest_animation().map(|animation| animation.options = Some(options)).is_some())
+    }
+
+    /// False if the keys cannot be used.
+    pub(super) fn animation_key(&mut self, at: Location) -> Result<bool> {
+        let code = self.int()?;
+        let kind = match code {
+            0 => KeyKind::Rotation,
+            1 => KeyKind::Scale,
+            2 => KeyKind::Position,
+            3 | 4 => KeyKind::Matrix,
+            _ => {
+                self.warnings.add(WarningCode::UnsupportedAnimation, at, 1, || {
+                    format!("key type {code} is not rotation, scale, position or matrix; left out")
+                });
+                return Ok(false);
+            }
+        };
+        self.warnings.add(WarningCode::KeyType3, at, usize::from(code == 3), || {
+            "matrix keys have type 3, not 4; read as matrices".into()
+        });
+        let keys = self.keys(kind, at)?;
+        Ok(self.latest_animation().map(|animation| animation.keys.push(keys)).is_some())
+    }
+
+    fn keys(&mut self, kind: KeyKind, at: Location) -> Result<KeyList> {
+        let (count, width) = (self.count()?, kind.width());
+        let room = self.room(count, width + 2);
+        let mut list = KeyList { at, kind, ticks: Vec::with_capacity(room), values: Vec::with_capacity(room * width) };
+        let (rounded, mut miscounted, mut negative) = (self.tokens.rounded(), 0, 0);
+        let mut values = [0.0; 16];
+        let values = &mut values[..width];
+        for _ in 0..count {
+            let (tick, stated) = (self.tokens.int(), self.tokens.int());
+            let (Some(tick), Some(stated), true) = (tick, stated, self.tokens.floats(values) == width) else {
+                list.ticks.shrink_to_fit();
+                list.values.shrink_to_fit();
+                self.short()?;
+                break;
+            };
+            if stated as usize != width {
+                miscounted += 1;
+                for _ in width..stated as usize {
+                    if !self.tokens.list_goes_on() || self.tokens.float().is_none() {
+                        break;
+                    }
+                }
+            }
+            negative += usize::from((tick as i32) < 0);
+            list.ticks.push((tick as i32).max(0) as u32);
+            list.values.extend_from_slice(values);
+        }
+        self.warnings.add(WarningCode::KeyValueCount, at, miscounted, || {
+            format!("keys of a type that has {width} values state another number; read by their type")
+        });
+        self.warnings.add(WarningCode::KeyTime, at, negative + self.tokens.rounded() - rounded, || {
+            "key times are negative or have a fraction; moved to the nearest tick from 0 on".into()
+        });
+        Ok(list)
+    }
+}

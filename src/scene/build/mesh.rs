@@ -1,0 +1,151 @@
+//! Polygons with separately indexed normals, to triangles over one list of vertices.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::skin;
+use crate::asset::packed::Attributes;
+use crate::asset::repair::{Blankness, face_normal, smooth_normals};
+use crate::asset::{self, Faces, MaterialList};
+use crate::files::CodePage;
+use crate::scene::{MaterialId, Mesh, Subset};
+
+const NONE: u32 = u32::MAX;
+
+/// `white` is the material of faces that have none.
+pub(super) fn build(written: asset::Mesh, page: CodePage, white: MaterialId) -> Mesh {
+    let colors = written.color_of_each_vertex().unwrap_or_default();
+    let asset::Mesh { label, positions, mut faces, normals, uvs, materials, packed, bones, .. } = written;
+    let name = page.decode(&label.name);
+    if faces.sizes.is_empty() {
+        return Mesh { name, ..Mesh::default() };
+    }
+    let mut attributes =
+        Attributes { normals: Vec::new(), uv_sets: uvs.into_iter().map(|uvs| uvs.value).collect(), colors };
+    packed.iter().for_each(|data| attributes.add(&data.value));
+    match Blankness::of(attributes.colors.iter().copied()) {
+        Some(Blankness::AllZero) => attributes.colors.clear(),
+        Some(Blankness::AlphaZero) => attributes.colors.iter_mut().for_each(|color| color[3] = 1.0),
+        None => {}
+    }
+    let (normals, normal_corners) = match normals {
+        Some(normals) => (normals.value.vectors, normals.value.faces.map(|faces| faces.corners)),
+        None => complete_normals(attributes.normals, &positions, &faces),
+    };
+    let skin = skin::build(&bones, positions.len());
+    drop(bones);
+
+    let mut mesh = Mesh {
+        name,
+        positions,
+        normals,
+        uv_sets: attributes.uv_sets,
+        colors: attributes.colors,
+        skin,
+        ..Mesh::default()
+    };
+    let normal_corners = normal_corners.filter(|corners| *corners != faces.corners);
+    if normal_corners.is_some() || mesh.normals.len() != mesh.positions.len() || !uses_all(&faces, mesh.positions.len())
+    {
+        split_vertices(&mut mesh, &mut faces.corners, normal_corners.as_deref());
+    }
+    (mesh.triangles, mesh.subsets) = triangulate(faces, materials.as_ref(), white);
+    mesh
+}
+
+fn uses_all(faces: &Faces, vertices: usize) -> bool {
+    let mut used = vec![false; vertices];
+    faces.corners.iter().for_each(|&corner| used[corner as usize] = true);
+    !used.contains(&false)
+}
+
+/// Normals for a mesh that has no `MeshNormals`, given those from its packed data, if any. The second part is the
+/// normal of each corner, where that is not simply its vertex's.
+fn complete_normals(mut normals: Vec<Vec3>, positions: &[Vec3], faces: &Faces) -> (Vec<Vec3>, Option<Vec<u32>>) {
+    normals.resize(positions.len(), Vec3::ZERO);
+    if normals.contains(&Vec3::ZERO) {
+        let computed = normals.iter_mut().zip(smooth_normals(positions, faces));
+        computed.filter(|(normal, _)| **normal == Vec3::ZERO).for_each(|(normal, smooth)| *normal = smooth);
+    }
+    if !normals.contains(&Vec3::ZERO) {
+        return (normals, None);
+    }
+    let mut corners = Vec::with_capacity(faces.corners.len());
+    for face in faces.iter() {
+        let flat = normals.len() as u32;
+        let is_open = |normals: &[Vec3], vertex: u32| normals[vertex as usize] == Vec3::ZERO;
+        if face.iter().any(|&vertex| is_open(&normals, vertex)) {
+            normals.push(face_normal(positions, face).normalize_or(Vec3::Y));
+        }
+        corners.extend(face.iter().map(|&vertex| if is_open(&normals, vertex) { flat } else { vertex }));
+    }
+    (normals, Some(corners))
+}
+
+/// Makes one vertex for each pair of a position and a normal that some corner uses, and points the corners at them.
+fn split_vertices(mesh: &mut Mesh, corners: &mut [u32], normal_corners: Option<&[u32]>) {
+    // Most positions have one normal, so only further ones are hashed.
+    let mut first = vec![NONE; mesh.positions.len()];
+    let mut further = HashMap::new();
+    let (mut sources, mut normals) = (Vec::new(), Vec::<Vec3>::new());
+    for (index, corner) in corners.iter_mut().enumerate() {
+        let source = *corner;
+        let normal = mesh.normals[normal_corners.map_or(source, |corners| corners[index]) as usize];
+        let vertex = match &mut first[source as usize] {
+            vertex if *vertex == NONE || normals[*vertex as usize] == normal => vertex,
+            _ => further.entry((source, normal.to_array().map(f32::to_bits))).or_insert(NONE),
+        };
+        if *vertex == NONE {
+            *vertex = sources.len() as u32;
+            sources.push(source);
+            normals.push(normal);
+        }
+        *corner = *vertex;
+    }
+    fn gather<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
+        if !values.is_empty() {
+            *values = sources.iter().map(|&source| values[source as usize]).collect();
+        }
+    }
+    mesh.normals = normals;
+    gather(&mut mesh.positions, &sources);
+    gather(&mut mesh.colors, &sources);
+    mesh.uv_sets.iter_mut().for_each(|set| gather(set, &sources));
+    mesh.skin = mesh.skin.take().map(|skin| skin::gather(skin, &sources));
+}
+
+/// Fans each face from its first corner, and groups the triangles by material, keeping their order within each.
+fn triangulate(faces: Faces, list: Option<&MaterialList>, white: MaterialId) -> (Vec<[u32; 3]>, Vec<Subset>) {
+    let face_slots = list.map_or(&[][..], |list| &list.face_slots);
+    let mut counts = vec![0; list.map_or(1, |list| list.slots.len())];
+    match list {
+        Some(_) => {
+            face_slots.iter().zip(&faces.sizes).for_each(|(&slot, size)| counts[slot as usize] += *size as usize - 2)
+        }
+        None => counts[0] = faces.triangle_count(),
+    }
+    let (mut subsets, mut total) = (Vec::new(), 0);
+    for (slot, count) in counts.iter_mut().enumerate() {
+        let triangles = total..total + *count;
+        (*count, total) = (triangles.start, triangles.end);
+        if !triangles.is_empty() {
+            let material = list.and_then(|list| list.slots[slot].material()).unwrap_or(white);
+            subsets.push(Subset { material, slot, triangles });
+        }
+    }
+    if total == faces.sizes.len() && face_slots.is_sorted() {
+        let triangles =
+            bytemuck::try_cast_vec(faces.corners).unwrap_or_else(|(_, corners)| corners.as_chunks().0.to_vec());
+        return (triangles, subsets);
+    }
+    let (mut triangles, mut next) = (vec![[0; 3]; total], counts);
+    for (index, face) in faces.iter().enumerate() {
+        let next = &mut next[face_slots.get(index).map_or(0, |&slot| slot as usize)];
+        for &[second, third] in face[1..].array_windows() {
+            triangles[*next] = [face[0], second, third];
+            *next += 1;
+        }
+    }
+    (triangles, subsets)
+}
