@@ -155,7 +155,7 @@ fn materials_are_linear_not_metallic_and_have_their_alpha_mode() {
         assert_eq!((material.alpha_mode(), surface.metallic_factor()), (mode, 0.0));
         assert_near(&surface.base_color_factor(), &[0.214, 1.0, 0.0, 1.0]);
         let gltf::image::Source::View { view, mime_type: "image/png" } =
-            surface.base_color_texture().unwrap().texture().source().source()
+            surface.base_color_texture().unwrap().texture().source().unwrap().source()
         else {
             panic!("the texture is not an embedded PNG");
         };
