@@ -5,14 +5,23 @@ override BONES: u32;
 override TEXTURED: bool;
 // Colours the surface by the weight of the marked bone.
 override WEIGHTS: bool;
-// One of the PASS_ values, which are those of `Pass` in src/gpu/pipelines.rs.
+// Adds light from above and at the rim, and leaves a glowing material room for its shading.
+override STUDIO: bool;
+// Back faces are lit as the other side of the surface.
+override LIT_BACK: bool;
+// These two have the values of `Pass` and `Sphere` in src/render/pipelines.rs.
 override PASS: u32;
+override SPHERE: u32;
 
 const PASS_OPAQUE = 0u;
 const PASS_MASKED = 1u;
 const PASS_BLENDED = 2u;
-const PASS_TINT = 3u;
-const PASS_WIRE = 4u;
+const PASS_ADDED = 3u;
+const PASS_SELECTION = 4u;
+const PASS_WIRE = 5u;
+
+const SPHERE_MULTIPLIED = 1u;
+const SPHERE_ADDED = 2u;
 
 // The width of both tables.
 const ROW = 1024u;
@@ -20,6 +29,8 @@ const ROW = 1024u;
 struct Picture {
     to_clip: mat4x4f,
     eye: vec4f,
+    right: vec4f,
+    up: vec4f,
     // w is 1 if normals are normalised.
     ambient: vec4f,
     key_towards: vec4f,
@@ -36,6 +47,8 @@ struct Picture {
 @group(1) @binding(1) var more_influences: texture_2d<u32>;
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var image_sampler: sampler;
+@group(3) @binding(0) var sphere: texture_2d<f32>;
+@group(3) @binding(1) var sphere_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -59,7 +72,9 @@ struct Lit {
     @builtin(position) clip: vec4f,
     @location(0) color: vec4f,
     @location(1) specular_cutoff: vec4f,
-    @location(2) uv: vec2f,
+    // In the image, and in the sphere map.
+    @location(2) uvs: vec4f,
+    @location(3) back_color: vec3f,
 }
 
 // The rows of a 3x4 matrix, and the marked bone's share in it.
@@ -121,54 +136,94 @@ fn heat(weight: f32) -> vec3f {
     return saturate(vec3f(4.0 * weight - 2.0, 2.0 - abs(4.0 * weight - 2.0), 2.0 - 4.0 * weight)) * 0.85 + 0.1;
 }
 
+fn surface_color(diffuse: vec3f, emissive: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
+    let light = picture.ambient.rgb
+        + picture.key_color.rgb * max(dot(normal, picture.key_towards.xyz), 0.0)
+        + picture.fill_color.rgb * max(dot(normal, picture.fill_towards.xyz), 0.0);
+    if !STUDIO {
+        return saturate(diffuse * light + emissive);
+    }
+    let sky = 0.07 * dot(normal, picture.up.xyz);
+    let color = (diffuse * (light + sky) + emissive) / max(diffuse + emissive, vec3f(1.0));
+    // A faint sheen shows the shape of black.
+    let rim = 1.0 - abs(dot(normal, to_eye));
+    let sheen = 0.1 * rim * rim + 0.08 * max(dot(normal, picture.key_towards.xyz), 0.0);
+    return saturate(color + sheen * saturate(1.0 - 3.0 * dot(diffuse + emissive, vec3f(0.3, 0.6, 0.1))));
+}
+
 @vertex
 fn light_vertex(vertex: Vertex, part: Part) -> Lit {
     let rows = blend_bones(vertex, part.first_matrix);
     let position = vec4f(vertex.position, 1.0) * mat3x4f(rows.x, rows.y, rows.z);
     let to_eye = picture.eye.xyz - position;
-    if PASS >= PASS_TINT {
+    var lit: Lit;
+    if PASS >= PASS_SELECTION {
         // A little towards the eye, to lie on the surface and not in it.
-        let color = select(vec4f(1.0, 0.6, 0.1, 1.0) * 0.25, vec4f(0.0, 0.0, 0.0, 0.7), PASS == PASS_WIRE);
-        return Lit(picture.to_clip * vec4f(position + 0.001 * to_eye, 1.0), color, vec4f(), vec2f());
+        lit.clip = picture.to_clip * vec4f(position + 0.001 * to_eye, 1.0);
+        lit.color = select(vec4f(1.0), vec4f(0.0, 0.0, 0.0, 0.7), PASS == PASS_WIRE);
+        return lit;
     }
 
     let normal = turn_normal(rows, vertex.normal);
-    let facing_key = dot(normal, picture.key_towards.xyz);
-    let light = picture.ambient.rgb
-        + picture.key_color.rgb * max(facing_key, 0.0)
-        + picture.fill_color.rgb * max(dot(normal, picture.fill_towards.xyz), 0.0);
     let halfway = unit(unit(to_eye) + picture.key_towards.xyz);
     let shine = pow(clamp(dot(normal, halfway), 1e-6, 1.0), part.specular_power.w) * picture.key_color.w;
-    var specular = saturate(part.specular_power.rgb * select(0.0, shine, facing_key > 0.0));
-    let diffuse = part.diffuse * vertex.color;
-    var color = saturate(vec4f(diffuse.rgb * light + part.emissive_cutoff.rgb, diffuse.a));
+    var specular = saturate(part.specular_power.rgb * select(0.0, shine, dot(normal, picture.key_towards.xyz) > 0.0));
+    var diffuse = part.diffuse * vertex.color;
+    var emissive = part.emissive_cutoff.rgb;
     if WEIGHTS {
-        color = saturate(vec4f(heat(rows.marked) * light, 1.0));
+        diffuse = vec4f(heat(rows.marked), 1.0);
+        emissive = vec3f();
         specular = vec3f();
     }
-    return Lit(picture.to_clip * vec4f(position, 1.0), color, vec4f(specular, part.emissive_cutoff.w), vertex.uv);
+    lit.clip = picture.to_clip * vec4f(position, 1.0);
+    lit.color = vec4f(surface_color(diffuse.rgb, emissive, normal, unit(to_eye)), saturate(diffuse.a));
+    lit.specular_cutoff = vec4f(specular, part.emissive_cutoff.w);
+    lit.uvs = vec4f(vertex.uv, 0.5 + 0.5 * vec2f(dot(normal, picture.right.xyz), -dot(normal, picture.up.xyz)));
+    if LIT_BACK {
+        lit.back_color = surface_color(diffuse.rgb, emissive, -normal, unit(to_eye));
+    }
+    return lit;
 }
 
 @fragment
-fn shade_pixel(lit: Lit) -> @location(0) vec4f {
-    if PASS >= PASS_TINT {
+fn shade_pixel(lit: Lit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    if PASS >= PASS_SELECTION {
         return lit.color;
     }
     // Textures are premultiplied.
     var texel = vec4f(1.0);
     if TEXTURED {
-        texel = textureSample(image, image_sampler, lit.uv);
+        texel = textureSample(image, image_sampler, lit.uvs.xy);
     }
-    let alpha = texel.a * lit.color.a;
-    let color = lit.color.rgb * texel.rgb + lit.specular_cutoff.rgb * texel.a;
+    var color = lit.color.rgb * texel.rgb;
+    var specular = lit.specular_cutoff.rgb;
+    if LIT_BACK && !front {
+        color = lit.back_color * texel.rgb;
+        specular = vec3f();
+    }
+    if SPHERE == SPHERE_MULTIPLIED {
+        let shine = textureSample(sphere, sphere_sampler, lit.uvs.zw);
+        color *= shine.rgb + (1.0 - shine.a);
+    }
+    if SPHERE == SPHERE_ADDED {
+        specular += textureSample(sphere, sphere_sampler, lit.uvs.zw).rgb;
+    }
+    color += specular * texel.a;
+
     if PASS == PASS_OPAQUE {
         return vec4f(color, 1.0);
     }
+    let premultiplied = min(color, texel.aaa) * lit.color.a;
+    if PASS == PASS_ADDED {
+        // On a clear background, light needs some alpha to be seen at all.
+        return vec4f(premultiplied, max(premultiplied.r, max(premultiplied.g, premultiplied.b)));
+    }
+    let alpha = texel.a * lit.color.a;
     if (alpha >= lit.specular_cutoff.w) != (PASS == PASS_MASKED) {
         discard;
     }
     if PASS == PASS_MASKED {
         return vec4f(color / texel.a, 1.0);
     }
-    return vec4f(min(color, texel.aaa) * lit.color.a, alpha);
+    return vec4f(premultiplied, alpha);
 }

@@ -3,5 +3,6 @@
 pub(crate) mod cli;
 mod movie;
 mod playback;
+mod thumbnail;
 mod viewer;
 mod window;

@@ -23,6 +23,11 @@ impl Capture {
         Ok(Self { painter: Painter::new(&gpu, FORMAT)?, gpu, tile: None })
     }
 
+    /// Takes a model that was uploaded on another thread.
+    pub fn adopt(&mut self, model: super::GpuModel) {
+        self.painter.adopt(model);
+    }
+
     pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
         let fits = |side| (1..=limits::IMAGE_SIDE).contains(&side);
         if fits(width) && fits(height) && u64::from(width) * u64::from(height) <= limits::IMAGE_PIXELS {

@@ -3,9 +3,11 @@
 mod attachments;
 mod capture;
 mod device;
+mod mask;
 mod model;
 mod painter;
 mod pipelines;
+mod plan;
 mod snapshot;
 
 pub(crate) use capture::Capture;

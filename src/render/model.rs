@@ -7,6 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Gpu;
+use super::pipelines::Sphere;
 use crate::anim::Pose;
 use crate::diagnostic::{Error, Result};
 use crate::images::{Level, premultiplied_levels};
@@ -45,8 +46,12 @@ pub(super) struct GpuPart {
     pub indices: Range<u32>,
     /// Where its mesh starts in the vertex buffer.
     pub first_vertex: u32,
-    /// An index into [`GpuModel::textures`].
+    /// These two are indices into [`GpuModel::textures`].
     pub texture: usize,
+    pub sphere_map: usize,
+    pub sphere: Sphere,
+    pub two_sided: bool,
+    pub additive: bool,
 }
 
 pub(crate) struct GpuModel {
@@ -68,10 +73,15 @@ pub(crate) struct GpuModel {
 
 impl GpuModel {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        Self::upload(gpu, model).map_err(|error| model.blame(error))
+        Self::with_textures_within(gpu, model, u32::MAX)
     }
 
-    fn upload(gpu: &Gpu, model: &Model) -> Result<Self> {
+    /// Textures of more than `side` pixels are scaled down.
+    pub fn with_textures_within(gpu: &Gpu, model: &Model, side: u32) -> Result<Self> {
+        Self::upload(gpu, model, side.min(gpu.largest_texture())).map_err(|error| model.blame(error))
+    }
+
+    fn upload(gpu: &Gpu, model: &Model, texture_side: u32) -> Result<Self> {
         let (mut vertices, mut more) =
             (Vec::with_capacity(model.meshes().iter().map(|mesh| mesh.positions.len()).sum()), Vec::new());
         let (mut starts, mut triangles) = (Vec::new(), 0);
@@ -83,7 +93,7 @@ impl GpuModel {
         let influences = model.meshes().iter().flat_map(|mesh| &mesh.skin).flat_map(Skin::iter);
         let bones = influences.map(<[_]>::len).max().unwrap_or(1).min(5) as u8;
 
-        let (textures, texture_of) = upload_textures(gpu, model);
+        let (textures, texture_of) = upload_textures(gpu, model, texture_side);
         let (mut parts, mut part_data) = (Vec::new(), Vec::new());
         for part in Part::all(model) {
             let (instance, material) =
@@ -106,6 +116,10 @@ impl GpuModel {
                 indices,
                 first_vertex,
                 texture: material.texture.map_or(0, |id| texture_of[id.index()]),
+                sphere_map: 0,
+                sphere: Sphere::None,
+                two_sided: false,
+                additive: false,
             });
         }
 
@@ -205,7 +219,7 @@ fn table<T: bytemuck::Pod>(gpu: &Gpu, mut texels: Vec<T>, format: TextureFormat)
 }
 
 /// The bind groups, and the index in them of each of the model's textures.
-fn upload_textures(gpu: &Gpu, model: &Model) -> (Vec<wgpu::BindGroup>, Vec<usize>) {
+fn upload_textures(gpu: &Gpu, model: &Model, side: u32) -> (Vec<wgpu::BindGroup>, Vec<usize>) {
     let square_pixels = gpu.device.create_sampler(&Default::default());
     let filtered = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
@@ -216,8 +230,7 @@ fn upload_textures(gpu: &Gpu, model: &Model) -> (Vec<wgpu::BindGroup>, Vec<usize
         ..Default::default()
     });
     let upload = |image: &Image, crisp: bool| {
-        let levels: Vec<Level> =
-            premultiplied_levels(image, gpu.largest_texture()).take(if crisp { 1 } else { usize::MAX }).collect();
+        let levels: Vec<Level> = premultiplied_levels(image, side).take(if crisp { 1 } else { usize::MAX }).collect();
         let texture = gpu.texture(
             [levels[0].width, levels[0].height],
             TextureFormat::Rgba8Unorm,

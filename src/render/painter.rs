@@ -1,16 +1,16 @@
 //! Records the passes of one picture.
 
-use std::ops::Range;
+use glam::{DVec3, Mat4, Vec4};
+use wgpu::{BufferUsages, TextureUsages};
 
-use glam::{Mat4, Vec4};
-use wgpu::BufferUsages;
-
-use super::attachments::Attachments;
+use super::attachments::{Attachments, color_pass};
 use super::device::Gpu;
-use super::model::{GpuModel, GpuPart};
+use super::mask::Mask;
+use super::model::GpuModel;
 use super::pipelines::{Pass, Pipelines, Program};
+use super::plan::Plan;
 use crate::diagnostic::Result;
-use crate::view::{Coverage, DrawList, Sorter};
+use crate::view::{DrawList, Layer, SHADOW_SIDE, Shapes};
 
 /// `Picture` in the shader.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -18,6 +18,7 @@ use crate::view::{Coverage, DrawList, Sorter};
 struct Uniforms {
     to_clip: Mat4,
     eye: Vec4,
+    right_and_up: [Vec4; 2],
     ambient: Vec4,
     lights: [Vec4; 4],
 }
@@ -33,18 +34,10 @@ pub(crate) struct Target<'a> {
     pub samples: u32,
 }
 
-/// A part of one of `Painter::models`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct PartId {
-    model: u32,
-    part: u32,
-}
-
-struct Draw {
-    pass: Pass,
-    id: PartId,
-    /// In the model's indices or edges, or for the blended pass in the sorted indices.
-    indices: Range<u32>,
+#[derive(Clone, Copy)]
+enum Meshes {
+    Surfaces { samples: u32 },
+    Selection,
 }
 
 pub(crate) struct Painter {
@@ -55,11 +48,11 @@ pub(crate) struct Painter {
     attachments: Attachments,
     /// The models of the latest picture in its order, and then any others that are still loaded.
     models: Vec<GpuModel>,
-    draws: Vec<Draw>,
-    sorter: Sorter<PartId>,
-    sorted: Vec<[u32; 3]>,
+    plan: Plan,
     sorted_buffer: wgpu::Buffer,
-    line_buffer: wgpu::Buffer,
+    shape_buffer: wgpu::Buffer,
+    shadow: Option<Mask>,
+    selection: Option<Mask>,
 }
 
 impl Painter {
@@ -67,16 +60,16 @@ impl Painter {
         let uniforms = gpu.buffer(size_of::<Uniforms>(), BufferUsages::UNIFORM)?;
         Ok(Self {
             gpu: gpu.clone(),
-            pipelines: Pipelines::new(format),
+            pipelines: Pipelines::new(gpu, format),
             picture: gpu.bind(0, &[uniforms.as_entire_binding()]),
             uniforms,
             attachments: Attachments::new(gpu, format),
             models: Vec::new(),
-            draws: Vec::new(),
-            sorter: Sorter::new(),
-            sorted: Vec::new(),
+            plan: Plan::new(),
             sorted_buffer: gpu.buffer(0, BufferUsages::INDEX)?,
-            line_buffer: gpu.buffer(0, BufferUsages::VERTEX)?,
+            shape_buffer: gpu.buffer(0, BufferUsages::VERTEX)?,
+            shadow: None,
+            selection: None,
         })
     }
 
@@ -92,19 +85,19 @@ impl Painter {
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<()> {
         self.upload(list)?;
-        self.plan(list);
-        refill(&self.gpu, &mut self.sorted_buffer, &self.sorted)?;
-        refill(&self.gpu, &mut self.line_buffer, &list.lines.vertices)?;
+        self.plan.update(list, &self.models);
+        refill(&self.gpu, &mut self.sorted_buffer, &self.plan.sorted)?;
+        refill(&self.gpu, &mut self.shape_buffer, &list.shapes.vertices)?;
         let mut pass = self.attachments.begin(target, list.background, encoder);
-        let [left, top, width, height] = target.viewport.map(|pixels| pixels as f32);
-        pass.set_viewport(left, top, width, height, 0.0, 1.0);
-        pass.set_bind_group(0, &self.picture, &[]);
-        let (on_top, all) = (list.lines.on_top as u32, list.lines.vertices.len() as u32);
-        self.draw_lines(&mut pass, 0..on_top, false, target.samples);
-        self.draw_meshes(&mut pass, list, target.samples);
-        self.draw_lines(&mut pass, on_top..all, true, target.samples);
+        self.aim(&mut pass, target);
+        self.draw_shapes(&mut pass, list.shapes, |layer| layer < Layer::SolidBones, target.samples);
+        self.draw_meshes(&mut pass, Meshes::Surfaces { samples: target.samples });
+        self.draw_shapes(&mut pass, list.shapes, |layer| layer >= Layer::SolidBones, target.samples);
         drop(pass);
         self.attachments.finish(target, encoder);
+        if !self.plan.selection.is_empty() {
+            self.draw_outline(target, encoder);
+        }
         Ok(())
     }
 
@@ -127,6 +120,7 @@ impl Painter {
         let uniforms = Uniforms {
             to_clip: list.to_clip.as_mat4(),
             eye: list.eye.as_vec3().extend(1.0),
+            right_and_up: [DVec3::X, DVec3::Y].map(|axis| (list.rotation * axis).as_vec3().extend(0.0)),
             ambient: light.ambient.extend(light.normalize_normals.into()),
             lights: lights.map(|vector| vector.extend(light.specular)),
         };
@@ -134,78 +128,75 @@ impl Painter {
         Ok(())
     }
 
-    /// Solid surfaces in file order, then translucent triangles from back to front, then overlays.
-    fn plan(&mut self, list: &DrawList<'_>) {
-        let Self { models, draws, sorter, sorted, .. } = self;
-        let style = list.style;
-        let shown = || {
-            let parts = (0..).zip(models.iter().zip(list.pose.with_props())).flat_map(|(model, (uploaded, pose))| {
-                (0..).zip(&uploaded.parts).map(move |(part, uploaded)| (PartId { model, part }, uploaded, pose))
-            });
-            parts
-                .filter(|(id, GpuPart { part, .. }, _)| id.model > 0 || style.visible.shows(part.instance, part.subset))
+    fn aim(&self, pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>) {
+        let [left, top, width, height] = target.viewport.map(|pixels| pixels as f32);
+        pass.set_viewport(left, top, width, height, 0.0, 1.0);
+        pass.set_bind_group(0, &self.picture, &[]);
+    }
+
+    fn draw_shapes(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        shapes: &Shapes,
+        wanted: impl Fn(Layer) -> bool,
+        samples: u32,
+    ) {
+        for (layer, vertices) in shapes.layers.iter().filter(|(layer, _)| wanted(*layer)) {
+            pass.set_pipeline(self.pipelines.get(Program::Shapes(*layer), samples));
+            if *layer == Layer::Shadow {
+                let side = SHADOW_SIDE as u32;
+                let map = self.shadow.get_or_insert_with(|| Mask::new(&self.gpu, [side; 2], TextureUsages::COPY_DST));
+                let size = shapes.shadow.size.map(|cells| cells as u32);
+                self.gpu.write_texture(&map.texture, 0, size, &shapes.shadow.darkness);
+                pass.set_bind_group(1, &map.group, &[]);
+            }
+            pass.set_vertex_buffer(0, self.shape_buffer.slice(..));
+            pass.draw(vertices.clone(), 0..1);
+        }
+    }
+
+    fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass<'_>, meshes: Meshes) {
+        let (draws, samples) = match meshes {
+            Meshes::Surfaces { samples } => (&self.plan.surfaces, samples),
+            Meshes::Selection => (&self.plan.selection, 1),
         };
-        draws.clear();
-        sorter.clear();
-        sorted.clear();
-        for (id, GpuPart { part, indices, .. }, pose) in shown() {
-            let coverage = if style.overlays.weights { Coverage::Opaque } else { part.coverage };
-            match coverage {
-                Coverage::Opaque => draws.push(Draw { pass: Pass::Opaque, id, indices: indices.clone() }),
-                Coverage::Translucent => {}
-                _ => draws.push(Draw { pass: Pass::Masked, id, indices: indices.clone() }),
-            }
-            if coverage.blends() {
-                sorter.add(id, pose, part, list.forward);
-            }
-        }
-        for run in sorter.sort().chunk_by(|a, b| a.owner == b.owner) {
-            let (id, start) = (run[0].owner, 3 * sorted.len() as u32);
-            let first = models[id.model as usize].parts[id.part as usize].first_vertex;
-            sorted.extend(run.iter().map(|entry| entry.triangle.map(|vertex| first + vertex)));
-            draws.push(Draw { pass: Pass::Blended, id, indices: start..3 * sorted.len() as u32 });
-        }
-        for (id, GpuPart { part, indices, .. }, _) in shown() {
-            if id.model == 0 && style.subset == Some((part.instance, part.subset)) && !style.overlays.weights {
-                draws.push(Draw { pass: Pass::Tint, id, indices: indices.clone() });
-            }
-            if style.overlays.wireframe {
-                draws.push(Draw { pass: Pass::Wire, id, indices: 2 * indices.start..2 * indices.end });
-            }
-        }
-    }
-
-    fn draw_lines(&mut self, pass: &mut wgpu::RenderPass<'_>, vertices: Range<u32>, on_top: bool, samples: u32) {
-        if !vertices.is_empty() {
-            pass.set_pipeline(self.pipelines.get(&self.gpu, Program::Lines { on_top }, samples));
-            pass.set_vertex_buffer(0, self.line_buffer.slice(..));
-            pass.draw(vertices, 0..1);
-        }
-    }
-
-    fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass<'_>, list: &DrawList<'_>, samples: u32) {
-        let overlays = list.style.overlays;
-        for run in self.draws.chunk_by(|a, b| (a.pass, a.id.model) == (b.pass, b.id.model)) {
-            let (kind, model) = (run[0].pass, &self.models[run[0].id.model as usize]);
-            let lit = !matches!(kind, Pass::Tint | Pass::Wire);
-            let (textured, weights) = (lit && !overlays.weights && model.textures.len() > 1, lit && overlays.weights);
-            let program =
-                Program::Mesh { pass: kind, bones: model.bones, textured, two_sided: overlays.two_sided, weights };
-            let indices = match (kind, &model.edges) {
-                (Pass::Blended, _) => &self.sorted_buffer,
+        for run in draws.chunk_by(|a, b| (a.program, a.id.model) == (b.program, b.id.model)) {
+            let model = &self.models[run[0].id.model as usize];
+            let indices = match (run[0].program.pass, &model.edges) {
+                (Pass::Blended | Pass::Added, _) => &self.sorted_buffer,
                 (Pass::Wire, Some(edges)) => edges,
                 _ => &model.indices,
             };
-            pass.set_pipeline(self.pipelines.get(&self.gpu, program, samples));
+            pass.set_pipeline(self.pipelines.get(Program::Mesh(run[0].program), samples));
             pass.set_bind_group(1, &model.tables, &[]);
             pass.set_vertex_buffer(0, model.vertices.slice(..));
             pass.set_vertex_buffer(1, model.part_data.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            for Draw { id, indices, .. } in run {
-                pass.set_bind_group(2, &model.textures[model.parts[id.part as usize].texture], &[]);
-                pass.draw_indexed(indices.clone(), 0, id.part..id.part + 1);
+            for draw in run {
+                let part = &model.parts[draw.id.part as usize];
+                pass.set_bind_group(2, &model.textures[part.texture], &[]);
+                pass.set_bind_group(3, &model.textures[part.sphere_map], &[]);
+                pass.draw_indexed(draw.indices.clone(), 0, draw.id.part..draw.id.part + 1);
             }
         }
+    }
+
+    /// Nothing hides the outline, so a selection can be found inside a model.
+    fn draw_outline(&mut self, target: &Target<'_>, encoder: &mut wgpu::CommandEncoder) {
+        let kept = self.selection.take().filter(|mask| mask.size() == target.size);
+        let mask = kept.unwrap_or_else(|| Mask::new(&self.gpu, target.size, TextureUsages::RENDER_ATTACHMENT));
+        let mut pass = color_pass(encoder, &mask.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+        self.aim(&mut pass, target);
+        self.draw_meshes(&mut pass, Meshes::Selection);
+        drop(pass);
+
+        let mut pass = color_pass(encoder, target.view, wgpu::LoadOp::Load);
+        let [left, top, width, height] = target.viewport.map(|pixels| pixels as f32);
+        pass.set_viewport(left, top, width, height, 0.0, 1.0);
+        pass.set_pipeline(self.pipelines.get(Program::Outline, 1));
+        pass.set_bind_group(0, &mask.group, &[]);
+        pass.draw(0..3, 0..1);
+        self.selection = Some(mask);
     }
 }
 

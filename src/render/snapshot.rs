@@ -4,7 +4,7 @@ use super::{Capture, Gpu};
 use crate::anim::Pose;
 use crate::diagnostic::Result;
 use crate::scene::Image;
-use crate::view::{Camera, DrawList, Lines, Style};
+use crate::view::{Camera, DrawList, Shapes, Sight, Style};
 
 /// The size, background and antialiasing of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +53,9 @@ impl Renderer {
 
     /// Draws `pose` and its props under neutral light.
     pub fn snapshot(&mut self, pose: &Pose, camera: &Camera, picture: Picture) -> Result<Image> {
-        let (style, lines) = (Style::default(), Lines::default());
-        self.0.draw(
-            DrawList::new(pose, camera, picture.size, picture.background, &style, &lines),
-            picture.size,
-            picture.samples,
-        )
+        let (style, shapes) = (Style::default(), Shapes::default());
+        let sight = Sight { camera: *camera, size: picture.size, background: picture.background };
+        self.0.draw(DrawList::new(pose, &sight, &style, &shapes), picture.size, picture.samples)
     }
 }
 

@@ -1,14 +1,12 @@
 //! A camera that orbits a point.
 
-use glam::{DMat4, DQuat, DVec3, Vec3};
+use glam::{DMat4, DQuat, DVec2, DVec3, Vec3};
 
 use super::extent::Extent;
-use crate::anim::{Player, Ray};
+use crate::anim::Ray;
 
 /// The tangent of half the vertical field of view, which is 45°.
-const HALF_FIELD: f64 = std::f64::consts::SQRT_2 - 1.0;
-/// The share of the picture that a framed model fills.
-const FILL: f64 = 0.88;
+pub(super) const HALF_FIELD: f64 = std::f64::consts::SQRT_2 - 1.0;
 
 /// The axis of the model that points up in the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -101,42 +99,6 @@ impl Camera {
         }
     }
 
-    /// Holds the whole of the player's current motion in a picture of `size` pixels, from a side that shows it well.
-    pub fn framing(player: &Player, size: [u32; 2]) -> Self {
-        Self::fit(&Extent::of(player), Aim::default(), size)
-    }
-
-    /// As [`framing`](Self::framing), from the given angles in degrees. Both 0 looks along +z, and a positive pitch
-    /// looks down.
-    pub fn framing_from(player: &Player, size: [u32; 2], yaw: f32, pitch: f32) -> Self {
-        Self::fit(&Extent::of(player), Aim { yaw: Some(yaw.into()), pitch: Some(pitch.into()), ..Aim::default() }, size)
-    }
-
-    pub(crate) fn fit(extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
-        let (yaw, pitch) = match aim {
-            Aim { yaw: None, pitch: None, .. } => best_angles(extent, aim.up),
-            _ => (ANGLES[0].0, ANGLES[0].1),
-        };
-        let depth = Depth::around(extent);
-        let mut camera =
-            Self { target: extent.centre, distance: 0.0, yaw, pitch, up: aim.up, orthographic: false, depth };
-        camera = camera.aimed(Aim { zoom: None, ..aim });
-        let slopes = [HALF_FIELD * aspect(size) * FILL, HALF_FIELD * FILL];
-        if !aim.turning {
-            camera.target += camera.rotation() * centring(extent, &camera, slopes);
-        }
-        let yaws = (0..if aim.turning { 36 } else { 1 }).map(|step| camera.yaw + 10.0 * f64::from(step));
-        let needed = |yaw| {
-            let distance_for = |point: DVec3| match (point.x.abs() / slopes[0]).max(point.y.abs() / slopes[1]) {
-                across if camera.orthographic => across,
-                across => across.max(0.2 * extent.radius) - point.z,
-            };
-            Self { yaw, ..camera }.in_view(extent).map(distance_for).fold(0.0, f64::max)
-        };
-        camera.distance = yaws.map(needed).fold(0.01 * extent.radius, f64::max) / aim.zoom.unwrap_or(1.0);
-        camera
-    }
-
     /// This camera with the parts that `aim` sets.
     pub(crate) fn aimed(self, aim: Aim) -> Self {
         Self {
@@ -160,12 +122,6 @@ impl Camera {
         Self { depth: Depth::around(extent), ..self }
     }
 
-    /// The extent's points relative to the target, along the camera's right, up and forward.
-    fn in_view(self, extent: &Extent) -> impl Iterator<Item = DVec3> {
-        let to_view = glam::DMat3::from_quat(self.rotation().inverse());
-        extent.points.iter().map(move |point| to_view * (point.as_dvec3() - self.target))
-    }
-
     /// From the camera's right, up and forward to the world.
     pub(crate) fn rotation(&self) -> DQuat {
         self.up.rotation()
@@ -173,8 +129,20 @@ impl Camera {
             * DQuat::from_rotation_x(self.pitch.to_radians())
     }
 
+    pub(crate) fn forward(&self) -> DVec3 {
+        self.rotation() * DVec3::Z
+    }
+
     pub(crate) fn eye(&self) -> DVec3 {
-        self.target - self.rotation() * DVec3::Z * self.distance
+        self.target - self.forward() * self.distance
+    }
+
+    /// A point well within the depth that is seen, at this place in the picture, whose edges are at -1 and 1.
+    pub(super) fn far_point(&self, place: DVec2, size: [u32; 2]) -> DVec3 {
+        let (near, far) = self.near_and_far();
+        let depth = near.midpoint(far);
+        let top = HALF_FIELD * if self.orthographic { self.distance } else { depth };
+        self.eye() + self.rotation() * DVec3::new(place.x * top * aspect(size), place.y * top, depth)
     }
 
     /// The world units that the picture spans from top to bottom, at the target.
@@ -194,7 +162,7 @@ impl Camera {
         match self.depth {
             Depth::Between(near, far) => (near, far),
             Depth::Around(centre, radius) => {
-                let ahead = (centre - self.eye()).dot(self.rotation() * DVec3::Z);
+                let ahead = (centre - self.eye()).dot(self.forward());
                 let least = if self.orthographic { f64::MIN } else { 0.02 * self.distance.min(radius) };
                 let near = (ahead - radius).max(least);
                 (near, (ahead + radius).max(near + radius))
@@ -234,7 +202,7 @@ impl Camera {
     pub fn ray(&self, point: [f32; 2], size: [u32; 2]) -> Ray {
         let [x, y] = [0, 1].map(|axis| (f64::from(point[axis]) - 0.5) / f64::from(size[axis].max(1)) - 0.5);
         let across = self.rotation() * DVec3::new(x * aspect(size), -y, 0.0) * self.span();
-        let forward = self.rotation() * DVec3::Z;
+        let forward = self.forward();
         let (origin, direction) = if self.orthographic {
             (self.eye() + across + forward * self.near_and_far().0, forward)
         } else {
@@ -244,32 +212,6 @@ impl Camera {
     }
 }
 
-fn aspect([width, height]: [u32; 2]) -> f64 {
+pub(super) fn aspect([width, height]: [u32; 2]) -> f64 {
     f64::from(width.max(1)) / f64::from(height.max(1))
-}
-
-/// The move of the target, across the view, that leaves equal room on opposite sides of the extent.
-fn centring(extent: &Extent, camera: &Camera, slopes: [f64; 2]) -> DVec3 {
-    let slopes = if camera.orthographic { DVec3::ZERO } else { DVec3::new(slopes[0], slopes[1], 0.0) };
-    let reach = |(low, high): (DVec3, DVec3), point: DVec3| {
-        (low.min(point + slopes * point.z), high.max(point - slopes * point.z))
-    };
-    let (low, high) = camera.in_view(extent).fold((DVec3::INFINITY, DVec3::NEG_INFINITY), reach);
-    ((low + high) / 2.0).with_z(0.0)
-}
-
-/// Yaw and pitch, in order of preference.
-const ANGLES: [(f64, f64); 6] =
-    [(-30.0, 20.0), (150.0, 20.0), (60.0, 20.0), (-120.0, 20.0), (-30.0, 50.0), (-30.0, -50.0)];
-
-/// The first angles from which a fair part of the model faces the camera. A sign seen from behind would be blank.
-fn best_angles(extent: &Extent, up: Up) -> (f64, f64) {
-    let seen = |(yaw, pitch)| {
-        let camera = Camera { yaw, pitch, up, ..Camera::look_at([0.0; 3], [0.0, 0.0, 1.0], 1.0, 2.0) };
-        let towards = camera.rotation() * DVec3::NEG_Z;
-        extent.areas.iter().map(|area| area.dot(towards).max(0.0)).sum::<f64>()
-    };
-    let areas = ANGLES.map(seen);
-    let best = areas.into_iter().fold(0.0, f64::max);
-    ANGLES[areas.iter().position(|&area| area >= 0.35 * best).unwrap_or(0)]
 }

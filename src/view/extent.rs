@@ -2,8 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
-use crate::anim::Repeat;
-use crate::anim::{Player, Pose};
+use crate::anim::{Player, Pose, Repeat};
 use crate::scene::{Bounds, Mesh};
 
 /// Roughly the most points that are gathered over time, and the range of moments that they are gathered at.
@@ -12,6 +11,7 @@ const MOMENTS: std::ops::RangeInclusive<usize> = 16..=2000;
 /// The most triangles that are asked which way they face.
 const TRIANGLES: usize = 4096;
 
+#[derive(Clone)]
 pub(crate) struct Extent {
     /// Never empty.
     pub points: Vec<Vec3>,
@@ -60,6 +60,19 @@ impl Extent {
         Self::around(points, areas)
     }
 
+    /// Every vertex of some poses of one model, of which there is at least one.
+    pub fn of_poses(poses: &[Pose]) -> Self {
+        let mut points = Vec::new();
+        for pose in poses {
+            pose.each_point(|point| points.push(point.into()));
+            if pose.model().instances().is_empty() {
+                points.extend(pose.worlds.iter().map(|world| Vec3::from(world.translation)));
+            }
+        }
+        points.retain(|point| point.is_finite());
+        Self::around(points, areas(&poses[0]))
+    }
+
     /// This extent, grown to hold `other` too. `None` if it holds it already.
     pub fn joined(&self, other: &Self) -> Option<Self> {
         let slack = 0.03 * self.radius as f32;
@@ -67,6 +80,17 @@ impl Extent {
         let holds =
             (0..3).all(|axis| own.min[axis] - slack <= theirs.min[axis] && theirs.max[axis] <= own.max[axis] + slack);
         (!holds).then(|| Self::around([&self.points[..], &other.points].concat(), self.areas.clone()))
+    }
+
+    /// Some points of this extent. A lone point gets room around it. `None` if there are none.
+    pub fn part(&self, mut points: Vec<Vec3>) -> Option<Self> {
+        points.retain(|point| point.is_finite());
+        let first = *points.first()?;
+        if points.iter().all(|point| point.distance(first) <= 1e-4 * self.radius as f32) {
+            let room = 0.1 * self.radius as f32;
+            points = Vec3::AXES.iter().flat_map(|&axis| [first - axis * room, first + axis * room]).collect();
+        }
+        Some(Self::around(points, Vec::new()))
     }
 
     fn around(mut points: Vec<Vec3>, areas: Vec<DVec3>) -> Self {

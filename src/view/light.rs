@@ -11,6 +11,13 @@ pub(crate) struct Directional {
     pub color: Vec3,
 }
 
+impl Directional {
+    /// White light from `towards`, which is along the camera's right, up and forward.
+    fn beside(camera: &Camera, towards: DVec3, brightness: f32) -> Self {
+        Self { towards: (camera.rotation() * towards.normalize()).as_vec3(), color: Vec3::splat(brightness) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Light {
     /// A material's ambient colour is its diffuse.
@@ -26,12 +33,22 @@ pub(crate) struct Light {
 impl Light {
     /// White light that moves with the camera, so that whatever side is seen is easy to read.
     pub fn neutral(camera: &Camera) -> Self {
-        let from = |x, y, z, brightness| Directional {
-            towards: (camera.rotation() * DVec3::new(x, y, z).normalize()).as_vec3(),
-            color: Vec3::splat(brightness),
-        };
-        let (key, fill) = (from(-0.45, 0.6, -0.7, 0.66), from(0.8, -0.15, -0.5, 0.2));
+        let key = Directional::beside(camera, DVec3::new(-0.45, 0.6, -0.7), 0.66);
+        let fill = Directional::beside(camera, DVec3::new(0.8, -0.15, -0.5), 0.2);
         Self { ambient: Vec3::splat(0.4), key, fill, specular: 0.3, normalize_normals: true }
+    }
+
+    /// As [`Self::neutral`], for the shader's studio light, which adds light from above. White stays just short of
+    /// burning out.
+    pub fn studio(camera: &Camera) -> Self {
+        let key = Directional::beside(camera, DVec3::new(-0.45, 0.55, -0.7), 0.56);
+        let fill = Directional::beside(camera, DVec3::new(0.75, -0.1, -0.6), 0.2);
+        Self { ambient: Vec3::splat(0.36), key, fill, specular: 0.3, normalize_normals: true }
+    }
+
+    /// Shows each colour as it is stored.
+    pub fn even() -> Self {
+        Self { ambient: Vec3::ONE, normalize_normals: true, ..Self::default() }
     }
 
     /// One directional light without highlights, with Direct3D's default states. Colours are `0xRRGGBB`.

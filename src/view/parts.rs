@@ -104,14 +104,18 @@ impl<Owner: Copy + Ord> Sorter<Owner> {
 
     pub fn add(&mut self, owner: Owner, pose: &Pose, part: &Part, forward: DVec3) {
         let instance = &pose.model().instances()[part.instance.index()];
-        let (mesh, start, forward) = (pose.parts(instance).0, self.triangles.len(), forward.as_vec3a());
+        let mesh = pose.parts(instance).0;
+        let start = self.triangles.len();
+        let forward = forward.as_vec3a();
         for (order, &triangle) in (start as u32..).zip(&mesh.triangles[mesh.subsets[part.subset].triangles()]) {
             let corners: Vec3A = triangle.iter().map(|&vertex| pose.position(instance, vertex as usize)).sum();
             self.triangles.push(Sorted { owner, triangle, depth: corners.dot(forward), part_depth: 0.0, order });
         }
         let added = &mut self.triangles[start..];
         let part_depth = added.iter().map(|sorted| sorted.depth).sum::<f32>() / added.len() as f32;
-        added.iter_mut().for_each(|sorted| sorted.part_depth = part_depth);
+        for sorted in added {
+            sorted.part_depth = part_depth;
+        }
     }
 
     pub fn sort(&mut self) -> &[Sorted<Owner>] {

@@ -11,7 +11,7 @@ use crate::app::movie::{Destination, Length};
 use crate::app::playback::{Moment, PlaybackOptions, Subject, TimeOptions};
 use crate::load::Loader;
 use crate::render::Picture;
-use crate::view::{Aim, Overlays, Up};
+use crate::view::{Aim, Backdrop, Look, Overlays, Shading, Up};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
@@ -194,6 +194,12 @@ pub(super) struct OverlayArgs {
     /// Draw back faces too
     #[arg(long)]
     two_sided: bool,
+    /// Look as in the viewer: soft light, a shadow, and a gradient unless --background is given
+    #[arg(long)]
+    studio: bool,
+    /// Leave out the light, or the textures
+    #[arg(long, value_name = "MODE", default_value = "lit")]
+    shading: Shading,
 }
 
 /// Everything about a 3D picture.
@@ -211,9 +217,20 @@ pub(super) struct SceneArgs {
 
 impl SceneArgs {
     pub fn options(&self, subject: Subject) -> Result<PlaybackOptions, Failure> {
-        let OverlayArgs { skeleton, wireframe, normals, ref weights, grid, axes, two_sided } = self.overlays;
+        let OverlayArgs { skeleton, wireframe, normals, ref weights, grid, axes, two_sided, studio, shading } =
+            self.overlays;
         let overlays = Overlays { skeleton, wireframe, normals, weights: weights.is_some(), grid, axes, two_sided };
-        Ok(PlaybackOptions { aim: self.camera.aim(), overlays, bone: weights.clone(), ..self.pose.options(subject)? })
+        let mut look = Look { shading, ..if studio { Look::STUDIO } else { Look::default() } };
+        if self.canvas.background.is_some() {
+            look.backdrop = Backdrop::Plain;
+        }
+        Ok(PlaybackOptions {
+            aim: self.camera.aim(),
+            look,
+            overlays,
+            bone: weights.clone(),
+            ..self.pose.options(subject)?
+        })
     }
 }
 

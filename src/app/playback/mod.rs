@@ -4,23 +4,25 @@
 mod aseprite;
 mod bake;
 mod demo;
+mod navigation;
 mod options;
 mod sprites;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 pub(crate) use bake::Bake;
 pub(crate) use options::{Moment, PlaybackOptions, Subject, TimeOptions};
 pub(crate) use sprites::{Flat, Sprites};
 
-use crate::anim::Flipbook;
-use crate::anim::Player;
+use crate::anim::{Flipbook, Player};
 use crate::diagnostic::{Result, Warning};
 use crate::render::{Capture, Picture};
 use crate::scene::{ClipId, Image, InstanceId, Model};
-use crate::view::{Aim, Camera, DrawList, Extent, Light, Lines, Style, Visible};
+use crate::view::{Aim, Camera, DrawList, Extent, Light, Shading, Shapes, Sight, Style, Visible};
 
 #[derive(Clone, Copy)]
 pub(crate) enum View {
@@ -30,6 +32,7 @@ pub(crate) enum View {
     Flat(Flat),
 }
 
+#[derive(Clone)]
 pub(crate) struct Playback {
     pub player: Player,
     pub view: View,
@@ -43,11 +46,11 @@ pub(crate) struct Playback {
     pub inputs: Vec<PathBuf>,
     /// The model's and its props'.
     pub warnings: Vec<Warning>,
-    /// Neutral if there is none.
+    /// In place of the light that the style gives.
     light: Option<Light>,
     /// For sprites, the cells of each clip. Cell `n` is instance `n` of the model.
     books: Vec<Flipbook>,
-    lines: Lines,
+    shapes: Shapes,
     /// The latest fitted camera, with the size that it is for.
     fitted: Option<([u32; 2], Camera)>,
 }
@@ -66,7 +69,7 @@ impl Playback {
             picture,
             light: None,
             books: Vec::new(),
-            lines: Lines::default(),
+            shapes: Shapes::default(),
             fitted: None,
         }
     }
@@ -80,11 +83,15 @@ impl Playback {
         Self::new(player, View::Fitted(aim), Picture::new([640, 640]))
     }
 
+    /// A camera that has been used stays where it is.
     pub fn set_extent(&mut self, extent: Extent) {
+        if let Some((_, camera)) = self.fitted.take() {
+            self.view = View::Placed(camera);
+        }
         if let View::Placed(camera) = &mut self.view {
             *camera = camera.holding(&extent);
         }
-        (self.extent, self.fitted) = (extent, None);
+        self.extent = extent;
     }
 
     pub fn model(&self) -> &Model {
@@ -92,7 +99,8 @@ impl Playback {
     }
 
     pub fn set_view(&mut self, view: View) {
-        (self.view, self.fitted) = (view, None);
+        self.view = view;
+        self.fitted = None;
     }
 
     /// `None` for sprites.
@@ -100,7 +108,8 @@ impl Playback {
         match self.view {
             View::Fitted(aim) => {
                 self.fitted.take_if(|fitted| fitted.0 != size);
-                Some(self.fitted.get_or_insert_with(|| (size, Camera::fit(&self.extent, aim, size))).1)
+                let fit = if self.style.look.studio { Camera::compose } else { Camera::fit };
+                Some(self.fitted.get_or_insert_with(|| (size, fit(&self.extent, aim, size))).1)
             }
             View::Placed(camera) => Some(camera),
             View::Flat(_) => None,
@@ -136,27 +145,44 @@ impl Playback {
             self.style.visible = Visible::Only(InstanceId::new(book.cell_at_tick(self.player.tick()).index));
         }
         let camera = self.camera(size);
-        let Self { player, style, lines, .. } = self;
+        let Self { player, style, shapes, .. } = self;
         let pose = player.pose();
         let Some(camera) = camera else {
             let to_clip = if let View::Flat(flat) = &self.view { flat.to_clip(size) } else { Default::default() };
             return DrawList {
                 to_clip,
                 eye: DVec3::ZERO,
-                forward: DVec3::Z,
+                rotation: DQuat::IDENTITY,
                 light: Light::default(),
                 background,
                 pose,
                 style,
-                lines,
+                shapes,
             };
         };
-        lines.update(pose, style, &self.extent, camera.up);
-        let list = DrawList::new(pose, &camera, size, background, style, lines);
-        DrawList { light: self.light.unwrap_or(list.light), ..list }
+        let sight = Sight { camera, size, background };
+        shapes.update(pose, style, &self.extent, &sight);
+        let list = DrawList::new(pose, &sight, style, shapes);
+        match self.light {
+            Some(light) if !style.look.studio && style.look.shading != Shading::Unlit => DrawList { light, ..list },
+            _ => list,
+        }
     }
 
+    /// Blocks, which a browser does not allow.
     pub fn capture(&mut self, capture: &mut Capture, picture: Picture) -> Result<Image> {
-        capture.draw(self.draw_list(picture.size, picture.background), picture.size, picture.samples)
+        pollster::block_on(self.capture_async(capture, picture))
+    }
+
+    /// A picture without the marks of the selection.
+    pub async fn capture_async(&mut self, capture: &mut Capture, picture: Picture) -> Result<Image> {
+        let subset = self.style.subset.take();
+        let bone = self.style.bone;
+        self.style.bone = bone.filter(|_| self.style.overlays.weights);
+        let list = self.draw_list(picture.size, picture.background);
+        let image = capture.draw(list, picture.size, picture.samples);
+        self.style.subset = subset;
+        self.style.bone = bone;
+        image
     }
 }

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::{Playback, Sprites, demo};
-use crate::anim::Repeat;
-use crate::anim::{Motion, Player};
+use crate::anim::{Motion, Player, Repeat};
 use crate::diagnostic::{Error, Result};
 use crate::load::Loader;
 use crate::scene::{ClipId, Model};
-use crate::view::{Aim, Overlays};
+use crate::view::{Aim, Look, Overlays};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Subject {
@@ -85,6 +84,7 @@ pub(crate) struct PlaybackOptions {
     pub attachments: Vec<(PathBuf, String)>,
     pub time: TimeOptions,
     pub aim: Aim,
+    pub look: Look,
     pub overlays: Overlays,
     /// The frame whose weights are shown.
     pub bone: Option<String>,
@@ -92,8 +92,16 @@ pub(crate) struct PlaybackOptions {
 
 impl PlaybackOptions {
     pub fn new(subject: Subject) -> Self {
-        let (loader, time, aim, overlays) = Default::default();
-        Self { subject, loader, attachments: Vec::new(), time, aim, overlays, bone: None }
+        Self {
+            subject,
+            loader: Loader::default(),
+            attachments: Vec::new(),
+            time: TimeOptions::default(),
+            aim: Aim::default(),
+            look: Look::default(),
+            overlays: Overlays::default(),
+            bone: None,
+        }
     }
 
     /// The file that the playback is named after.
@@ -111,6 +119,7 @@ impl PlaybackOptions {
             Subject::Model(path) => Playback::of_model(self.player(&self.loader.load(path)?)?, self.aim),
             Subject::Sprites(sprites) => return sprites.show(&self.time),
         };
+        playback.style.look = self.look;
         playback.style.overlays = self.overlays;
         playback.style.bone = self.bone.as_ref().map(|name| playback.model().frame(name)).transpose()?;
         Ok(playback)
