@@ -1,5 +1,9 @@
 //! Draws without a window, and reads the picture back.
 
+use std::future::poll_fn;
+use std::sync::{Arc, OnceLock};
+use std::task::Poll;
+
 use glam::{DMat4, DVec3};
 
 use super::device::{Gpu, failed};
@@ -40,7 +44,12 @@ impl Capture {
         )))
     }
 
-    pub fn draw(&mut self, mut list: DrawList<'_>, size: [u32; 2], samples: u32) -> Result<Image> {
+    /// Blocks, which a browser does not allow.
+    pub fn draw(&mut self, list: DrawList<'_>, size: [u32; 2], samples: u32) -> Result<Image> {
+        pollster::block_on(self.draw_async(list, size, samples))
+    }
+
+    pub async fn draw_async(&mut self, mut list: DrawList<'_>, size: [u32; 2], samples: u32) -> Result<Image> {
         Self::check_size(size)?;
         let [width, height] = size.map(|side| side as usize);
         let tile = size.map(|side| side.div_ceil(side.div_ceil(TILE)));
@@ -49,7 +58,7 @@ impl Capture {
             for left in (0..width).step_by(tile[0] as usize) {
                 list.to_clip = zoom_to_tile(size, tile, [left, top]) * whole;
                 let rows = pixels[top * width..].chunks_mut(width);
-                self.draw_tile(&list, tile, samples, rows.map(|row| &mut row[left..]))?;
+                self.draw_tile(&list, tile, samples, rows.map(|row| &mut row[left..])).await?;
             }
         }
         if list.background[3] < 255 {
@@ -59,7 +68,7 @@ impl Capture {
     }
 
     /// Copies as much of the tile as fits into `rows`.
-    fn draw_tile<'a>(
+    async fn draw_tile<'a>(
         &mut self,
         list: &DrawList<'_>,
         size: [u32; 2],
@@ -88,9 +97,7 @@ impl Capture {
         );
         gpu.queue.submit([encoder.finish()]);
         gpu.check()?;
-        // A failure to map shows when the range is asked for.
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        map(gpu, buffer).await?;
         let mapped = buffer.get_mapped_range(..).map_err(failed)?;
         for (row, drawn) in rows.zip(mapped.chunks(stride as usize)) {
             let count = row.len().min(size[0] as usize);
@@ -100,6 +107,19 @@ impl Capture {
         buffer.unmap();
         gpu.check()
     }
+}
+
+/// Polling waits for the buffer everywhere but in WebGPU, which calls back later.
+async fn map(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<()> {
+    let outcome = Arc::new(OnceLock::new());
+    let waker = poll_fn(|context| Poll::Ready(context.waker().clone())).await;
+    let reported = outcome.clone();
+    buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
+        reported.get_or_init(|| mapped);
+        waker.wake();
+    });
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+    poll_fn(|_| outcome.get().cloned().map_or(Poll::Pending, Poll::Ready)).await.map_err(failed)
 }
 
 /// From the clip space of the whole picture to that of one tile.

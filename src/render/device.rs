@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::adapter::{attempts, no_driver};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// A device. Clones share it, and may be used on other threads.
@@ -15,15 +16,6 @@ pub(crate) struct Gpu {
     failure: Arc<OnceLock<String>>,
 }
 
-fn no_driver() -> Error {
-    let advice = if cfg!(target_os = "linux") {
-        "install your card's Vulkan driver, or Mesa's software one: sudo apt install libvulkan1 mesa-vulkan-drivers"
-    } else {
-        "update the graphics driver; xplay needs Direct3D 12, Vulkan, Metal or OpenGL 3.3"
-    };
-    Error::new(ErrorKind::Graphics, format!("there is no graphics driver that xplay can use; {advice}"))
-}
-
 impl Gpu {
     pub fn headless() -> Result<Self> {
         let connect = |descriptor| Some((wgpu::Instance::new(descriptor), None));
@@ -35,16 +27,10 @@ impl Gpu {
         mut connect: impl FnMut(wgpu::InstanceDescriptor) -> Option<(wgpu::Instance, Option<wgpu::Surface<'static>>)>,
     ) -> Result<(Self, wgpu::Instance, Option<wgpu::Surface<'static>>)> {
         let mut failure = no_driver();
-        // OpenGL is slow to start and noisy, so it is tried only when nothing else is there.
-        let usual = vec![wgpu::Backends::PRIMARY, wgpu::Backends::GL];
-        for backends in wgpu::Backends::from_env().map_or(usual, |chosen| vec![chosen]) {
-            let flags = wgpu::InstanceFlags::empty().with_env();
-            let descriptor =
-                wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-            let Some((instance, surface)) = connect(descriptor) else { continue };
-            let options = wgpu::RequestAdapterOptions { compatible_surface: surface.as_ref(), ..Default::default() };
-            let Ok(adapter) = pollster::block_on(instance.request_adapter(&options)) else { continue };
-            match Self::on(adapter) {
+        for attempt in attempts() {
+            let Some((instance, surface)) = connect(attempt.descriptor()) else { continue };
+            let Some(adapter) = attempt.adapter(&instance, surface.as_ref()) else { continue };
+            match pollster::block_on(Self::on(adapter)) {
                 Ok(gpu) => return Ok((gpu, instance, surface)),
                 Err(error) => failure = error,
             }
@@ -52,13 +38,41 @@ impl Gpu {
         Err(failure)
     }
 
-    fn on(adapter: wgpu::Adapter) -> Result<Self> {
+    /// WebGPU where the browser has it and `allow_webgpu` is set, or else WebGL 2.
+    #[cfg(all(feature = "cli", target_family = "wasm"))]
+    pub async fn on_canvas(
+        canvas: web_sys::HtmlCanvasElement,
+        allow_webgpu: bool,
+    ) -> Result<(Self, wgpu::Instance, wgpu::Surface<'static>)> {
+        use super::adapter::descriptor;
+        let canvas = wgpu::SurfaceTarget::Canvas(canvas);
+        // A canvas keeps the first kind of context that it is asked for, so WebGPU must work before it gets one.
+        if allow_webgpu && wgpu::util::is_browser_webgpu_supported().await {
+            let instance = wgpu::Instance::new(descriptor(wgpu::Backends::BROWSER_WEBGPU));
+            if let Ok(adapter) = instance.request_adapter(&Default::default()).await
+                && let Ok(gpu) = Self::on(adapter).await
+            {
+                let surface = instance.create_surface(canvas).map_err(failed)?;
+                return Ok((gpu, instance, surface));
+            }
+        }
+        let instance = wgpu::Instance::new(descriptor(wgpu::Backends::GL));
+        let surface = instance.create_surface(canvas).map_err(|_| no_driver())?;
+        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|_| no_driver())?;
+        Ok((Self::on(adapter).await?, instance, surface))
+    }
+
+    async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(failed)?;
+        if adapter.get_info().backend == wgpu::Backend::Dx12 {
+            check_shader_compiler(&device).await?;
+        }
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
@@ -140,6 +154,24 @@ impl Gpu {
             entries: &entries,
         })
     }
+}
+
+/// Direct3D 12 also starts where the system's shader compiler is too old for it, as under Wine.
+async fn check_shader_compiler(device: &wgpu::Device) -> Result<()> {
+    let errors = device.push_error_scope(wgpu::ErrorFilter::Internal);
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into()),
+    });
+    let _ = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module,
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    errors.pop().await.map_or(Ok(()), |error| Err(failed(error)))
 }
 
 pub(super) fn failed(cause: impl std::fmt::Display) -> Error {

@@ -1,5 +1,6 @@
 //! Draws a `DrawList` into a texture. The window and the headless capture share this one path.
 
+mod adapter;
 mod attachments;
 mod capture;
 mod device;
