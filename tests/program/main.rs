@@ -9,6 +9,7 @@ mod desktop;
 mod models;
 mod movies;
 mod reports;
+mod shell;
 mod sprites;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,20 +3,24 @@
 mod bake;
 mod batch;
 mod check;
+mod completions;
 mod convert;
 mod flags;
 mod info;
+#[cfg(windows)]
+mod open_with;
 mod play;
 mod render;
 mod report;
 mod sprite;
 mod values;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::diagnostic::{Error, Printable};
+use crate::diagnostic::{Error, Printable, steers_terminal};
 
 /// Plays, checks and converts animated DirectX .x models.
 ///
@@ -45,6 +49,11 @@ enum Command {
     Sprite(sprite::Args),
     /// Render a model's clip into a sprite sheet
     Bake(bake::Args),
+    /// Print a script that completes xplay's commands and flags in a shell
+    Completions(completions::Args),
+    /// Offer xplay under "Open with" for .x files, for this user
+    #[cfg(windows)]
+    OpenWith(open_with::Args),
 }
 
 /// Why a command did not succeed.
@@ -68,24 +77,7 @@ type Outcome = Result<(), Failure>;
 /// The whole program. It is not part of the library's interface.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    // A number such as -1 or -1.5,2 is a value wherever one is due.
-    let allow_minus = |arg: clap::Arg| {
-        let is_option = arg.get_long().is_some() && arg.get_action().takes_values();
-        arg.allow_hyphen_values(is_option)
-    };
-    let command = Program::command().mut_args(allow_minus).mut_subcommands(|command| command.mut_args(allow_minus));
-    let program = <Program as clap::FromArgMatches>::from_arg_matches(&command.get_matches())
-        .unwrap_or_else(|error| error.exit());
-    let outcome = match program.command {
-        None => play::run(program.play),
-        Some(Command::Render(args)) => render::run(args),
-        Some(Command::Info(args)) => info::run(args),
-        Some(Command::Check(args)) => check::run(args),
-        Some(Command::Convert(args)) => convert::run(args),
-        Some(Command::Sprite(args)) => sprite::run(args),
-        Some(Command::Bake(args)) => bake::run(args),
-    };
-    match outcome {
+    match read_arguments().and_then(perform) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Error(error)) => {
@@ -99,7 +91,51 @@ pub fn run() -> ExitCode {
     }
 }
 
+fn parse(arguments: &[OsString]) -> Result<Program, clap::Error> {
+    // A number such as -1 or -1.5,2 is a value wherever one is due.
+    let allow_minus = |arg: clap::Arg| {
+        let is_option = arg.get_long().is_some() && arg.get_action().takes_values();
+        arg.allow_hyphen_values(is_option)
+    };
+    let command = Program::command().mut_args(allow_minus).mut_subcommands(|command| command.mut_args(allow_minus));
+    Program::from_arg_matches(&command.try_get_matches_from(arguments)?)
+}
+
+/// clap prints arguments as they are, so one that would steer the terminal is spelled out and refused again.
+fn read_arguments() -> Result<Program, Failure> {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let error = match parse(&arguments) {
+        Ok(program) => return Ok(program),
+        Err(error) => error,
+    };
+    if !arguments.iter().any(|argument| argument.to_string_lossy().contains(steers_terminal)) {
+        error.exit();
+    }
+    let spelled_out: Vec<OsString> =
+        arguments.iter().map(|argument| Printable(&argument.to_string_lossy()).to_string().into()).collect();
+    match parse(&spelled_out) {
+        Ok(_) => Err(Failure::Usage(error.kind().to_string())),
+        Err(error) => error.exit(),
+    }
+}
+
+fn perform(program: Program) -> Outcome {
+    match program.command {
+        None => play::run(program.play),
+        Some(Command::Render(args)) => render::run(args),
+        Some(Command::Info(args)) => info::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Sprite(args)) => sprite::run(args),
+        Some(Command::Bake(args)) => bake::run(args),
+        Some(Command::Completions(args)) => completions::run(args),
+        #[cfg(windows)]
+        Some(Command::OpenWith(args)) => open_with::run(args),
+    }
+}
+
 /// Makes Ctrl-C remove half-written files. Without a handler they would only keep their temporary names.
 fn clean_up_on_interrupt() {
+    #[cfg(not(target_family = "wasm"))]
     let _ = ctrlc::set_handler(|| crate::files::abandon_outputs(130));
 }

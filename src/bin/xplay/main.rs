@@ -1,0 +1,35 @@
+//! The `xplay` program. What needs `unsafe` is here, since the library forbids it.
+
+#[cfg(target_family = "wasm")]
+mod c_heap;
+#[cfg(target_os = "linux")]
+mod huge_pages;
+#[cfg(windows)]
+mod windowless;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+fn main() -> std::process::ExitCode {
+    // Mesa's device selection layer complains on standard error when there is no desktop session.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread exists yet, so none can be reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+    xplay::run_program()
+}
+
+#[cfg(windows)]
+fn main() -> std::process::ExitCode {
+    windows::keep_dlls_out_of_current_folder();
+    if windows::started_by_explorer() {
+        windows::close_console();
+        return windowless::run(std::env::current_exe());
+    }
+    xplay::run_program()
+}
+
+#[cfg(target_family = "wasm")]
+fn main() {
+    xplay::run_page();
+}
