@@ -1,8 +1,9 @@
-# What building for Windows and for the web needs. Other scripts source this file, from the project's folder.
+# What building and packing for each system needs. Other scripts source this file, from the project's folder.
 
 source scripts/packages.sh
 
-TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+TARGET_DIR=${CARGO_TARGET_DIR:-target}
+[[ $TARGET_DIR == /* ]] || TARGET_DIR=$PWD/$TARGET_DIR
 WINDOWS=x86_64-pc-windows-gnu
 WEB=wasm32-unknown-unknown
 
@@ -23,6 +24,19 @@ prepare_web() {
     export CC_wasm32_unknown_unknown=clang AR_wasm32_unknown_unknown=llvm-ar
     export CFLAGS_wasm32_unknown_unknown="-isystem /usr/include/wasm32-wasi -D__wasi__ -O1 -DNDEBUG \
         -DUFBX_NO_STDIO -DUFBX_EXTERNAL_MALLOC"
-    export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128 \
-        -C link-arg=/usr/lib/wasm32-wasi/libc.a"
+}
+
+# copy_licences TARGET FOLDER. The Blender extension takes its copy from dist.
+copy_licences() {
+    mkdir -p dist "$2"
+    scripts/licences "$1" >dist/THIRD-PARTY.txt
+    cp LICENSE-APACHE LICENSE-MIT dist/THIRD-PARTY.txt "$2"
+}
+
+# copy_documents TARGET FOLDER: what every download holds beside its program.
+copy_documents() {
+    copy_licences "$1" "$2/licences"
+    mkdir -p "$2/samples"
+    cp data/*.x data/knight*.png data/knight_walk.json "$2/samples"
+    cp -R docs "$2"
 }

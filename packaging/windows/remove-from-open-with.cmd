@@ -1,0 +1,2 @@
+@"%~dp0xplay.exe" open-with --remove
+@pause
