@@ -24,6 +24,18 @@ pub(super) struct Screen {
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        Self::on(event_loop, window)
+    }
+
+    /// Makes a new device and surface for the same window.
+    pub fn renew(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        // A window can have only one surface.
+        self.drop_surface();
+        *self = Self::on(event_loop, self.window.clone())?;
+        Ok(())
+    }
+
+    fn on(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self> {
         let (gpu, instance, surface) = Gpu::open(|descriptor| {
             let instance =
                 wgpu::Instance::new(descriptor.with_display_handle(Box::new(event_loop.owned_display_handle())));
@@ -38,6 +50,11 @@ impl Screen {
         let format = plain.or_else(|| formats.into_iter().find(|format| !format.is_srgb()));
         let format = format.ok_or_else(|| no_window("the display offers no colour format that xplay can draw in"))?;
         Ok(Self { surface, instance, gpu, window, format, configured: None })
+    }
+
+    fn drop_surface(&mut self) {
+        self.surface = None;
+        self.configured = None;
     }
 
     /// `None` while there is nothing to draw into.
@@ -68,7 +85,7 @@ impl Screen {
             let errors = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             surface.configure(&self.gpu.device, &configuration);
             if pollster::block_on(errors.pop()).is_some() {
-                (self.surface, self.configured) = (None, None);
+                self.drop_surface();
                 return self.gpu.check().map(|()| None);
             }
         }
@@ -80,7 +97,7 @@ impl Screen {
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
             CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => self.configured = None,
-            CurrentSurfaceTexture::Lost => (self.surface, self.configured) = (None, None),
+            CurrentSurfaceTexture::Lost => self.drop_surface(),
         }
         self.gpu.check().map(|()| None)
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode, Output};
+use std::process::{Command, ExitCode, Output, Stdio};
 
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
@@ -14,7 +14,9 @@ const MOST_LINES: usize = 12;
 /// Passes this process's arguments on to `program`.
 pub fn run(program: io::Result<PathBuf>) -> ExitCode {
     let outcome = program.and_then(|program| {
-        Command::new(program).args(std::env::args_os().skip(1)).creation_flags(CREATE_NO_WINDOW).output()
+        let mut command = Command::new(program);
+        command.args(std::env::args_os().skip(1)).creation_flags(CREATE_NO_WINDOW);
+        command.stdout(Stdio::null()).output()
     });
     match outcome {
         Ok(output) if output.status.success() => return ExitCode::SUCCESS,
