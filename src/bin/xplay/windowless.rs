@@ -1,9 +1,9 @@
 //! Runs the program without a console, and shows in a box why it failed. From outside, even a driver's crash is seen.
 
-use std::io;
+use std::io::{self, Read, Seek};
 use std::os::windows::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode, Output, Stdio};
+use std::process::{Command, ExitCode, ExitStatus};
 
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
@@ -13,26 +13,34 @@ const MOST_LINES: usize = 12;
 
 /// Passes this process's arguments on to `program`.
 pub fn run(program: io::Result<PathBuf>) -> ExitCode {
-    let outcome = program.and_then(|program| {
-        let mut command = Command::new(program);
-        command.args(std::env::args_os().skip(1)).creation_flags(CREATE_NO_WINDOW);
-        command.stdout(Stdio::null()).output()
-    });
-    match outcome {
-        Ok(output) if output.status.success() => return ExitCode::SUCCESS,
-        Ok(output) => show(&explain(&output)),
+    match program.and_then(run_to_end) {
+        Ok((status, _)) if status.success() => return ExitCode::SUCCESS,
+        Ok((status, messages)) => show(&explain(status, &messages)),
         Err(cause) => show(&format!("Cannot start xplay.exe: {cause}\n\nUnpack the whole zip into one folder.")),
     }
     ExitCode::FAILURE
 }
 
-fn explain(output: &Output) -> String {
-    let printed = String::from_utf8_lossy(&output.stderr);
-    let lines: Vec<&str> = printed.lines().collect();
+fn run_to_end(program: PathBuf) -> io::Result<(ExitStatus, String)> {
+    // A pipe would stay open as long as any process that inherits it.
+    let mut log = tempfile::tempfile()?;
+    let status = Command::new(program)
+        .args(std::env::args_os().skip(1))
+        .creation_flags(CREATE_NO_WINDOW)
+        .stderr(log.try_clone()?)
+        .status()?;
+    let mut messages = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut messages)?;
+    Ok((status, String::from_utf8_lossy(&messages).into_owned()))
+}
+
+fn explain(status: ExitStatus, messages: &str) -> String {
+    let lines: Vec<&str> = messages.lines().collect();
     let last = lines[lines.len().saturating_sub(MOST_LINES)..].join("\n");
-    match output.status.code() {
+    match status.code() {
         Some(1 | 2) if !last.is_empty() => last,
-        _ => format!("xplay stopped ({}). A newer graphics driver may help.\n\n{last}", output.status),
+        _ => format!("xplay stopped ({status}). A newer graphics driver may help.\n\n{last}"),
     }
 }
 
