@@ -8,6 +8,7 @@ mod motion;
 mod pick;
 mod player;
 mod pose;
+mod prop;
 mod sample;
 mod skinning;
 

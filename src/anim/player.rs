@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::mixer::{Join, Mixer};
 use super::motion::{Motion, Playing, finite_or_zero};
 use super::pose::Pose;
+use super::prop::PropMotion;
 use crate::anim::Repeat;
 use crate::scene::{ClipId, FrameId, Model, affine};
 
@@ -60,6 +61,8 @@ pub struct Player {
     layers_made: u64,
     /// Each with the seconds in which it fades in and out.
     one_shots: Vec<(Fading, f64)>,
+    /// One for each of the pose's attachments; `None` for a prop that rests.
+    props: Vec<Option<PropMotion>>,
     mixer: Mixer,
     pose: Pose,
     stale: bool,
@@ -74,6 +77,7 @@ impl Player {
             layers: Vec::new(),
             layers_made: 0,
             one_shots: Vec::new(),
+            props: Vec::new(),
             mixer: Mixer::new(model.frames().len()),
             pose: Pose::rest(model),
             stale: false,
@@ -107,7 +111,9 @@ impl Player {
     pub fn crossfade(&mut self, motion: impl Into<Motion>, seconds: f64) {
         let playing = self.start(motion.into());
         if seconds.is_normal() && seconds > 0.0 {
-            self.base.iter_mut().for_each(|earlier| earlier.fade_out(seconds));
+            for earlier in &mut self.base {
+                earlier.fade_out(seconds);
+            }
             self.base.push(Fading { playing, weight: 0.0, slope: 1.0 / seconds });
         } else {
             self.base.clear();
@@ -120,7 +126,9 @@ impl Player {
     pub fn one_shot(&mut self, motion: impl Into<Motion>, fade_seconds: f64) {
         let playing = self.start(motion.into().once());
         if fade_seconds.is_normal() && fade_seconds > 0.0 {
-            self.one_shots.iter_mut().for_each(|(earlier, _)| earlier.fade_out(fade_seconds));
+            for (earlier, _) in &mut self.one_shots {
+                earlier.fade_out(fade_seconds);
+            }
         } else {
             self.one_shots.clear();
         }
@@ -167,13 +175,19 @@ impl Player {
     pub fn set_speed(&mut self, speed: f64) {
         let speed = finite_or_zero(speed);
         self.speed = speed;
-        self.lasting().for_each(|playing| playing.turn(speed));
-        self.one_shots.iter_mut().for_each(|(shot, _)| shot.playing.turn(speed));
+        for playing in self.lasting() {
+            playing.turn(speed);
+        }
+        for (shot, _) in &mut self.one_shots {
+            shot.playing.turn(speed);
+        }
     }
 
     /// Makes the current motion and the layers loop or play once, from where they are.
     pub fn set_repeat(&mut self, repeat: Repeat) {
-        self.lasting().for_each(|playing| playing.motion.repeat = repeat);
+        for playing in self.lasting() {
+            playing.motion.repeat = repeat;
+        }
     }
 
     /// Every motion but the one-shots, about to be changed.
@@ -186,7 +200,12 @@ impl Player {
     pub fn advance(&mut self, seconds: f64) {
         let (seconds, speed) = (finite_or_zero(seconds), self.speed);
         self.base.retain_mut(|fading| fading.advance(seconds, speed));
-        self.layers.iter_mut().for_each(|layer| layer.1.advance(seconds, speed));
+        for (_, playing, _) in &mut self.layers {
+            playing.advance(seconds, speed);
+        }
+        for prop in self.props.iter_mut().flatten() {
+            prop.playing.advance(seconds, speed);
+        }
         self.one_shots.retain_mut(|(shot, _)| shot.advance(seconds, speed) && !shot.playing.finished(speed));
         self.stale = true;
     }
@@ -194,12 +213,24 @@ impl Player {
     /// Moves the current motion and the layers to where they are after `seconds` of playing at the present speed.
     pub fn seek(&mut self, seconds: f64) {
         let speed = self.speed;
-        self.lasting().for_each(|playing| playing.seek(seconds, speed));
+        for playing in self.lasting() {
+            playing.seek(seconds, speed);
+        }
+        for prop in self.props.iter_mut().flatten() {
+            prop.playing.seek(seconds, speed);
+        }
     }
 
     /// Moves the current motion and the layers to a tick of their clips, wrapped or held as each plays.
     pub fn seek_tick(&mut self, tick: f64) {
-        self.lasting().for_each(|playing| playing.seek_tick(tick));
+        for playing in self.lasting() {
+            playing.seek_tick(tick);
+        }
+        let Some(clip) = self.clip() else { return };
+        let seconds = tick / self.model().clips()[clip.index()].ticks_per_second();
+        for prop in self.props.iter_mut().flatten() {
+            prop.playing.seek(seconds, 1.0);
+        }
     }
 
     /// The clip of the current motion.
@@ -234,12 +265,23 @@ impl Player {
             self.base.iter().map(|fading| &fading.playing).chain(self.layers.iter().map(|layer| &layer.1));
         self.is_fading()
             || self.in_one_shot()
+            || self.props.iter().any(Option::is_some)
             || lasting.any(|playing| !playing.span().is_empty() && !playing.finished(self.speed))
     }
 
     /// Whether a crossfade is under way.
     pub fn is_fading(&self) -> bool {
         self.base.len() > 1 || self.base.last().is_some_and(|current| current.weight < 1.0 - 1e-9)
+    }
+
+    /// Ends a crossfade at once, with the current motion where it is.
+    #[cfg(feature = "cli")]
+    pub(crate) fn finish_fade(&mut self) {
+        if let Some(Fading { playing, .. }) = self.base.pop() {
+            self.base.clear();
+            self.base.push(Fading { playing, weight: 1.0, slope: 0.0 });
+            self.stale = true;
+        }
     }
 
     /// Places the whole model in the world.
@@ -252,12 +294,23 @@ impl Player {
     pub fn attach(&mut self, prop: &Model, bone: FrameId) {
         assert!(bone.index() < self.model().frames().len(), "{bone:?} is not a frame of this model");
         self.pose.attachments.push((bone, Pose::rest(prop)));
+        self.props.push(None);
         self.stale = true;
+    }
+
+    /// As [`attach`](Self::attach), but the prop loops its own first clip, if it has one.
+    pub fn attach_playing(&mut self, prop: &Model, bone: FrameId) {
+        self.attach(prop, bone);
+        self.props.pop();
+        self.props.push(PropMotion::of(prop, self.speed));
     }
 
     /// Drops whatever `bone` carries.
     pub fn detach(&mut self, bone: FrameId) {
-        self.pose.attachments.retain(|(carrier, _)| *carrier != bone);
+        while let Some(index) = self.pose.attachments.iter().position(|(carrier, _)| *carrier == bone) {
+            self.pose.attachments.remove(index);
+            self.props.remove(index);
+        }
     }
 
     /// The pose at the current moment. It is computed once for each change.
@@ -274,12 +327,21 @@ impl Player {
                     join,
                 );
             };
-            self.base.iter().for_each(|fading| add(&fading.playing, fading.weight as f32, Join::Beside));
-            self.layers.iter().for_each(|(_, playing, weight)| add(playing, *weight, Join::Beside));
+            for fading in &self.base {
+                add(&fading.playing, fading.weight as f32, Join::Beside);
+            }
+            for (_, playing, weight) in &self.layers {
+                add(playing, *weight, Join::Beside);
+            }
             for (shot, fade) in &self.one_shots {
                 add(&shot.playing, shot.playing.envelope(*fade) * shot.weight as f32, Join::Over);
             }
             self.pose.update(self.mixer.locals(model.frames()));
+            for (motion, (_, prop)) in self.props.iter_mut().zip(&mut self.pose.attachments) {
+                if let Some(motion) = motion {
+                    motion.apply(prop);
+                }
+            }
         }
         &self.pose
     }

@@ -110,6 +110,11 @@ impl Files {
 }
 
 impl Job {
+    /// The outcome of a job that did not come to its end.
+    pub fn failed(error: Error) -> Loaded {
+        Loaded { options: None, listed: None, playback: Err(error) }
+    }
+
     pub fn run(self) -> Loaded {
         let Request::Take(path) = &self.request else {
             return Loaded { playback: self.wanted.open(), options: Some(self.wanted), listed: None };

@@ -4,6 +4,7 @@ mod action;
 mod files;
 mod navigation;
 mod outline;
+mod purpose;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -11,8 +12,9 @@ mod timeline;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, BINDINGS, Key, Movement, Request, Side, Step};
-pub(crate) use files::{Files, Loaded};
+pub(crate) use files::{Files, Job, Loaded};
 pub(crate) use outline::Outline;
+pub(crate) use purpose::Purpose;
 pub(crate) use timeline::Timeline;
 
 use crate::anim::Hit;

@@ -1,23 +1,23 @@
 //! Handles the window's events, and draws its frames.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::window::{Window, WindowId};
 
+use super::host::{Host, Message, Save, Watched};
 use super::keys;
 use super::pacer::Pacer;
 use super::panel::Gui;
 use super::screen::Screen;
-use super::watch::Watch;
-use super::workers::{self, Message};
-use crate::app::viewer::{Action, Effect, Key, Request, Viewer};
+use crate::app::viewer::{Action, Effect, Job, Key, Purpose, Request, Viewer};
 use crate::diagnostic::{Error, Result};
-use crate::render::{Capture, Painter, Picture, Target};
+use crate::render::{Capture, GpuModel, Painter, Picture, Target};
 
 /// How long a saved file must rest before it is read.
 const SETTLE: Duration = Duration::from_millis(150);
@@ -37,9 +37,8 @@ pub(super) struct App {
     viewer: Viewer,
     picture: Picture,
     sized: bool,
-    proxy: EventLoopProxy<Message>,
+    host: Host,
     open: Option<Open>,
-    watch: Watch,
     reload_at: Option<Instant>,
     occluded: bool,
     choosing: bool,
@@ -49,16 +48,15 @@ pub(super) struct App {
 
 impl App {
     pub fn new(viewer: Viewer, picture: Picture, sized: bool, proxy: EventLoopProxy<Message>) -> Self {
-        let mut watch = Watch::new(proxy.clone());
-        watch.follow(&viewer);
+        let mut host = Host::new(proxy);
+        host.watch(watched(&viewer));
         let modifiers = ModifiersState::empty();
         Self {
             viewer,
             picture,
             sized,
-            proxy,
+            host,
             open: None,
-            watch,
             reload_at: None,
             occluded: false,
             choosing: false,
@@ -103,13 +101,13 @@ impl App {
         match effect {
             Some(Effect::Exit) => event_loop.exit(),
             Some(Effect::OpenDialog) if !std::mem::replace(&mut self.choosing, true) => {
-                workers::choose_file(self.viewer.files.wanted.path(), &self.proxy);
+                self.host.choose(&open.screen.window, Purpose::Open, self.viewer.files.wanted.path());
             }
             Some(Effect::Screenshot) => {
-                let picture = Picture { size: self.viewer.viewport(), ..self.picture };
-                let image = Capture::new(open.screen.gpu.clone())
-                    .and_then(|mut capture| self.viewer.playback.capture(&mut capture, picture));
-                open.gui.notify(workers::save_screenshot(image, self.viewer.files.wanted.path()));
+                let stem =
+                    self.viewer.files.wanted.path().and_then(|path| path.file_stem()).unwrap_or("xplay".as_ref());
+                let name = format!("{}-screenshot.png", stem.display()).into();
+                self.host.ask_outbox(&open.screen.window, Save::Screenshot { name });
             }
             Some(Effect::OpenDialog) | None => {}
         }
@@ -199,28 +197,33 @@ impl ApplicationHandler<Message> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
         let Some(open) = &mut self.open else { return };
         match message {
-            Message::Changed(paths) => {
-                if paths.iter().any(|path| self.watch.concerns(path)) {
-                    self.reload_at = Some(Instant::now() + SETTLE);
-                }
-                return;
+            Message::Wake => return,
+            Message::Changed => return self.reload_at = Some(Instant::now() + SETTLE),
+            Message::Outbox(None) => {}
+            Message::Outbox(Some(mut outbox)) => {
+                let picture = Picture { size: self.viewer.viewport(), ..self.picture };
+                let saved = Capture::new(open.screen.gpu.clone())
+                    .and_then(|mut capture| self.viewer.playback.capture(&mut capture, picture)?.to_png())
+                    .and_then(|bytes| outbox.put(&[(outbox.name().to_owned(), bytes)], &[]))
+                    .and_then(|()| outbox.finish());
+                open.gui.notify(saved.map_or_else(|error| error.to_string(), |place| format!("Saved {place}")));
             }
             Message::Loaded(loaded, uploads) => {
                 let old_default = self.viewer.default_picture();
                 self.viewer.finish(*loaded);
                 uploads.into_iter().for_each(|model| open.painter.adopt(model));
-                self.watch.follow(&self.viewer);
+                self.host.watch(watched(&self.viewer));
                 self.viewer.notice.take().into_iter().for_each(|text| open.gui.notify(text));
                 // A model that is dropped on the demo is antialiased like any other.
                 if self.picture.samples == old_default.samples {
                     self.picture.samples = self.viewer.default_picture().samples;
                 }
             }
-            Message::Notice(text) => {
+            Message::Failed(error) => {
                 self.choosing = false;
-                open.gui.notify(text);
+                open.gui.notify(error.to_string());
             }
-            Message::Chosen(path) => {
+            Message::Chosen(_, path) | Message::Dropped(path) => {
                 self.choosing = false;
                 return path.into_iter().for_each(|path| self.apply(Action::File(Request::Take(path)), event_loop));
             }
@@ -233,7 +236,16 @@ impl ApplicationHandler<Message> for App {
         if self.reload_at.take_if(|when| *when <= now).is_some() {
             self.viewer.files.request(Request::Reload);
         }
-        workers::load(&mut self.viewer.files, &open.screen.gpu, &self.proxy);
+        if let Some(job) = self.viewer.files.next_job() {
+            let gpu = open.screen.gpu.clone();
+            let load = async move || {
+                let mut loaded = job.run();
+                let poses = loaded.playback.iter_mut().flat_map(|playback| playback.player.pose().with_props());
+                let uploads = poses.filter_map(|pose| GpuModel::new(&gpu, pose.model()).ok()).collect();
+                Message::Loaded(Box::new(loaded), uploads)
+            };
+            self.host.spawn(load, |error| Message::Loaded(Box::new(Job::failed(error)), Vec::new()));
+        }
         let title = self.viewer.title();
         if title != open.title {
             open.screen.window.set_title(&title);
@@ -243,7 +255,7 @@ impl ApplicationHandler<Message> for App {
             open.screen.window.request_redraw();
         }
         let wake = open.pacer.due().into_iter().chain(self.reload_at).min();
-        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.host.wake_at(event_loop, wake);
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -253,4 +265,10 @@ impl ApplicationHandler<Message> for App {
         // The surface must go while the display is still connected.
         self.open = None;
     }
+}
+
+fn watched(viewer: &Viewer) -> Watched {
+    let mut files = viewer.playback.inputs.clone();
+    files.extend(viewer.files.wanted.path().map(Into::into));
+    Watched { files, any_image: viewer.playback.model().textures().iter().any(|texture| texture.path().is_none()) }
 }

@@ -1,19 +1,18 @@
 //! The window: events, the wall clock and the panel. Nothing else reads a clock.
 
 mod app;
+mod host;
 mod keys;
 mod pacer;
 mod panel;
 mod screen;
-mod watch;
-mod workers;
 
 use winit::event_loop::EventLoop;
 
 use crate::app::viewer::Viewer;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::render::Picture;
-use workers::Message;
+use host::Message;
 
 pub(crate) fn has_display() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

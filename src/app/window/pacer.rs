@@ -1,6 +1,8 @@
 //! The wall clock: when to draw, and how much time a frame stands for.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Wayland says nothing when a window is hidden; it only withholds the next frame. A wait this long is taken as that.
 const HIDDEN_AFTER: Duration = Duration::from_millis(500);

@@ -8,10 +8,10 @@ mod timeline;
 mod toolbar;
 mod viewport;
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Rect, Ui};
+use web_time::Instant;
 
 use super::screen::Screen;
 use crate::app::viewer::{Action, BINDINGS, Viewer};
@@ -64,7 +64,7 @@ pub(super) struct Gui {
 impl Gui {
     pub fn new(screen: &Screen) -> Self {
         let context = egui::Context::default();
-        context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+        super::host::Host::add_fonts(&context);
         context.set_theme(egui::Theme::Dark);
         context.all_styles_mut(|style| {
             style.interaction.selectable_labels = false;

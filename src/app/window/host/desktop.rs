@@ -1,0 +1,158 @@
+//! The host on Windows, macOS and Linux.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use web_time::Instant;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::Window;
+
+use super::alarm::Alarm;
+use super::watch::Watch;
+use super::{Message, Outbox, Save, Watched, dialogs};
+use crate::app::viewer::Purpose;
+use crate::diagnostic::{Error, ErrorKind};
+use crate::files;
+
+pub(crate) struct Host {
+    proxy: EventLoopProxy<Message>,
+    alarm: Alarm,
+    watch: Option<Watch>,
+    /// On Linux, what was copied lasts as long as this does.
+    clipboard: Option<arboard::Clipboard>,
+}
+
+impl Host {
+    pub const CAN_EXIT: bool = true;
+
+    pub fn new(proxy: EventLoopProxy<Message>) -> Self {
+        let waker = proxy.clone();
+        Self { proxy, alarm: Alarm::new(move || _ = waker.send_event(Message::Wake)), watch: None, clipboard: None }
+    }
+
+    /// Runs `work` on a thread of its own. If it panics, `failed` makes the message.
+    pub fn spawn(
+        &self,
+        work: impl AsyncFnOnce() -> Message + Send + 'static,
+        failed: impl FnOnce(Error) -> Message + Send + 'static,
+    ) {
+        let proxy = self.proxy.clone();
+        // A message for a window that has closed goes nowhere.
+        std::thread::spawn(move || _ = proxy.send_event(finish(work).unwrap_or_else(failed)));
+    }
+
+    /// Answers with `Message::Chosen`.
+    pub fn choose(&self, window: &Window, purpose: Purpose, near: Option<&Path>) {
+        let chosen = dialogs::choose(window, &purpose, near);
+        self.spawn(
+            async move || chosen.await.map_or_else(Message::Failed, |paths| Message::Chosen(purpose, paths)),
+            Message::Failed,
+        );
+    }
+
+    /// Answers with `Message::Outbox`.
+    pub fn ask_outbox(&self, window: &Window, save: Save) {
+        match save {
+            Save::File { name, near } => {
+                let chosen = dialogs::save_file(window, &name, near.as_deref());
+                self.send_outbox(async move { Ok(chosen.await?.map(|path| Outbox::file(path, &name))) });
+            }
+            Save::Folder { name, near } => {
+                let chosen = dialogs::choose(window, &Purpose::Destination, near.as_deref());
+                self.send_outbox(async move { Ok(chosen.await?.pop().map(|path| Outbox::new_folder(&path, &name))) });
+            }
+            Save::Screenshot { name } => self.send_outbox(async move { Ok(Some(Outbox::new_file(&name))) }),
+        }
+    }
+
+    fn send_outbox(&self, outbox: impl Future<Output = Result<Option<Outbox>, Error>> + Send + 'static) {
+        self.spawn(async move || outbox.await.map_or_else(Message::Failed, Message::Outbox), Message::Failed);
+    }
+
+    /// Sends `Message::Changed` for these files, and no longer for earlier ones.
+    pub fn watch(&mut self, watched: Watched) {
+        let proxy = self.proxy.clone();
+        self.watch = Watch::new(watched, move || _ = proxy.send_event(Message::Changed));
+    }
+
+    pub fn wake_at(&mut self, _: &ActiveEventLoop, when: Option<Instant>) {
+        self.alarm.set(when);
+    }
+
+    /// Names the work that is running, for a platform on which work stops the window. Here the window shows it.
+    pub fn set_busy(&mut self, _: Option<&str>) {}
+
+    pub fn copy(&mut self, text: String) {
+        if let Some(clipboard) = self.clipboard() {
+            let _ = clipboard.set_text(text);
+        }
+    }
+
+    pub fn paste(&mut self) -> Option<String> {
+        self.clipboard()?.get_text().ok()
+    }
+
+    fn clipboard(&mut self) -> Option<&mut arboard::Clipboard> {
+        if self.clipboard.is_none() {
+            self.clipboard = arboard::Clipboard::new().ok();
+        }
+        self.clipboard.as_mut()
+    }
+
+    /// What was opened in earlier runs, latest first.
+    pub fn recent() -> Vec<PathBuf> {
+        let bytes = recent_file().and_then(|path| std::fs::read(path).ok());
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    }
+
+    /// Returns the list as it is kept. It is a convenience, so a failure to keep it goes unsaid.
+    pub fn remember(recent: &[PathBuf]) -> Vec<PathBuf> {
+        let whole = recent.iter().filter_map(|path| std::path::absolute(path).ok());
+        let mut names: Vec<String> = Vec::new();
+        for name in whole.filter_map(|path| path.into_os_string().into_string().ok()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        if let (Some(path), Ok(bytes)) = (recent_file(), serde_json::to_vec_pretty(&names))
+            && std::fs::create_dir_all(files::folder_of(&path)).is_ok()
+        {
+            let _ = files::write(&path, &bytes);
+        }
+        names.into_iter().map(PathBuf::from).collect()
+    }
+
+    /// Fonts for the scripts that the built-in one lacks.
+    pub fn add_fonts(context: &egui::Context) {
+        context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+    }
+}
+
+/// Jobs await this between their steps. On a thread there is nobody to make way for.
+pub(crate) async fn breathe() {}
+
+fn recent_file() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("xplay").join("recent.json"))
+}
+
+fn finish<T>(work: impl AsyncFnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(|| pollster::block_on(work()))).map_err(|panic| fault(&*panic))
+}
+
+fn fault(panic: &dyn Any) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause is known");
+    Error::new(ErrorKind::Malformed, format!("a fault in xplay stopped this work ({cause}); please report it"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn work_that_panics_ends_in_an_error_with_the_cause() {
+        let error = super::finish::<()>(async || panic!("vertex {}", 7)).unwrap_err();
+        assert!(error.message().contains("(vertex 7)"), "{error}");
+        assert_eq!(super::finish(async || 3).unwrap(), 3);
+    }
+}

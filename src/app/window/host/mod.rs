@@ -1,0 +1,51 @@
+//! What the viewer needs from an operating system or a browser: background work, dialogs, a place for exports, file
+//! watching, a timer, recent files and fonts. Each platform gives the same `Host`, `Outbox` and `breathe`.
+
+mod alarm;
+mod desktop;
+mod dialogs;
+mod outbox;
+mod watch;
+
+use std::path::PathBuf;
+
+pub(super) use desktop::{Host, breathe};
+pub(super) use outbox::Outbox;
+
+use crate::app::viewer::{Loaded, Purpose};
+use crate::diagnostic::Error;
+use crate::render::GpuModel;
+
+/// What reaches the window from outside its own events.
+pub(super) enum Message {
+    /// The time given to `Host::wake_at` has come.
+    Wake,
+    /// A watched file was saved.
+    Changed,
+    /// Files that arrived together, and that the loader can read.
+    Dropped(Vec<PathBuf>),
+    /// A dialog has closed; with no paths if it was cancelled.
+    Chosen(Purpose, Vec<PathBuf>),
+    /// `None` if the dialog was cancelled.
+    Outbox(Option<Outbox>),
+    /// A dialog could not be shown, or what was given cannot be taken.
+    Failed(Error),
+    Loaded(Box<Loaded>, Vec<GpuModel>),
+}
+
+/// What is about to be saved. The names are suggestions.
+pub(super) enum Save {
+    /// One file, perhaps with others beside it.
+    File { name: PathBuf, near: Option<PathBuf> },
+    /// A new folder of files.
+    Folder { name: PathBuf, near: Option<PathBuf> },
+    /// One file, without a question.
+    Screenshot { name: PathBuf },
+}
+
+/// The files whose change should reload the model.
+pub(super) struct Watched {
+    pub files: Vec<PathBuf>,
+    /// A texture is missing, so any image that turns up may be the one.
+    pub any_image: bool,
+}
