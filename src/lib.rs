@@ -54,6 +54,9 @@ pub use anim::{Cell, Flipbook, Hit, LayerId, Motion, Player, Pose, Ray, Repeat};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli::run as run_program;
+#[cfg(all(feature = "cli", target_family = "wasm"))]
+#[doc(hidden)]
+pub use app::window::web::run as run_page;
 pub use asset::Encoding;
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
 pub use load::Loader;

@@ -5,4 +5,4 @@ mod movie;
 mod playback;
 mod thumbnail;
 mod viewer;
-mod window;
+pub(crate) mod window;

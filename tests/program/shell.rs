@@ -1,6 +1,6 @@
 //! What a shell and its terminal get from the program.
 
-use crate::common::{Folder, outcome};
+use crate::common::{Folder, outcome, project};
 
 #[test]
 fn usage_errors_spell_out_what_would_steer_the_terminal() {
@@ -32,4 +32,15 @@ fn completions_name_the_commands_and_their_flags() {
         assert!(script.contains("convert") && script.contains("turntable"), "{shell}");
     }
     folder.assert_refuses("completions cmd", 2, "powershell");
+}
+
+#[test]
+fn the_thumbnailer_s_command_draws_the_model_on_a_clear_square() {
+    let entry = std::fs::read_to_string(project("packaging/linux/xplay.thumbnailer")).unwrap();
+    let command = entry.lines().find_map(|line| line.strip_prefix("Exec=xplay ")).unwrap();
+    let folder = Folder::with_knight();
+    folder.run(&command.replace("%i", "knight.x").replace("%o", "small.png").replace("%s", "128"), 0);
+    let picture = folder.image("small.png");
+    assert_eq!(picture.dimensions(), (128, 128));
+    assert_eq!([picture[(0, 0)][3], picture[(64, 64)][3]], [0, 255]);
 }

@@ -6,6 +6,8 @@ mod keys;
 mod pacer;
 mod panel;
 mod screen;
+#[cfg(target_family = "wasm")]
+pub(crate) mod web;
 
 use winit::event_loop::EventLoop;
 

@@ -7,8 +7,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
 use super::no_window;
+#[cfg(target_family = "wasm")]
+use super::web::{connect, create_window};
 use crate::diagnostic::Result;
 use crate::render::Gpu;
+
+pub(super) type Connection = (Gpu, wgpu::Instance, Option<wgpu::Surface<'static>>);
 
 pub(super) struct Screen {
     /// `None` after it was lost, until it is made again.
@@ -23,8 +27,7 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
-        Self::on(event_loop, window)
+        Self::on(event_loop, create_window(event_loop, attributes)?)
     }
 
     /// Makes a new device and surface for the same window.
@@ -36,12 +39,7 @@ impl Screen {
     }
 
     fn on(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self> {
-        let (gpu, instance, surface) = Gpu::open(|descriptor| {
-            let instance =
-                wgpu::Instance::new(descriptor.with_display_handle(Box::new(event_loop.owned_display_handle())));
-            let surface = instance.create_surface(window.clone()).ok()?;
-            Some((instance, Some(surface)))
-        })?;
+        let (gpu, instance, surface) = connect(event_loop, &window)?;
         let formats =
             surface.as_ref().map(|surface| surface.get_capabilities(&gpu.adapter).formats).unwrap_or_default();
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
@@ -81,10 +79,7 @@ impl Screen {
                 alpha_mode: wgpu::CompositeAlphaMode::Auto,
                 view_formats: Vec::new(),
             };
-            // It can fail for a window that is changing. The next frame tries again.
-            let errors = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-            surface.configure(&self.gpu.device, &configuration);
-            if pollster::block_on(errors.pop()).is_some() {
+            if !configure(surface, &self.gpu.device, &configuration) {
                 self.drop_surface();
                 return self.gpu.check().map(|()| None);
             }
@@ -101,4 +96,29 @@ impl Screen {
         }
         self.gpu.check().map(|()| None)
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Arc<Window>> {
+    // Linux desktops find the program's entry, and so its icon, by this name. Wayland takes the same attribute.
+    #[cfg(target_os = "linux")]
+    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "xplay", "xplay");
+    Ok(Arc::new(event_loop.create_window(attributes).map_err(no_window)?))
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn connect(event_loop: &ActiveEventLoop, window: &Arc<Window>) -> Result<Connection> {
+    Gpu::open(|descriptor| {
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance = wgpu::Instance::new(descriptor.with_display_handle(display));
+        let surface = instance.create_surface(window.clone()).ok()?;
+        Some((instance, Some(surface)))
+    })
+}
+
+/// It can fail for a window that is changing, and the next frame tries again. A browser cannot wait for the answer.
+fn configure(surface: &wgpu::Surface<'_>, device: &wgpu::Device, configuration: &wgpu::SurfaceConfiguration) -> bool {
+    let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    surface.configure(device, configuration);
+    cfg!(target_family = "wasm") || pollster::block_on(errors.pop()).is_none()
 }

@@ -1,17 +1,27 @@
 //! What the viewer needs from an operating system or a browser: background work, dialogs, a place for exports, file
 //! watching, a timer, recent files and fonts. Each platform gives the same `Host`, `Outbox` and `breathe`.
 
+#[cfg(not(target_family = "wasm"))]
 mod alarm;
+#[cfg(not(target_family = "wasm"))]
 mod desktop;
+#[cfg(not(target_family = "wasm"))]
 mod dialogs;
+#[cfg(not(target_family = "wasm"))]
 mod outbox;
+#[cfg(not(target_family = "wasm"))]
 mod watch;
 
 use std::path::PathBuf;
 
-pub(super) use desktop::{Host, breathe};
-pub(super) use outbox::Outbox;
+#[cfg(not(target_family = "wasm"))]
+pub(super) use {
+    desktop::{Host, breathe},
+    outbox::Outbox,
+};
 
+#[cfg(target_family = "wasm")]
+pub(super) use super::web::{Host, Outbox, breathe};
 use crate::app::viewer::{Loaded, Purpose};
 use crate::diagnostic::Error;
 use crate::render::GpuModel;

@@ -1,0 +1,95 @@
+//! The host in a browser. There is one thread, on which work takes turns with the page.
+
+use std::path::{Path, PathBuf};
+
+use wasm_bindgen_futures::spawn_local;
+use web_time::Instant;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::Window;
+
+use super::{Outbox, fonts, page, shelf};
+use crate::app::viewer::Purpose;
+use crate::app::window::host::{Message, Save, Watched};
+use crate::diagnostic::Error;
+
+pub(crate) struct Host {
+    proxy: EventLoopProxy<Message>,
+}
+
+impl Host {
+    pub const CAN_EXIT: bool = false;
+
+    pub fn new(proxy: EventLoopProxy<Message>) -> Self {
+        let courier = proxy.clone();
+        spawn_local(async move {
+            while courier.send_event(Message::Dropped(shelf::keep(page::next_delivery().await))).is_ok() {}
+        });
+        Self { proxy }
+    }
+
+    /// A panic cannot be caught here: the page reports it, and offers to start again.
+    pub fn spawn(&self, work: impl AsyncFnOnce() -> Message + 'static, _failed: impl FnOnce(Error) -> Message) {
+        let proxy = self.proxy.clone();
+        spawn_local(async move {
+            page::painted().await;
+            let message = work().await;
+            if let Message::Loaded(loaded, _) = &message {
+                page::announce(&loaded.playback.as_ref().err().map(Error::to_string).unwrap_or_default());
+            }
+            let _ = proxy.send_event(message);
+        });
+    }
+
+    /// Answers with `Message::Chosen`.
+    pub fn choose(&self, _: &Window, purpose: Purpose, _near: Option<&Path>) {
+        let proxy = self.proxy.clone();
+        spawn_local(async move {
+            let paths = shelf::keep(page::choose(purpose.is_folder(), purpose == Purpose::Open).await);
+            let _ = proxy.send_event(Message::Chosen(purpose, paths));
+        });
+    }
+
+    /// Answers with `Message::Outbox`. Where a download goes is the browser's business.
+    pub fn ask_outbox(&self, _: &Window, save: Save) {
+        let _ = self.proxy.send_event(Message::Outbox(Some(Outbox::new(save))));
+    }
+
+    /// The page holds copies, which never change.
+    pub fn watch(&mut self, _: Watched) {}
+
+    pub fn wake_at(&mut self, event_loop: &ActiveEventLoop, when: Option<Instant>) {
+        event_loop.set_control_flow(when.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    pub fn set_busy(&mut self, label: Option<&str>) {
+        page::set_busy(label);
+    }
+
+    pub fn stopped(&self, error: &Error) {
+        page::stopped(&error.to_string());
+    }
+
+    pub fn copy(&mut self, text: String) {
+        page::copy(&text);
+    }
+
+    pub fn paste(&mut self) -> Option<String> {
+        page::pasted()
+    }
+
+    /// A page cannot open a file again by its name.
+    pub fn recent() -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    pub fn remember(_: &[PathBuf]) {}
+
+    pub fn add_fonts(context: &egui::Context) {
+        fonts::add_on_demand(context);
+    }
+}
+
+/// Jobs await this between their steps.
+pub(crate) async fn breathe() {
+    page::breathe().await;
+}

@@ -1,0 +1,79 @@
+//! The viewer in a browser's canvas. The rest of the page is in `web/page`.
+
+mod fonts;
+mod host;
+mod outbox;
+mod page;
+mod shelf;
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::{Window, WindowAttributes};
+
+pub(crate) use host::{Host, breathe};
+pub(crate) use outbox::Outbox;
+
+use super::app::App;
+use super::screen::Connection;
+use crate::app::playback::{PlaybackOptions, Subject};
+use crate::app::viewer::Viewer;
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::load::Loader;
+use crate::render::Gpu;
+
+thread_local! {
+    /// Made before the event loop starts, since a browser gives a device only to code that can wait.
+    static CONNECTION: RefCell<Option<Connection>> = const { RefCell::new(None) };
+    static WINDOW: OnceCell<Arc<Window>> = const { OnceCell::new() };
+}
+
+/// The whole program of the page. It is not part of the library's interface.
+pub fn run() {
+    std::panic::set_hook(Box::new(|panic| page::stopped(&format!("a fault in xplay ({panic}); please report it"))));
+    wasm_bindgen_futures::spawn_local(async {
+        if let Err(error) = start().await {
+            page::stopped(&error.to_string());
+        }
+    });
+}
+
+async fn start() -> Result<()> {
+    let (gpu, instance, surface) = Gpu::on_canvas(page::canvas(), page::allows_webgpu()).await?;
+    let backend = if gpu.adapter.get_info().backend == wgpu::Backend::Gl { "WebGL 2" } else { "WebGPU" };
+    CONNECTION.set(Some((gpu, instance, Some(surface))));
+
+    let mut options = PlaybackOptions::new(Subject::Demo(None));
+    options.loader = Loader::new().files(&shelf::files());
+    let demo = options.open();
+    let viewer = Viewer::new(options, Vec::new(), demo);
+    let picture = viewer.default_picture();
+    let event_loop = EventLoop::with_user_event().build().map_err(no_canvas)?;
+    let app = App::new(viewer, picture, false, event_loop.create_proxy());
+    event_loop.spawn_app(app);
+    page::started(backend);
+    Ok(())
+}
+
+fn no_canvas(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Graphics, format!("cannot draw on this page: {cause}"))
+}
+
+/// The page's style sheet decides the size.
+pub(super) fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Arc<Window>> {
+    let attributes = Window::default_attributes().with_title(attributes.title).with_canvas(Some(page::canvas()));
+    let window = Arc::new(event_loop.create_window(attributes).map_err(no_canvas)?);
+    Ok(WINDOW.with(|own| own.get_or_init(|| window).clone()))
+}
+
+pub(super) fn connect(_: &ActiveEventLoop, _: &Arc<Window>) -> Result<Connection> {
+    CONNECTION.take().ok_or_else(|| no_canvas("the browser's graphics device failed"))
+}
+
+fn redraw() {
+    if let Some(window) = WINDOW.with(|window| window.get().cloned()) {
+        window.request_redraw();
+    }
+}

@@ -1,0 +1,68 @@
+//! What `web/page/host.js` does for the program.
+
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    pub fn canvas() -> HtmlCanvasElement;
+
+    #[wasm_bindgen(js_name = allowsWebGpu)]
+    pub fn allows_webgpu() -> bool;
+
+    pub fn started(backend: &str);
+
+    /// The program cannot go on.
+    pub fn stopped(cause: &str);
+
+    /// Tells a screen reader what the canvas shows.
+    pub fn announce(text: &str);
+
+    #[wasm_bindgen(js_name = setBusy)]
+    pub fn set_busy(label: Option<&str>);
+
+    /// Lets the browser handle its events.
+    pub async fn breathe();
+
+    /// Lets the browser show what has changed.
+    pub async fn painted();
+
+    /// Files that were dropped, or chosen with the page's own buttons.
+    #[wasm_bindgen(js_name = nextDelivery)]
+    pub async fn next_delivery() -> JsValue;
+
+    /// The delivery is empty if the dialog was cancelled.
+    pub async fn choose(folder: bool, several: bool) -> JsValue;
+
+    pub fn download(name: &str, bytes: &[u8]);
+
+    pub fn copy(text: &str);
+
+    pub fn pasted() -> Option<String>;
+
+    #[wasm_bindgen(js_name = japaneseFont, catch)]
+    pub async fn japanese_font() -> Result<JsValue, JsValue>;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Files that arrived together.
+    pub type Delivery;
+
+    /// The names of the files and folders that the user gave.
+    #[wasm_bindgen(method, getter)]
+    pub fn roots(this: &Delivery) -> Vec<String>;
+
+    /// Of `DeliveredFile`: those, and what lies in them.
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Delivery) -> Array;
+
+    pub type DeliveredFile;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn path(this: &DeliveredFile) -> String;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &DeliveredFile) -> Uint8Array;
+}

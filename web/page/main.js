@@ -1,0 +1,49 @@
+// Starts the program, and connects the page's buttons and events to it.
+
+import { choose, readDropped, readSample } from "./files.js";
+import { canvas, deliver, passOnPaste } from "./host.js";
+import { setBusy, stopped } from "./status.js";
+import start from "./xplay.js";
+
+// Running out of memory or of stack ends the program without a word.
+function stopOnTrap(error) {
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+    stopped(`the model may be too large for a browser (${error.message}). The xplay program takes larger ones.`);
+  }
+}
+addEventListener("error", (event) => stopOnTrap(event.error));
+addEventListener("unhandledrejection", (event) => stopOnTrap(event.reason));
+canvas().addEventListener("webglcontextlost", () => stopped("the browser took its graphics device away."));
+
+document.getElementById("open-files").onclick = () => deliver(choose(false, true));
+document.getElementById("open-folder").onclick = () => deliver(choose(true, false));
+document.getElementById("open-sample").onclick = () => deliver(readSample());
+
+addEventListener("dragover", (event) => {
+  event.preventDefault();
+  document.body.classList.add("dragging");
+});
+addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  document.body.classList.remove("dragging");
+  deliver(readDropped(event.dataTransfer));
+});
+
+// The canvas would swallow every key. Reloading, the address bar, full screen and pasting stay the browser's.
+addEventListener(
+  "keydown",
+  (event) => {
+    const isShortcut = (event.ctrlKey || event.metaKey) && ["l", "r", "v"].includes(event.key);
+    if (event.isTrusted && (isShortcut || ["F5", "F6", "F11"].includes(event.key))) event.stopPropagation();
+  },
+  { capture: true },
+);
+addEventListener("paste", passOnPaste);
+
+// winit puts a window's title in this attribute.
+const showTitle = () => (document.title = canvas().getAttribute("alt"));
+new MutationObserver(showTitle).observe(canvas(), { attributeFilter: ["alt"] });
+
+setBusy("Starting xplay");
+start().catch((error) => stopped(`the program cannot be loaded (${error.message}).`));
