@@ -1,25 +1,34 @@
-//! Writes models as glTF 2.0, or as clean .x files.
+//! Writes models as .x, glTF, FBX or OBJ.
 //!
 //! ```
-//! use xplay::export::{Format, convert};
+//! use xplay::export::{Exporter, Format};
+//! use xplay::{Edit, Loader};
 //!
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let output = folder.path().join("knight.glb");
-//! let warnings = convert(&xplay::Loader::new(), "data/knight.x", &output, Format::Glb)?;
-//! assert!(warnings.is_empty());
+//! let mut knight = Loader::new().load_asset("data/knight.x")?;
+//! knight.apply(&Edit::Height(1.8))?;
+//! let written = Exporter::new(Format::Glb).save(&knight, &output)?;
+//! assert!(written.warnings.is_empty());
 //! # Ok::<(), xplay::Error>(())
 //! ```
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::asset::Encoding;
-use crate::diagnostic::{Result, Warning, WarningCode, Warnings, listed};
-use crate::files::{self, Inputs};
-use crate::formats::{gltf::write as gltf, x::write as x};
+use crate::asset::edit::Section;
+use crate::asset::{Asset, Encoding, SourceFormat};
+use crate::diagnostic::{Error, Result, Warning, Warnings};
+use crate::files::{self, CodePage, Files, Inputs};
+use crate::formats::package::{Moment, Package};
+use crate::formats::shelf::ImageShelf;
+pub use crate::formats::x::engine::Engine;
+use crate::formats::x::write::WriteOptions;
+use crate::formats::{gltf, x};
 use crate::load::Loader;
-use crate::scene::Model;
+use crate::scene::ClipId;
 
-/// What [`convert`] writes.
+/// What is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -27,11 +36,178 @@ pub enum Format {
     Glb,
     /// glTF as JSON. For `a.gltf`, the data goes to `a.gltf.bin` and the textures to `a.gltf.0.png` and so on.
     Gltf,
-    /// The repaired .x file. It names its textures as before; they are not copied.
+    /// A repaired .x file.
     X(Encoding),
+    /// Binary FBX, with its textures.
+    Fbx,
+    /// One pose as OBJ, with its MTL file and textures beside it.
+    Obj,
 }
 
-/// Loads `input` with `loader` and writes it to `output`, whole or not at all, and never over a file that was read.
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Glb,
+        Self::Gltf,
+        Self::Fbx,
+        Self::Obj,
+        Self::X(Encoding::Text),
+        Self::X(Encoding::Binary),
+        Self::X(Encoding::CompressedText),
+        Self::X(Encoding::CompressedBinary),
+    ];
+
+    /// The word after `--to`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Gltf => "gltf",
+            Self::Fbx => "fbx",
+            Self::Obj => "obj",
+            Self::X(encoding) => encoding.as_str(),
+        }
+    }
+
+    /// The extension of the main file, without its point.
+    pub fn extension(self) -> &'static str {
+        if matches!(self, Self::X(_)) { "x" } else { self.as_str() }
+    }
+}
+
+/// Options for writing.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Exporter {
+    pub(crate) format: Format,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) copy_textures: bool,
+    pub(crate) code_page: Option<String>,
+    /// A clip, and seconds into it.
+    pub(crate) pose: Option<(String, f64)>,
+    /// Set for a tree of models.
+    shelf: Option<Arc<ImageShelf>>,
+}
+
+/// What an [`Exporter`] made of a model.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Written {
+    /// Each file's path and bytes. The main file is the last.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// What the format cannot hold, and each name that had to change.
+    pub warnings: Vec<Warning>,
+    /// Where the clips lie, if they are joined into one.
+    pub sections: Vec<Section>,
+}
+
+impl Exporter {
+    /// The default options for a format.
+    pub fn new(format: Format) -> Self {
+        Self { format, engine: None, copy_textures: false, code_page: None, pose: None, shelf: None }
+    }
+
+    /// Writes a .x file as this engine needs it, with copies of its textures.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = Some(engine);
+        self
+    }
+
+    /// Puts the textures beside a .x file, and corrects their names in it. That is always done for a model that was
+    /// not read from a .x file.
+    pub fn copy_textures(mut self, copy: bool) -> Self {
+        self.copy_textures = copy;
+        self
+    }
+
+    /// Writes a .x file's names in this code page, such as `shift_jis`, instead of the one that they were read in.
+    pub fn code_page(mut self, name: impl Into<String>) -> Self {
+        self.code_page = Some(name.into());
+        self
+    }
+
+    /// Poses an OBJ file so many seconds into a clip, given by its name or its number from 0, instead of at rest.
+    pub fn pose(mut self, clip: impl Into<String>, seconds: f64) -> Self {
+        self.pose = Some((clip.into(), seconds));
+        self
+    }
+
+    /// For many models that go into `folder` and below it, and share their images. `existing` is what is there.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_tree(mut self, folder: &Path, existing: Option<Arc<dyn Files>>) -> Self {
+        // The engines look for a texture beside its model.
+        let root = self.engine.is_none().then_some(folder);
+        self.shelf = Some(Arc::new(ImageShelf::for_many(root, existing)));
+        self
+    }
+
+    /// The files that the model would be if its main file were at `path`. The disk is not touched.
+    pub fn write(&self, asset: &Asset, path: impl AsRef<Path>) -> Result<Written> {
+        self.package(asset, path.as_ref(), None)
+    }
+
+    /// Writes the model to the disk, whole or not at all, and never over a file that it was read from.
+    pub fn save(&self, asset: &Asset, path: impl AsRef<Path>) -> Result<Written> {
+        self.save_sparing(asset, path.as_ref(), &Inputs::new([]))
+    }
+
+    /// As [`Exporter::save`], and never over one of `others`.
+    pub(crate) fn save_sparing(&self, asset: &Asset, path: &Path, others: &Inputs<'_>) -> Result<Written> {
+        let written = self.package(asset, path, Some(files::disk()))?;
+        let inputs = Inputs::new(asset.origin.inputs(&asset.textures));
+        for (path, bytes) in &written.files {
+            inputs.spare(path)?;
+            let is_there_already = || files::disk().read(path).is_ok_and(|there| there == *bytes);
+            others.spare(path).or_else(|error| if is_there_already() { Ok(()) } else { Err(error) })?;
+            if self.shelf.is_some() {
+                files::create_folder(files::folder_of(path))?;
+            }
+        }
+        files::write_all(written.files.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())))?;
+        Ok(written)
+    }
+
+    fn package(&self, asset: &Asset, path: &Path, existing: Option<Arc<dyn Files>>) -> Result<Written> {
+        let shelf = &self.shelf.clone().unwrap_or_else(|| Arc::new(ImageShelf::for_one_model(existing)));
+        let mut package = Package { path, losses: Warnings::default(), shelf, files: Vec::new() };
+        let mut asset = asset.clone();
+        self.fill(&mut asset, &mut package).map_err(|error| asset.origin.blame(error))?;
+        let warnings = package.losses.finish(asset.origin.path.as_deref());
+        let mut paths = std::collections::HashSet::new();
+        package.files.retain(|(path, _)| paths.insert(path.clone()));
+        Ok(Written { files: package.files, warnings, sections: asset.sections })
+    }
+
+    fn fill(&self, asset: &mut Asset, package: &mut Package<'_>) -> Result<()> {
+        asset.give_frames_to_free_tracks();
+        if let Some(engine) = self.engine {
+            if !matches!(self.format, Format::X(encoding) if engine.reads(encoding)) {
+                let (engine, format) = (engine.name(), self.format.as_str());
+                return Err(Error::argument(format!("{engine} does not read the format {format}; write txt")));
+            }
+            engine.prepare(asset, &mut package.losses)?;
+        }
+        match self.format {
+            Format::X(encoding) => x::write::write(asset, self.x_options(asset, encoding)?, package),
+            Format::Glb => gltf::write::write(asset, package, true),
+            Format::Gltf => gltf::write::write(asset, package, false),
+            Format::Fbx | Format::Obj => self.moment(asset).and(Err(Error::argument("this format is not written yet"))),
+        }
+    }
+
+    fn x_options(&self, asset: &Asset, encoding: Encoding) -> Result<WriteOptions> {
+        let chosen = self.code_page.as_deref().map(CodePage::named).transpose()?;
+        let code_page = chosen.or(self.engine.and_then(Engine::code_page)).unwrap_or(asset.origin.code_page);
+        let is_new = asset.origin.format != SourceFormat::X || asset.origin.has_props || self.engine.is_some();
+        Ok(WriteOptions { encoding, code_page, engine: self.engine, copy_textures: self.copy_textures || is_new })
+    }
+
+    fn moment(&self, asset: &Asset) -> Result<Option<Moment>> {
+        let Some((clip, seconds)) = &self.pose else { return Ok(None) };
+        Ok(Some(Moment { clip: ClipId::new(asset.clip_index(clip)?), seconds: *seconds }))
+    }
+}
+
+/// Loads `input` with `loader` and saves it to `output` as [`Exporter::save`] does.
 ///
 /// Returns the warnings of loading, followed by those about what the format cannot hold.
 pub fn convert(
@@ -40,41 +216,7 @@ pub fn convert(
     output: impl AsRef<Path>,
     format: Format,
 ) -> Result<Vec<Warning>> {
-    let (model, losses) = convert_to_model(loader, input.as_ref(), output.as_ref(), format)?;
-    Ok([model.warnings(), &losses].concat())
-}
-
-/// As [`convert`], but returns the model, and only the warnings of writing.
-pub(crate) fn convert_to_model(
-    loader: &Loader,
-    input: &Path,
-    output: &Path,
-    format: Format,
-) -> Result<(Model, Vec<Warning>)> {
-    let source = loader.open(input)?;
-    let mut losses = Warnings::default();
-    let (model, written) = match format {
-        Format::X(encoding) => {
-            let bytes = x::write(&source, loader.texture.as_deref(), encoding, &mut losses);
-            (source.into_model(), bytes.map(|bytes| vec![(output.to_owned(), bytes)]))
-        }
-        Format::Glb | Format::Gltf => {
-            let model = source.into_model();
-            let written = gltf::write(&model, output, format == Format::Glb, &mut losses);
-            (model, written)
-        }
-    };
-    let written = written.map_err(|error| error.in_file(input))?;
-    let inputs = Inputs::new(model.inputs());
-    written.iter().try_for_each(|(path, _)| inputs.spare(path))?;
-    files::write_all(written.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())))?;
-    Ok((model, losses.finish(Some(input))))
-}
-
-/// Names the object types that an output lacks.
-pub(crate) fn warn_left_out(types: &[String], losses: &mut Warnings) {
-    if !types.is_empty() {
-        let message = format!("objects of type {} are not carried over", listed(types, 50));
-        losses.add_apart(WarningCode::NotExported, None, types.len(), message);
-    }
+    let asset = loader.load_asset(input)?;
+    let written = Exporter::new(format).save(&asset, output)?;
+    Ok([asset.warnings(), &written.warnings].concat())
 }

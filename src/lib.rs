@@ -42,12 +42,12 @@ pub mod export;
 mod files;
 mod formats;
 mod id;
-#[cfg(feature = "images")]
 mod images;
 mod load;
 #[cfg(feature = "render")]
 mod render;
 mod scene;
+mod unique;
 mod view;
 
 pub use anim::{Cell, Flipbook, Hit, LayerId, Motion, Player, Pose, Ray, Repeat};
@@ -57,14 +57,16 @@ pub use app::cli::run as run_program;
 #[cfg(all(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::window::web::run as run_page;
-pub use asset::Encoding;
+pub use asset::edit::{Edit, Section, Up};
+pub use asset::{Asset, Encoding, SourceFormat};
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
+pub use files::MemoryFiles;
 pub use load::Loader;
 #[cfg(feature = "render")]
 pub use render::{Picture, Renderer};
 pub use scene::{
-    AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Instance, InstanceId, Material, MaterialId, Mesh, MeshId,
-    Model, Subset, Texture, TextureId,
+    AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Influence, Instance, InstanceId, Material, MaterialId,
+    Mesh, MeshId, Model, Skin, Subset, Texture, TextureId, Track,
 };
 pub use view::Camera;
 

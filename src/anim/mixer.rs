@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::sample::{Interpolate, sample};
+use crate::asset::sample::{Interpolate, sample};
 use crate::scene::{Clip, Frame, Keys};
 
 /// The mean of the values that were mixed in, and their total weight.

@@ -9,7 +9,6 @@ mod pick;
 mod player;
 mod pose;
 mod prop;
-mod sample;
 mod skinning;
 
 pub use clock::Repeat;

@@ -1,6 +1,6 @@
 //! Where every frame and vertex of a model is at one moment.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Mat4, Vec3A};
 
 use super::{batched, skinning};
 use crate::scene::{Bounds, FrameId, Instance, InstanceId, Mesh, Model, matrix_array};
@@ -13,6 +13,8 @@ pub struct Pose {
     pub(crate) worlds: Vec<Affine3A>,
     /// For each joint of each instance, from the mesh's space to the world. Always finite.
     pub(crate) palette: Vec<Affine3A>,
+    /// `palette` in the layout that an engine uploads.
+    skin_matrices: Vec<Mat4>,
     pub(super) attachments: Vec<(FrameId, Pose)>,
 }
 
@@ -24,6 +26,7 @@ impl Pose {
             placement: Affine3A::IDENTITY,
             worlds: Vec::with_capacity(model.frames().len()),
             palette: Vec::with_capacity(model.scene.matrix_count()),
+            skin_matrices: Vec::with_capacity(model.scene.matrix_count()),
             attachments: Vec::new(),
         };
         pose.update_at_rest();
@@ -38,7 +41,7 @@ impl Pose {
     pub(super) fn update(&mut self, locals: impl Iterator<Item = Affine3A>) {
         // Finite matrices can overflow when multiplied.
         let finite = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::ZERO };
-        let Self { model, placement, worlds, palette, attachments } = self;
+        let Self { model, placement, worlds, palette, skin_matrices, attachments } = self;
         worlds.clear();
         for (frame, local) in model.frames().iter().zip(locals) {
             worlds.push(finite(frame.parent.map_or(*placement, |parent| worlds[parent.index()]) * local));
@@ -51,6 +54,8 @@ impl Pose {
                 None => palette.extend(joints.map(finite)),
             }
         }
+        skin_matrices.clear();
+        skin_matrices.extend(palette.iter().map(|&matrix| Mat4::from(matrix)));
         for (bone, prop) in attachments {
             prop.placement = worlds[bone.index()];
             prop.update_at_rest();
@@ -65,6 +70,13 @@ impl Pose {
     /// A frame's world matrix.
     pub fn world(&self, frame: FrameId) -> [f32; 16] {
         matrix_array(&self.worlds[frame.index()])
+    }
+
+    /// For each of an instance's [`joints`](Instance::joints), the matrix from its mesh's space to the world. A vertex
+    /// lies at the sum of these by its [`Skin`](crate::Skin)'s weights. A mesh without a skin has one.
+    pub fn palette(&self, instance: InstanceId) -> &[[f32; 16]] {
+        let instance = &self.model.instances()[instance.index()];
+        bytemuck::cast_slice(&self.skin_matrices[instance.first_matrix..][..instance.joints.len()])
     }
 
     /// The props, in the order in which they were attached, each with the bone that carries it.

@@ -1,8 +1,10 @@
 //! The program. The library does not depend on anything here.
 
 pub(crate) mod cli;
+mod command_line;
 mod movie;
 mod playback;
 mod thumbnail;
+mod tree;
 mod viewer;
 pub(crate) mod window;

@@ -1,7 +1,8 @@
 /// The four forms of a .x file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
     /// `txt`
+    #[default]
     Text,
     /// `bin`
     Binary,

@@ -1,14 +1,51 @@
 //! Unpacks `DeclData` and `FVFData`.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use crate::asset::{PackedData, PackedLayout};
+/// `DeclData` or `FVFData`: the attributes of each vertex, interleaved.
+#[derive(Clone, Debug)]
+pub(crate) struct PackedData {
+    pub layout: PackedLayout,
+    pub words: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum PackedLayout {
+    /// Each element is its type, method, usage and usage index.
+    Declaration(Vec<[u32; 4]>),
+    Fvf(u32),
+}
+
+impl PackedData {
+    /// The sets that follow a mesh's first. Each has a value for every vertex.
+    #[cfg(any(feature = "gltf", feature = "fbx"))]
+    pub fn of_uv_sets(sets: &[Vec<glam::Vec2>]) -> Self {
+        let vertices = sets.first().map_or(0, Vec::len);
+        let floats = (0..vertices).flat_map(|vertex| sets.iter().flat_map(move |set| set[vertex].to_array()));
+        let elements = (1..=sets.len() as u32).map(|index| [1, 0, 5, index]);
+        Self { layout: PackedLayout::Declaration(elements.collect()), words: floats.map(f32::to_bits).collect() }
+    }
+
+    /// Changes the directions of `usage` that are stored as floats, given the number of each one's vertex.
+    pub fn turn(&mut self, usage: Usage, turn: impl Fn(usize, Vec3) -> Vec3) {
+        let Some(Layout { elements, stride: stride @ 1.. }) = Layout::of(self) else { return };
+        for element in elements.iter().filter(|element| element.usage == usage && matches!(element.kind, 2 | 3)) {
+            for (vertex, words) in self.words.chunks_exact_mut(stride).enumerate() {
+                let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut words[element.offset..][..3]);
+                turn(vertex, Vec3::from_slice(floats)).write_to_slice(floats);
+            }
+        }
+    }
+}
 
 /// `D3DDECLUSAGE`, as far as it is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Usage {
     Normal,
-    Uv,
+    /// A tangent or a binormal.
+    Tangent,
+    /// With the number of its set.
+    Uv(u32),
     Color,
     Other,
 }
@@ -38,7 +75,8 @@ impl Layout {
             PackedLayout::Declaration(ref elements) => {
                 let usage = |usage, index| match (usage, index) {
                     (3, 0) => Usage::Normal,
-                    (5, 0..8) => Usage::Uv,
+                    (5, 0..8) => Usage::Uv(index),
+                    (6 | 7, _) => Usage::Tangent,
                     (10, 0) => Usage::Color,
                     _ => Usage::Other,
                 };
@@ -55,7 +93,7 @@ impl Layout {
                 let uv_type = |set: u32| [1, 2, 3, 0][(code >> (16 + 2 * set) & 3) as usize];
                 std::iter::repeat_n((Usage::Other, 0), blend_weights)
                     .chain(fixed.into_iter().filter(|field| code & field.0 != 0).map(|(_, usage, kind)| (usage, kind)))
-                    .chain((0..(code >> 8 & 0xf).min(8)).map(|set| (Usage::Uv, uv_type(set))))
+                    .chain((0..(code >> 8 & 0xf).min(8)).map(|set| (Usage::Uv(set), uv_type(set))))
                     .collect()
             }
         };
@@ -127,31 +165,4 @@ fn unpack(kind: u32, words: &[u32]) -> Vec4 {
 fn half_float(half: u16) -> f32 {
     let bits = u32::from(half);
     f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 2f32.powi(112)
-}
-
-/// What a mesh's packed data adds to it, for each position.
-pub(crate) struct Attributes {
-    pub normals: Vec<Vec3>,
-    pub uv_sets: Vec<Vec<Vec2>>,
-    pub colors: Vec<[f32; 4]>,
-}
-
-/// The most sets of texture coordinates in Direct3D 9.
-const UV_SETS: usize = 8;
-
-impl Attributes {
-    pub fn add(&mut self, data: &PackedData) {
-        let Some(layout) = Layout::of(data).filter(|layout| layout.stride > 0) else { return };
-        for &element in &layout.elements {
-            let values = layout.column(element, &data.words);
-            match element.usage {
-                Usage::Normal if self.normals.is_empty() => self.normals.extend(values.map(Vec4::truncate)),
-                Usage::Color if self.colors.is_empty() => self.colors.extend(values.map(<[f32; 4]>::from)),
-                Usage::Uv if self.uv_sets.len() < UV_SETS => {
-                    self.uv_sets.push(values.map(|value| Vec2::new(value.x, value.y)).collect());
-                }
-                _ => {}
-            }
-        }
-    }
 }

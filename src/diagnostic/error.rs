@@ -1,5 +1,7 @@
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Location, Place, Printable};
 
@@ -35,16 +37,33 @@ pub struct Error {
     message: String,
     path: Option<PathBuf>,
     location: Option<Location>,
+    source: Option<Arc<AssertUnwindSafe<std::io::Error>>>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), path: None, location: None }
+        Self { kind, message: message.into(), path: None, location: None, source: None }
     }
 
     /// `action` completes "cannot …".
     pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, format!("cannot {action}: {cause}")).in_file(path)
+        Self::new(ErrorKind::Io, format!("cannot {action}: {cause}")).in_file(path).caused_by(cause)
+    }
+
+    /// Keeps the failure of the system for [`std::error::Error::source`].
+    pub(crate) fn caused_by(mut self, cause: &std::io::Error) -> Self {
+        let copy = match cause.raw_os_error() {
+            Some(code) => std::io::Error::from_raw_os_error(code),
+            None => std::io::Error::new(cause.kind(), cause.to_string()),
+        };
+        self.source = Some(Arc::new(AssertUnwindSafe(copy)));
+        self
+    }
+
+    /// Adds what the user can do.
+    pub(crate) fn advised(mut self, advice: &str) -> Self {
+        self.message = format!("{}; {advice}", self.message);
+        self
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -55,8 +74,8 @@ impl Error {
         Self::new(ErrorKind::Limit, format!("past the limit of {limit} {what}"))
     }
 
-    pub(crate) fn at(mut self, location: Location) -> Self {
-        self.location = Some(location);
+    pub(crate) fn at(mut self, location: impl Into<Option<Location>>) -> Self {
+        self.location = location.into();
         self
     }
 
@@ -96,4 +115,9 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The [`std::io::Error`] behind a failure to read or write.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.source.as_deref()?.0)
+    }
+}

@@ -18,9 +18,13 @@ pub const SUBSETS: usize = 2_000_000;
 pub const INSTANCED_VALUES: usize = 300_000_000;
 /// Tracks of all clips together, after instancing.
 pub const TRACKS: usize = 4_000_000;
-/// Pixels along one side of an image.
-#[cfg(feature = "images")]
-pub const IMAGE_SIDE: u32 = 32_768;
-/// Pixels in an image.
-#[cfg(feature = "images")]
-pub const IMAGE_PIXELS: u64 = 1 << 28;
+/// Weights for one vertex, above which they count towards [`UNUSUAL_WEIGHTS`].
+pub const USUAL_WEIGHTS: u32 = 16;
+/// The further weights of all corners of one mesh.
+pub const UNUSUAL_WEIGHTS: u64 = 16_000_000;
+/// Tokens in the unknown objects of one file, and tokens that references to child objects repeat.
+pub const FOREIGN_TOKENS: usize = 16_000_000;
+/// Values that writing out instances one by one may add to a model.
+pub const COPIED_VALUES: usize = 16_000_000;
+/// Key values of the one clip that others are joined into.
+pub const JOINED_VALUES: usize = 100_000_000;

@@ -1,7 +1,7 @@
 //! The code page in which a file's names and strings are written.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
 use crate::diagnostic::{Error, ErrorKind, Result, quoted};
 
@@ -10,6 +10,8 @@ pub(crate) struct CodePage(&'static Encoding);
 
 impl CodePage {
     pub const UTF_8: Self = Self(UTF_8);
+    #[cfg(feature = "export")]
+    pub const SHIFT_JIS: Self = Self(SHIFT_JIS);
 
     /// Takes a name such as `shift_jis`, or a Windows number such as `932` or `cp1251`.
     pub fn named(name: &str) -> Result<Self> {
@@ -61,8 +63,18 @@ impl CodePage {
         (!lossy).then(|| bytes.into_owned())
     }
 
-    pub fn is_shift_jis(self) -> bool {
-        self.0 == SHIFT_JIS
+    pub fn is_chinese(self) -> bool {
+        [BIG5, GBK, GB18030].contains(&self.0)
+    }
+
+    /// Whether `bytes` are well formed in it.
+    pub fn reads(self, bytes: &[u8]) -> bool {
+        self.0.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+    }
+
+    #[cfg(feature = "export")]
+    pub fn has(self, letter: char) -> bool {
+        letter.is_ascii() || self.encode(letter.encode_utf8(&mut [0; 4])).is_some()
     }
 }
 

@@ -2,25 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{has_extension, sort_naturally};
 use crate::diagnostic::{Error, Result};
-
-/// In any letter case.
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
-
-/// `a2` comes before `a10`, and `a09` between them.
-pub(crate) fn sort_naturally(paths: &mut [PathBuf]) {
-    paths.sort_by_cached_key(|path| {
-        let (text, mut padded) = (path.to_string_lossy().to_lowercase(), Vec::new());
-        for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-            let zeros = if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 };
-            padded.resize(padded.len() + zeros, b'0');
-            padded.extend(run);
-        }
-        (padded, path.clone())
-    });
-}
 
 /// Windows shells leave `*` and `?` to the program. A path that exists, or that matches nothing, stays as it is.
 pub(crate) fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {

@@ -118,3 +118,15 @@ pub(crate) fn unused_png(folder: &Path, name: &str) -> PathBuf {
         |number: u64| folder.join(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });
     (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
+
+/// With the folders above it.
+#[cfg(feature = "export")]
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create the folder", folder, &cause))
+}
+
+/// The one name of a file that exists.
+#[cfg(feature = "cli")]
+pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}

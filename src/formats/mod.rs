@@ -2,4 +2,8 @@
 
 #[cfg(feature = "export")]
 pub(crate) mod gltf;
+#[cfg(feature = "export")]
+pub(crate) mod package;
+#[cfg(feature = "export")]
+pub(crate) mod shelf;
 pub(crate) mod x;

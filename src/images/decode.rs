@@ -5,8 +5,8 @@ use std::path::Path;
 
 use image::{ImageFormat, ImageReader};
 
-use crate::diagnostic::{Error, ErrorKind, Result, limits};
-use crate::scene::Image;
+use super::{Image, limits};
+use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// The extensions of the formats that can be read.
 pub(crate) const EXTENSIONS: &[&str] = &["png", "dds", "tga", "bmp", "jpg", "jpeg", "gif", "dib"];
@@ -18,17 +18,16 @@ struct Pixels {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Image> {
-    let Pixels { width, height, rgba } = decode(crate::files::read(path)?).map_err(|error| error.in_file(path))?;
+    let bytes = crate::files::disk().read(path)?;
+    let Pixels { width, height, rgba } = decode(bytes).map_err(|error| error.in_file(path))?;
     Ok(Image::new(width, height, rgba))
 }
 
-/// As [`read`], but an alpha channel that is 0 throughout counts as unused.
-pub(crate) fn read_texture(path: &Path) -> Result<Image> {
-    let Image { width, height, mut pixels, alpha } = read(path)?;
-    if !fill_unused_alpha(&mut pixels) {
-        return Ok(Image { width, height, pixels, alpha });
-    }
-    Ok(Image::new(width, height, pixels))
+/// An alpha channel that is 0 throughout counts as unused. Also tells whether it was.
+pub(super) fn texture(bytes: &[u8]) -> Result<(Image, bool)> {
+    let Pixels { width, height, mut rgba } = decode(bytes.to_vec())?;
+    let repaired = fill_unused_alpha(&mut rgba);
+    Ok((Image::new(width, height, rgba), repaired))
 }
 
 fn fill_unused_alpha(pixels: &mut [[u8; 4]]) -> bool {

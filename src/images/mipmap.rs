@@ -1,6 +1,6 @@
 //! The chain of ever smaller copies of a texture.
 
-use crate::scene::{Alpha, Image};
+use super::{Alpha, Image};
 
 pub(crate) struct Level {
     pub width: u32,

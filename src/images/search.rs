@@ -8,14 +8,9 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::decode::{EXTENSIONS, read_texture};
+use super::{EXTENSIONS, ImageFile};
 use crate::diagnostic::{Result, listed};
-use crate::files::CodePage;
-use crate::files::folder_of;
-use crate::scene::Image;
-
-/// The most pixels that a cache keeps for later models.
-const CACHED_PIXELS: usize = 64 << 20;
+use crate::files::{CodePage, Files, folder_of};
 
 #[derive(Debug, Default)]
 struct Listing {
@@ -24,26 +19,22 @@ struct Listing {
     not_unicode: Vec<OsString>,
 }
 
-type Decoded = Arc<OnceLock<Result<Arc<Image>>>>;
-
-/// Folder listings and decoded images, so that each is read once.
+/// Folder listings, so that each is read once.
 #[derive(Debug, Default)]
 pub(crate) struct Cache {
     listings: Mutex<HashMap<PathBuf, Arc<OnceLock<Listing>>>>,
-    /// With the number of pixels in it.
-    images: Mutex<(HashMap<PathBuf, Decoded>, usize)>,
 }
 
 impl Cache {
     /// The entries of `folder` that are called `name` in any letter case, an exact match first.
-    fn entries(&self, folder: &Path, name: &str, page: CodePage) -> Vec<PathBuf> {
+    fn entries(&self, files: &dyn Files, folder: &Path, name: &str, page: CodePage) -> Vec<PathBuf> {
         let cell = {
             let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
             listings.get(folder).cloned().unwrap_or_else(|| listings.entry(folder.to_owned()).or_default().clone())
         };
         let listing = cell.get_or_init(|| {
             let mut listing = Listing::default();
-            for name in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+            for name in files.list(folder).into_iter().flatten().map(|entry| entry.name) {
                 match name.to_str() {
                     Some(text) => listing.by_lowercase.entry(text.to_lowercase()).or_default().push(name),
                     None => listing.not_unicode.push(name),
@@ -64,39 +55,18 @@ impl Cache {
             .map(|entry| if folder == Path::new(".") { entry.into() } else { folder.join(entry) })
             .collect()
     }
-
-    fn image(&self, path: &Path) -> Result<Arc<Image>> {
-        let images = || self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = images().0.entry(path.to_owned()).or_default().clone();
-        let decode = || {
-            let image = read_texture(path)?;
-            let (kept, pixels) = &mut *images();
-            *pixels += image.pixels.len();
-            if *pixels > CACHED_PIXELS {
-                kept.retain(|kept, cell| {
-                    kept == path || cell.get().is_none_or(|image| image.as_ref().is_ok_and(in_use))
-                });
-                *pixels = 0;
-            }
-            Ok(Arc::new(image))
-        };
-        cell.get_or_init(decode).clone()
-    }
-}
-
-fn in_use(image: &Arc<Image>) -> bool {
-    Arc::strong_count(image) > 1
 }
 
 /// The places in which one model's textures are sought.
 pub(crate) struct Search<'a> {
+    files: &'a dyn Files,
     near: Vec<PathBuf>,
     added: &'a [PathBuf],
     cache: &'a Cache,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(model: Option<&Path>, added: &'a [PathBuf], cache: &'a Cache) -> Self {
+    pub fn new(files: &'a dyn Files, model: Option<&Path>, added: &'a [PathBuf], cache: &'a Cache) -> Self {
         let above = |folder: &PathBuf| match folder.components().next_back()? {
             Component::Normal(_) => Some(folder_of(folder).to_owned()),
             Component::CurDir => Some("..".into()),
@@ -104,7 +74,7 @@ impl<'a> Search<'a> {
             Component::RootDir | Component::Prefix(_) => None,
         };
         let near = std::iter::successors(model.map(|model| folder_of(model).to_owned()), above).take(3).collect();
-        Self { near, added, cache }
+        Self { files, near, added, cache }
     }
 
     /// The folders, for a message.
@@ -124,12 +94,12 @@ impl<'a> Search<'a> {
     }
 
     /// The first match that decodes; else the fault of the first that does not; `None` if nothing matches.
-    pub fn load(&self, name: &str, page: CodePage) -> Option<Result<(PathBuf, Arc<Image>)>> {
+    pub fn load(&self, name: &str, page: CodePage) -> Option<Result<(PathBuf, Arc<ImageFile>)>> {
         let mut fault = None;
-        let found = self.each_file(name, page, |path| match self.cache.image(&path) {
-            Ok(image) => Some((path, image)),
+        let found = self.each_file(name, page, |path| match self.files.read(&path).and_then(ImageFile::new) {
+            Ok(image) => Some((path, Arc::new(image))),
             Err(error) => {
-                fault.get_or_insert(error);
+                fault.get_or_insert(error.in_file(&path));
                 None
             }
         });
@@ -156,10 +126,10 @@ impl<'a> Search<'a> {
             let tails = (0..=folders.len()).flat_map(|skipped| roots.iter().map(move |root| (root, skipped)));
             let places: Vec<PathBuf> =
                 tails.filter_map(|(root, skipped)| self.descend(root, &folders[skipped..], page)).collect();
-            let matches = files
-                .iter()
-                .flat_map(|file| places.iter().flat_map(move |place| self.cache.entries(place, file, page)));
-            if let Some(taken) = matches.filter(|path| path.is_file()).find_map(&mut take) {
+            let matches = files.iter().flat_map(|file| {
+                places.iter().flat_map(move |place| self.cache.entries(self.files, place, file, page))
+            });
+            if let Some(taken) = matches.filter(|path| self.files.is_file(path)).find_map(&mut take) {
                 return Some(taken);
             }
         }
@@ -167,8 +137,9 @@ impl<'a> Search<'a> {
     }
 
     fn descend(&self, root: &Path, folders: &[&str], page: CodePage) -> Option<PathBuf> {
-        let step =
-            |at: PathBuf, name: &&str| self.cache.entries(&at, name, page).into_iter().find(|path| path.is_dir());
+        let step = |at: PathBuf, name: &&str| {
+            self.cache.entries(self.files, &at, name, page).into_iter().find(|path| self.files.is_folder(path))
+        };
         folders.iter().try_fold(root.to_owned(), step)
     }
 }

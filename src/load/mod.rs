@@ -1,19 +1,19 @@
-//! Runs the steps from a file to a model.
+//! Runs the steps from a file to an asset: read, repair, find textures, add clips, edit.
 
+mod foreign;
+#[cfg(feature = "images")]
 mod textures;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::asset::Document;
-use crate::asset::repair::{self, Repaired};
-use crate::asset::units;
-use crate::diagnostic::{Error, Result, Warning, Warnings};
-use crate::files::CodePage;
-use crate::formats::x::read::ReadBuffer;
-#[cfg(feature = "images")]
-use crate::images::{Cache, Search};
-use crate::scene::build::{self, Textures};
-use crate::scene::{AddedClips, Model};
+use crate::asset::edit::{self, Edit};
+use crate::asset::repair::{self, LooseClip};
+use crate::asset::{Asset, Document, SourceFormat, guess, surfaces};
+use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::files::{self, CodePage, Files, MemoryFiles};
+use crate::formats::x::read::{self as x, ReadBuffer, ReadOptions};
+use crate::scene::Model;
 
 /// Options for loading. [`Model::load`] is `Loader::new().load(path)`.
 ///
@@ -22,30 +22,34 @@ use crate::scene::{AddedClips, Model};
 /// assert_eq!(model.clips()[0].ticks_per_second(), 60.0);
 /// # Ok::<(), xplay::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Loader {
+    pub(crate) files: Arc<dyn Files>,
     pub(crate) animations: Vec<PathBuf>,
-    code_page: Option<String>,
+    pub(crate) code_page: Option<String>,
     pub(crate) ticks_per_second: Option<f64>,
-    scale: Option<f32>,
+    pub(crate) scale: Option<f32>,
+    pub(crate) salvage: bool,
+    pub(crate) edits: Vec<Edit>,
     #[cfg(feature = "images")]
-    pub(crate) texture: Option<PathBuf>,
-    #[cfg(feature = "images")]
-    pub(crate) texture_dirs: Vec<PathBuf>,
-    /// Set for a batch, whose models share folders and images. Otherwise each load sees the disk afresh.
-    #[cfg(feature = "images")]
-    pub(crate) cache: Option<std::sync::Arc<Cache>>,
+    pub(crate) textures: textures::TextureOptions,
 }
 
-/// A file after repair, with its textures.
-pub(crate) struct Source {
-    pub repaired: Repaired,
-    pub textures: Textures,
-    pub path: Option<PathBuf>,
-    pub warnings: Warnings,
-    pub added_clips: Vec<AddedClips>,
-    pub added_warnings: Vec<Warning>,
+impl Default for Loader {
+    fn default() -> Self {
+        Self {
+            files: files::disk(),
+            animations: Vec::new(),
+            code_page: None,
+            ticks_per_second: None,
+            scale: None,
+            salvage: false,
+            edits: Vec::new(),
+            #[cfg(feature = "images")]
+            textures: Default::default(),
+        }
+    }
 }
 
 impl Loader {
@@ -54,7 +58,13 @@ impl Loader {
         Self::default()
     }
 
-    /// Adds the clips of another .x file after the model's own, bound by frame name. Loading fails if none of its
+    /// Takes every path to mean one of these files, and leaves the disk alone.
+    pub fn files(mut self, files: &MemoryFiles) -> Self {
+        self.files = files::in_memory(files);
+        self
+    }
+
+    /// Adds the clips of another file after the model's own, bound by frame name. Loading fails if none of its
     /// tracks can be bound.
     pub fn animation(mut self, path: impl Into<PathBuf>) -> Self {
         self.animations.push(path.into());
@@ -79,134 +89,183 @@ impl Loader {
         self
     }
 
-    /// Gives every material this texture. Loading fails if it cannot be read.
-    #[cfg(feature = "images")]
-    pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
-        self.texture = Some(path.into());
+    /// Keeps the whole objects before the place where a .x file is cut off or damaged, with a warning.
+    pub fn salvage(mut self, salvage: bool) -> Self {
+        self.salvage = salvage;
         self
     }
 
-    /// Adds a folder in which to look for textures, after the model's own folder and its two parents.
-    #[cfg(feature = "images")]
-    pub fn texture_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.texture_dirs.push(path.into());
+    /// Makes this edit to what is loaded, after the edits that were given before it.
+    pub fn edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
         self
     }
 
-    /// Loads a file in any of the four encodings. What can be repaired is in [`Model::warnings`], and is no error.
+    /// Loads a model to play it. What can be repaired is in [`Model::warnings`], and is no error.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model> {
-        self.open(path.as_ref()).map(Source::into_model)
+        self.load_asset(path).map(Asset::into_model)
     }
 
     /// Loads a file that is in memory. Textures are sought only in the folders that were added.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model> {
-        self.prepare(ReadBuffer::of(bytes), None).map(Source::into_model)
+        self.read(ReadBuffer::of(bytes), None).map(Asset::into_model)
+    }
+
+    /// Loads a model to edit or save it.
+    pub fn load_asset(&self, path: impl AsRef<Path>) -> Result<Asset> {
+        let path = path.as_ref();
+        self.read(self.open(path)?, Some(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// Makes an edit to an asset that is loaded already. A prop is loaded with these options. After an error the
+    /// asset is as it was.
+    pub fn apply(&self, asset: &mut Asset, edit: &Edit) -> Result<()> {
+        edit::apply(asset, edit, |path| self.for_props().load_asset(path))
     }
 
     /// These options without the ones that are meant for one model alone.
-    #[cfg(feature = "images")]
     pub(crate) fn for_props(&self) -> Self {
-        Self { animations: Vec::new(), texture: None, ..self.clone() }
+        Self {
+            animations: Vec::new(),
+            edits: Vec::new(),
+            #[cfg(feature = "images")]
+            textures: self.textures.for_props(),
+            ..self.clone()
+        }
     }
 
-    pub(crate) fn open(&self, path: &Path) -> Result<Source> {
-        self.prepare(ReadBuffer::open(path)?, Some(path)).map_err(|error| error.in_file(path))
+    pub(crate) fn open(&self, path: &Path) -> Result<ReadBuffer<'static>> {
+        self.files.open(path).map(ReadBuffer::streaming)
     }
 
-    fn prepare(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Source> {
-        let (document, warnings) = self.parse(file)?;
-        self.repair(document, warnings, path)
-    }
-
-    pub(crate) fn parse(&self, file: ReadBuffer<'_>) -> Result<(Document, Warnings)> {
-        for (value, what) in [(self.ticks_per_second, "ticks per second"), (self.scale.map(f64::from), "scale")] {
-            if value.is_some_and(|value| !(value.is_normal() && value > 0.0)) {
-                return Err(Error::argument(format!("the {what} must be a finite number above 0")));
+    pub(crate) fn read(&self, mut file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
+        if self.ticks_per_second.is_some_and(|rate| !(rate.is_normal() && rate > 0.0)) {
+            return Err(Error::argument("the ticks per second must be a finite number above 0"));
+        }
+        let (mut asset, mut warnings) = match foreign::format_of(&mut file, path) {
+            SourceFormat::X => {
+                let (document, mut warnings) = self.parse(file, path)?;
+                let mut asset = resolve(document, &mut warnings)?;
+                repair::turn_inward_normals(&mut asset, &mut warnings);
+                (asset, warnings)
             }
+            format => foreign::read(self, format, file, path)?,
+        };
+        self.dress(&mut asset, path, &mut warnings)?;
+        asset.add_warnings(warnings);
+        for path in &self.animations {
+            self.add_clips_at(&mut asset, path).map_err(|error| error.in_file(path))?;
         }
-        let (mut document, warnings) = crate::formats::x::read::read(file)?;
-        if let Some(factor) = self.scale {
-            units::scale(&mut document, factor);
+        for clip in &mut asset.clips {
+            clip.rate = self.ticks_per_second.unwrap_or(clip.rate);
         }
+        for edit in self.scale.map(Edit::Scale).iter().chain(&self.edits) {
+            self.apply(&mut asset, edit)?;
+        }
+        Ok(asset)
+    }
+
+    /// Reads a .x file, and chooses its code page.
+    pub(crate) fn parse(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<(Document, Warnings)> {
+        let code_page = self.code_page.as_deref().map(CodePage::named).transpose()?;
+        let (document, warnings) = x::read(file, ReadOptions { code_page, salvage: self.salvage })?;
+        document.code_page.get_or_init(|| code_page.unwrap_or_else(|| self.guess_code_page(&document, path)));
         Ok((document, warnings))
     }
 
-    pub(crate) fn repair(&self, mut document: Document, mut warnings: Warnings, path: Option<&Path>) -> Result<Source> {
-        let (page, textures) = self.textures(&mut document, path, &mut warnings)?;
-        let mut repaired = repair::repair(document, page, &mut warnings)?;
-        let (mut added_clips, mut added_warnings) = (Vec::new(), Vec::new());
-        for path in &self.animations {
-            let mut add = || {
-                let (other, mut warnings) = self.parse(ReadBuffer::open(path)?)?;
-                let page = self.code_pages(&other)?[0];
-                added_clips.push(repaired.add_clips(other, page, path, &mut warnings)?);
-                added_warnings.extend(warnings.finish(Some(path)));
-                Ok(())
-            };
-            add().map_err(|error: Error| error.in_file(path))?;
+    #[cfg_attr(not(feature = "images"), expect(unused_variables))]
+    fn guess_code_page(&self, document: &Document, path: Option<&Path>) -> CodePage {
+        let mut pages = CodePage::candidates(&document.text_sample);
+        if document.has_wide_letters {
+            pages.sort_by_key(|page| !(page.is_chinese() && page.reads(&document.text_sample)));
         }
-        if let Some(rate) = self.ticks_per_second {
-            repaired.sets.iter_mut().for_each(|set| set.rate = rate);
+        #[cfg(feature = "images")]
+        if pages.len() > 1 {
+            let names: Vec<&[u8]> = document.materials.iter().filter_map(surfaces::color_name).collect();
+            return textures::best_code_page(self, path, &names, &pages);
         }
-        Ok(Source { repaired, textures, path: path.map(Path::to_owned), warnings, added_clips, added_warnings })
+        pages[0]
     }
 
-    fn code_pages(&self, document: &Document) -> Result<Vec<CodePage>> {
-        match &self.code_page {
-            Some(name) => Ok(vec![CodePage::named(name)?]),
-            None => Ok(CodePage::candidates(&document.text_sample)),
+    /// Finds the textures, and makes the guesses about looks.
+    pub(crate) fn dress(&self, asset: &mut Asset, path: Option<&Path>, warnings: &mut Warnings) -> Result<()> {
+        asset.origin.path = path.map(Path::to_owned);
+        #[cfg(feature = "images")]
+        textures::find(self, asset, warnings)?;
+        if asset.origin.format == SourceFormat::X {
+            guess::guess_looks(asset, warnings);
         }
+        Ok(())
     }
 
-    #[cfg(feature = "images")]
-    fn textures(
-        &self,
-        document: &mut Document,
-        path: Option<&Path>,
-        warnings: &mut Warnings,
-    ) -> Result<(CodePage, Textures)> {
-        if let Some(missing) = self.texture_dirs.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::argument("there is no such folder of textures").in_file(missing));
+    /// In a folder, the files that have no clips or none that fit are passed over, and so is the model itself.
+    fn add_clips_at(&self, asset: &mut Asset, path: &Path) -> Result<()> {
+        if !self.files.is_folder(path) {
+            return self.add_clips(asset, path);
         }
-        let cache = self.cache.clone().unwrap_or_default();
-        let search = Search::new(path, &self.texture_dirs, &cache);
-        let page = textures::best_code_page(document, &self.code_pages(document)?, &search);
-        let found = match &self.texture {
-            Some(image) => textures::replaced(document, image)?,
-            None => {
-                let mut named = textures::named(document, page);
-                textures::find(&mut named, document, page, &search, warnings);
-                named
+        let mut paths: Vec<PathBuf> = self.files.list(path)?.iter().map(|entry| path.join(&entry.name)).collect();
+        paths.retain(|path| SourceFormat::of(path).is_some() && self.files.is_file(path));
+        files::sort_naturally(&mut paths);
+        let before = asset.origin.added_clips.len();
+        for path in &paths {
+            if asset.origin.path.as_deref().is_some_and(|own| files::is_same(own, path)) {
+                continue;
             }
-        };
-        textures::lighten_black_materials(document, &found, warnings);
-        Ok((page, found))
+            match self.add_clips(asset, path) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.in_file(path)),
+                _ => {}
+            }
+        }
+        if asset.origin.added_clips.len() == before {
+            return Err(Error::new(ErrorKind::NotFound, "no file in this folder has clips for the model's frames"));
+        }
+        Ok(())
     }
 
-    #[cfg(not(feature = "images"))]
-    fn textures(&self, document: &mut Document, _: Option<&Path>, _: &mut Warnings) -> Result<(CodePage, Textures)> {
-        let page = self.code_pages(document)?[0];
-        Ok((page, textures::named(document, page)))
+    fn add_clips(&self, asset: &mut Asset, path: &Path) -> Result<()> {
+        let mut file = self.open(path)?;
+        let (clips, mut warnings) = match foreign::format_of(&mut file, Some(path)) {
+            SourceFormat::X => {
+                let (document, mut warnings) = self.parse(file, None)?;
+                let first_rate = document.first_rate.map(|rate| rate.value);
+                (LooseClip::of_sets(document.sets, first_rate, &mut warnings), warnings)
+            }
+            format => (LooseClip::of_asset(foreign::read(self, format, file, Some(path))?.0), Warnings::default()),
+        };
+        repair::add_clips(asset, clips, path, &mut warnings)?;
+        asset.origin.warnings.extend(warnings.finish(Some(path)));
+        Ok(())
+    }
+
+    /// Whether a file has clips and nothing to draw.
+    #[cfg(feature = "cli")]
+    pub(crate) fn holds_only_clips(&self, path: &Path) -> bool {
+        let plain = Self { files: self.files.clone(), ..Self::new() };
+        plain.load_asset(path).is_ok_and(|asset| !asset.clips.is_empty() && asset.origin.triangles == 0)
     }
 }
 
-impl Source {
-    pub fn into_model(mut self) -> Model {
-        let mut scene = build::build(self.repaired, self.textures, &mut self.warnings);
-        scene.origin.warnings = self.warnings.finish(self.path.as_deref());
-        scene.origin.warnings.extend(self.added_warnings);
-        (scene.origin.path, scene.origin.added_clips) = (self.path, self.added_clips);
-        Model::new(scene)
+pub(crate) fn resolve(document: Document, warnings: &mut Warnings) -> Result<Asset> {
+    let mut asset = repair::resolve(document, warnings)?;
+    surfaces::read_surfaces(&mut asset);
+    Ok(asset)
+}
+
+impl Asset {
+    /// Makes an edit. A prop is loaded with the default options; [`Loader::apply`] takes others. After an error the
+    /// asset is as it was.
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        Loader::new().apply(self, edit)
     }
 }
 
 impl Model {
-    /// Loads a .x file with the default options of [`Loader`].
+    /// Loads a model with the default options of [`Loader`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().load(path)
     }
 
-    /// Loads a .x file that is in memory, without its textures.
+    /// Loads a file that is in memory, without the textures that lie outside it.
     ///
     /// ```
     /// let model = xplay::Model::from_bytes(b"xof 0303txt 0032 Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; }")?;

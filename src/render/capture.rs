@@ -8,7 +8,8 @@ use glam::{DMat4, DVec3};
 
 use super::device::{Gpu, failed};
 use super::painter::{Painter, Target};
-use crate::diagnostic::{Error, Result, limits};
+use crate::diagnostic::{Error, Result};
+use crate::images::limits;
 use crate::scene::Image;
 use crate::view::DrawList;
 

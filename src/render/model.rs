@@ -254,8 +254,8 @@ fn upload_textures(gpu: &Gpu, model: &Model, side: u32) -> (Vec<wgpu::BindGroup>
     // Several spellings can name one image.
     let mut uploaded = std::collections::HashMap::new();
     let texture_of = model.textures().iter().map(|texture| {
-        texture.image.as_ref().map_or(0, |image| {
-            *uploaded.entry(Arc::as_ptr(image)).or_insert_with(|| {
+        texture.image().map_or(0, |image| {
+            *uploaded.entry(std::ptr::from_ref(image)).or_insert_with(|| {
                 groups.push(upload(image, texture.crisp));
                 groups.len() - 1
             })

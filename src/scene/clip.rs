@@ -1,10 +1,6 @@
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
-
-use super::FrameId;
-use crate::diagnostic::{Printable, counted};
+use super::{Channels, FrameId};
 
 /// An `AnimationSet`.
 #[derive(Debug)]
@@ -42,6 +38,11 @@ impl Clip {
         self.tracks.iter().map(|track| track.frame)
     }
 
+    /// The keys, with at most one track for each frame.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
     /// Each tick at which some track has a key, in order.
     pub fn key_ticks(&self) -> Vec<f64> {
         let mut lists: Vec<&[u32]> = (self.tracks.iter().map(|track| &*track.channels))
@@ -56,61 +57,33 @@ impl Clip {
     }
 }
 
+/// The keys of one frame. Each channel is its ticks, which rise, and a value for each. A channel without keys keeps
+/// the value that the frame has at rest. They apply as scale, then rotation, then position.
 #[derive(Debug)]
-pub(crate) struct Track {
-    pub frame: FrameId,
+pub struct Track {
+    pub(crate) frame: FrameId,
     /// Shared by the instances of a frame.
-    pub channels: Arc<Channels>,
+    pub(crate) channels: Arc<Channels>,
 }
 
-/// A channel without keys keeps its rest value.
-#[derive(Debug, Default)]
-pub(crate) struct Channels {
-    pub rotation: Keys<Quat>,
-    pub scale: Keys<Vec3>,
-    pub position: Keys<Vec3>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Keys<T> {
-    /// Strictly rising.
-    pub ticks: Vec<u32>,
-    pub values: Vec<T>,
-}
-
-/// The outcome of adding another file's clips to a model.
-#[derive(Clone, Debug)]
-pub struct AddedClips {
-    pub(crate) path: PathBuf,
-    pub(crate) clips: usize,
-    pub(crate) tracks: usize,
-    pub(crate) bound: usize,
-}
-
-impl AddedClips {
-    /// The file that held them.
-    pub fn path(&self) -> &Path {
-        &self.path
+impl Track {
+    /// The frame that it moves.
+    pub fn frame(&self) -> FrameId {
+        self.frame
     }
 
-    /// How many clips it added.
-    pub fn clips(&self) -> usize {
-        self.clips
+    /// Quaternions as x, y, z, w, which turn a vector `v` to `q v q⁻¹`. They blend by slerp on the shorter arc.
+    pub fn rotations(&self) -> (&[u32], &[[f32; 4]]) {
+        (&self.channels.rotation.ticks, bytemuck::cast_slice(&self.channels.rotation.values))
     }
 
-    /// How many tracks those clips have in the file.
-    pub fn tracks(&self) -> usize {
-        self.tracks
+    /// Factors along x, y and z. They blend linearly.
+    pub fn scales(&self) -> (&[u32], &[[f32; 3]]) {
+        (&self.channels.scale.ticks, bytemuck::cast_slice(&self.channels.scale.values))
     }
 
-    /// How many of the tracks found their frame in the model. At least 1.
-    pub fn bound_tracks(&self) -> usize {
-        self.bound
-    }
-
-    /// For a message.
-    pub(crate) fn summary(&self) -> String {
-        let (clips, tracks) = (counted(self.clips, "clip", "clips"), counted(self.tracks, "track", "tracks"));
-        format!("{}: {clips} added; {} of {tracks} bound", Printable(&self.path.to_string_lossy()), self.bound)
+    /// Places in the parent's space. They blend linearly.
+    pub fn positions(&self) -> (&[u32], &[[f32; 3]]) {
+        (&self.channels.position.ticks, bytemuck::cast_slice(&self.channels.position.values))
     }
 }

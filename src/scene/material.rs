@@ -1,8 +1,4 @@
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use super::TextureId;
+use super::{Blend, SphereMap, TextureId};
 
 /// A Direct3D 9 material. Colours are in gamma space, as in the file.
 #[derive(Clone, Debug)]
@@ -13,6 +9,10 @@ pub struct Material {
     pub(crate) power: f32,
     pub(crate) emissive: [f32; 3],
     pub(crate) texture: Option<TextureId>,
+    pub(crate) normal_map: Option<TextureId>,
+    pub(crate) sphere: Option<SphereMap>,
+    pub(crate) two_sided: bool,
+    pub(crate) blend: Blend,
 }
 
 impl Material {
@@ -23,6 +23,10 @@ impl Material {
         power: 0.0,
         emissive: [0.0; 3],
         texture: None,
+        normal_map: None,
+        sphere: None,
+        two_sided: false,
+        blend: Blend::ByAlpha,
     };
 
     /// The name, which may be empty.
@@ -54,86 +58,14 @@ impl Material {
     pub fn texture(&self) -> Option<TextureId> {
         self.texture
     }
-}
 
-/// A texture that materials name.
-#[derive(Clone, Debug)]
-pub struct Texture {
-    pub(crate) name: String,
-    pub(crate) path: Option<PathBuf>,
-    pub(crate) image: Option<Arc<Image>>,
-    /// Drawn as square pixels, without filtering or repeating.
-    pub(crate) crisp: bool,
-}
-
-impl Texture {
-    /// The name as the file spells it.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// The normal map of its effect. xplay exports it, and does not draw it.
+    pub fn normal_map(&self) -> Option<TextureId> {
+        self.normal_map
     }
 
-    /// Where it was found. Always `None` without the `images` feature.
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
-
-    /// Its pixels, if it was found.
-    pub fn image(&self) -> Option<&Image> {
-        self.image.as_deref()
-    }
-}
-
-/// How much of an image's alpha matters, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Alpha {
-    Opaque,
-    /// Every pixel is either clear or solid.
-    Cutout,
-    Translucent,
-}
-
-/// A picture in memory.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Image {
-    pub(crate) width: u32,
-    pub(crate) height: u32,
-    pub(crate) pixels: Vec<[u8; 4]>,
-    pub(crate) alpha: Alpha,
-}
-
-impl Image {
-    /// Neither side may be 0.
-    #[cfg(feature = "images")]
-    pub(crate) fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
-        let (clear, partial) = pixels.iter().fold((false, false), |(clear, partial), &[.., alpha]| {
-            (clear | (alpha == 0), partial | (alpha != 0 && alpha != 255))
-        });
-        let alpha = match (clear, partial) {
-            (_, true) => Alpha::Translucent,
-            (true, false) => Alpha::Cutout,
-            (false, false) => Alpha::Opaque,
-        };
-        Self { width, height, pixels, alpha }
-    }
-
-    /// Pixels across.
-    pub fn width(&self) -> u32 {
-        self.width
-    }
-
-    /// Pixels down.
-    pub fn height(&self) -> u32 {
-        self.height
-    }
-
-    /// Red, green, blue and straight alpha, in rows from the top.
-    pub fn pixels(&self) -> &[[u8; 4]] {
-        &self.pixels
-    }
-}
-
-impl fmt::Debug for Image {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Image({}x{})", self.width, self.height)
+    /// Whether the backs of its faces are drawn too.
+    pub fn is_two_sided(&self) -> bool {
+        self.two_sided
     }
 }

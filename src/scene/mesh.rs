@@ -63,6 +63,11 @@ impl Mesh {
         self.skin.as_ref().map_or(&[Influence { bone: 0, weight: 1.0 }], |skin| skin.of(vertex))
     }
 
+    /// The bones and weights, if it has any.
+    pub fn skin(&self) -> Option<&Skin> {
+        self.skin.as_ref()
+    }
+
     /// Whether bones move its vertices.
     pub fn is_skinned(&self) -> bool {
         self.skin.is_some()
@@ -90,27 +95,46 @@ impl Subset {
     }
 }
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+/// One bone's share in a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Influence {
-    /// An index into [`Skin::offsets`].
+pub struct Influence {
+    /// An index into [`Skin::offsets`], [`Instance::joints`](crate::Instance::joints) and
+    /// [`Pose::palette`](crate::Pose::palette).
     pub bone: u32,
+    /// Above 0.
     pub weight: f32,
 }
 
 /// Each vertex has at least one influence, no bone twice, and weights that are positive and sum to 1.
 #[derive(Debug)]
-pub(crate) struct Skin {
-    /// For each bone, from the mesh's space to the bone's.
-    pub offsets: Vec<Affine3A>,
-    /// Vertex `v` has `influences[starts[v]..starts[v + 1]]`.
-    pub starts: Vec<u32>,
-    pub influences: Vec<Influence>,
+pub struct Skin {
+    pub(crate) offsets: Vec<Affine3A>,
+    /// `offsets` in the layout that an engine uploads.
+    pub(crate) offset_matrices: Vec<[f32; 16]>,
+    pub(crate) starts: Vec<u32>,
+    pub(crate) influences: Vec<Influence>,
     /// The bone that moves the most vertices.
-    pub main_bone: usize,
+    pub(crate) main_bone: usize,
 }
 
 impl Skin {
+    /// For each bone, from the mesh's space to the bone's.
+    pub fn offsets(&self) -> &[[f32; 16]] {
+        &self.offset_matrices
+    }
+
+    /// The influences of all vertices, one vertex after another.
+    pub fn influences(&self) -> &[Influence] {
+        &self.influences
+    }
+
+    /// Vertex `v` has `influences()[starts()[v]..starts()[v + 1]]`.
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
+    /// The influences of one vertex.
     #[inline]
     pub fn of(&self, vertex: usize) -> &[Influence] {
         &self.influences[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
@@ -118,7 +142,7 @@ impl Skin {
 
     /// The influences of each vertex in turn.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = &[Influence]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Influence]> {
         self.starts.array_windows().map(|&[start, end]| &self.influences[start as usize..end as usize])
     }
 }

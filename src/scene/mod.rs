@@ -6,33 +6,26 @@ pub(crate) mod build;
 mod clip;
 mod material;
 mod mesh;
-mod transform;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::Affine3A;
 
 pub(crate) use batches::{Batches, LANES, Lanes};
 pub use bounds::Bounds;
-pub use clip::{AddedClips, Clip};
-pub(crate) use clip::{Channels, Keys, Track};
-pub(crate) use material::Alpha;
-pub use material::{Image, Material, Texture};
-pub(crate) use mesh::{Influence, Skin};
-pub use mesh::{Mesh, Subset};
-pub(crate) use transform::{Transform, affine, is_sheared, matrix_array};
+pub use clip::{Clip, Track};
+pub use material::Material;
+pub use mesh::{Influence, Mesh, Skin, Subset};
 
-use crate::asset::Encoding;
-pub use crate::asset::{MaterialId, MeshId};
-use crate::diagnostic::{Error, ErrorKind, Result, Warning, listed, quoted};
-use crate::files::CodePage;
+pub use crate::asset::{AddedClips, FrameId, MaterialId, MeshId, Texture, TextureId};
+pub(crate) use crate::asset::{Blend, Channels, Keys, SphereMap, Transform, affine, matrix_array};
+use crate::asset::{Encoding, Origin, SourceFormat, handedness, names};
+use crate::diagnostic::{Error, Result, Warning};
 use crate::id::index_type;
+pub(crate) use crate::images::Alpha;
+pub use crate::images::Image;
 
-index_type!(
-    /// One of [`Model::frames`].
-    pub FrameId
-);
 index_type!(
     /// One of [`Model::clips`].
     pub ClipId
@@ -41,13 +34,6 @@ index_type!(
     /// One of [`Model::instances`].
     pub InstanceId
 );
-index_type!(
-    /// One of [`Model::textures`].
-    pub TextureId
-);
-
-/// The most names that an error lists.
-const NAMES_LISTED: usize = 200;
 
 /// A node of the hierarchy. A bone is a frame that some vertices follow.
 #[derive(Debug)]
@@ -98,38 +84,15 @@ impl Instance {
         self.mesh
     }
 
+    /// The frame behind each of the [`Skin`]'s offsets, where `None` is the top level. Without a skin, the frame
+    /// that holds the mesh.
+    pub fn joints(&self) -> &[Option<FrameId>] {
+        &self.joints
+    }
+
     /// The frame that holds it; `None` for a mesh at the top level of the file.
     pub fn frame(&self) -> Option<FrameId> {
         self.frame
-    }
-}
-
-/// Where a scene came from.
-#[derive(Debug)]
-pub(crate) struct Origin {
-    pub path: Option<PathBuf>,
-    pub encoding: Encoding,
-    pub code_page: CodePage,
-    /// As written, before repairs and instancing.
-    pub triangles: usize,
-    /// The types of the file's objects that the scene does not hold.
-    pub left_out: Vec<String>,
-    pub added_clips: Vec<AddedClips>,
-    pub warnings: Vec<Warning>,
-}
-
-impl Default for Origin {
-    fn default() -> Self {
-        let (encoding, code_page) = (Encoding::Text, CodePage::UTF_8);
-        Self {
-            path: None,
-            encoding,
-            code_page,
-            triangles: 0,
-            left_out: Vec::new(),
-            added_clips: Vec::new(),
-            warnings: Vec::new(),
-        }
     }
 }
 
@@ -157,7 +120,9 @@ impl Scene {
     /// How many frames stand above each frame.
     pub fn depths(&self) -> Vec<usize> {
         let mut depths: Vec<usize> = Vec::with_capacity(self.frames.len());
-        self.frames.iter().for_each(|frame| depths.push(frame.parent.map_or(0, |parent| depths[parent.index()] + 1)));
+        for frame in &self.frames {
+            depths.push(frame.parent.map_or(0, |parent| depths[parent.index()] + 1));
+        }
         depths
     }
 
@@ -174,12 +139,12 @@ impl Scene {
     pub fn is_mirrored(&self, instance: &Instance, worlds: &[Affine3A]) -> bool {
         let skin = self.meshes[instance.mesh.index()].skin.as_ref();
         let joint = skin.map_or(0, |skin| skin.main_bone);
-        let world = instance.joints[joint].map_or(1.0, |frame| transform::handedness(&worlds[frame.index()]));
-        world * skin.map_or(1.0, |skin| transform::handedness(&skin.offsets[joint])) < 0.0
+        let world = instance.joints[joint].map_or(1.0, |frame| handedness(&worlds[frame.index()]));
+        world * skin.map_or(1.0, |skin| handedness(&skin.offsets[joint])) < 0.0
     }
 }
 
-/// A loaded .x file. It never changes, and a clone shares its data.
+/// A loaded model, ready to play. It never changes, and a clone shares its data.
 ///
 /// Coordinates are the file's own: left-handed, with y up. Matrices are 16 floats in Direct3D's layout, with the
 /// translation in elements 12 to 14. Clockwise faces are front.
@@ -200,7 +165,12 @@ impl Model {
         self.scene.origin.path.as_deref()
     }
 
-    /// The form of the file.
+    /// The kind of file that it was read from.
+    pub fn format(&self) -> SourceFormat {
+        self.scene.origin.format
+    }
+
+    /// The form of a .x file. For another format, whether its file is text or binary.
     pub fn encoding(&self) -> Encoding {
         self.scene.origin.encoding
     }
@@ -257,49 +227,30 @@ impl Model {
 
     /// The first frame called `name`. The error lists the names there are.
     pub fn frame(&self, name: &str) -> Result<FrameId> {
-        let names = || self.frames().iter().map(Frame::name);
-        find(names(), name).map(FrameId::new).ok_or_else(|| self.unknown("frame", &quoted(name), names()))
+        let found = names::position_of("frame", name, self.frames().iter().map(Frame::name));
+        found.map(FrameId::new).map_err(|error| self.blame(error))
     }
 
     /// The clip called `name`. The error lists the names there are.
     pub fn clip(&self, name: &str) -> Result<ClipId> {
-        let names = || self.clips().iter().map(Clip::name);
-        find(names(), name).map(ClipId::new).ok_or_else(|| self.unknown("clip", &quoted(name), names()))
+        let found = names::position_of("clip", name, self.clips().iter().map(Clip::name));
+        found.map(ClipId::new).map_err(|error| self.blame(error))
     }
 
     /// The clip at `index`, counted from 0. The error lists the clips there are.
     pub fn clip_at(&self, index: usize) -> Result<ClipId> {
-        let unknown = || self.unknown("clip", &index.to_string(), self.clips().iter().map(Clip::name));
+        let unknown = || self.blame(names::unknown("clip", &index.to_string(), self.clips().iter().map(Clip::name)));
         (index < self.clips().len()).then_some(ClipId::new(index)).ok_or_else(unknown)
     }
 
-    fn unknown<'a>(&self, noun: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Error {
-        let message = match listed(names.filter(|name| !name.is_empty()), NAMES_LISTED) {
-            names if names.is_empty() => format!("there is no {noun} {wanted}: the model has no named {noun}s"),
-            names => format!("there is no {noun} {wanted}; the {noun}s are {names}"),
-        };
-        self.blame(Error::new(ErrorKind::NotFound, message))
-    }
-
-    /// The files that were read to make this model.
+    /// Every file that belongs to this model, so that no output replaces one.
+    #[cfg(feature = "cli")]
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let textures = self.textures().iter().filter_map(Texture::path);
-        self.path().into_iter().chain(self.added_clips().iter().map(AddedClips::path)).chain(textures)
+        self.scene.origin.inputs(self.textures())
     }
 
     /// Names this model's file in `error`.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        match self.path() {
-            Some(path) => error.in_file(path),
-            None => error,
-        }
+        self.scene.origin.blame(error)
     }
-}
-
-/// An exact match, or else one in another letter case.
-fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
-    names
-        .clone()
-        .position(|name| name == wanted)
-        .or_else(|| names.clone().position(|name| name.eq_ignore_ascii_case(wanted)))
 }

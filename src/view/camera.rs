@@ -4,35 +4,10 @@ use glam::{DMat4, DQuat, DVec2, DVec3, Vec3};
 
 use super::extent::Extent;
 use crate::anim::Ray;
+pub(crate) use crate::asset::edit::Up;
 
 /// The tangent of half the vertical field of view, which is 45°.
 pub(super) const HALF_FIELD: f64 = std::f64::consts::SQRT_2 - 1.0;
-
-/// The axis of the model that points up in the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Up {
-    #[default]
-    Y,
-    Z,
-    #[cfg_attr(feature = "cli", value(name = "-y"))]
-    MinusY,
-    #[cfg_attr(feature = "cli", value(name = "-z"))]
-    MinusZ,
-}
-
-impl Up {
-    /// Turns +y onto this axis.
-    pub fn rotation(self) -> DQuat {
-        let degrees: f64 = match self {
-            Self::Y => 0.0,
-            Self::Z => 90.0,
-            Self::MinusY => 180.0,
-            Self::MinusZ => -90.0,
-        };
-        DQuat::from_rotation_x(degrees.to_radians())
-    }
-}
 
 /// How the user asks to see a model. What is left open is chosen to suit it.
 #[derive(Clone, Copy, Debug, Default)]

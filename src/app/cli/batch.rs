@@ -70,7 +70,7 @@ impl Batch {
         mut loader: Loader,
         work: impl Fn(usize, &Path, &Loader) -> Result<Vec<Warning>> + Sync,
     ) -> Vec<Result<Vec<Warning>>> {
-        loader.cache = Some(Default::default());
+        loader.textures = loader.textures.shared_by_batch();
         // The largest go first, so that no core is left alone with one at the end.
         let mut order: Vec<usize> = (0..items.len()).collect();
         order.par_sort_by_cached_key(|&index| {

@@ -1,16 +1,22 @@
 //! `xplay convert`
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::batch::{Batch, Item, Tally};
+use super::edits::EditArgs;
 use super::flags::LoadArgs;
 use super::{Failure, Outcome, report, values};
-use crate::asset::Encoding;
-use crate::diagnostic::Error;
-use crate::export::{self, Format};
-use crate::files::{Inputs, folder_of, has_extension};
+use crate::app::tree::{TreeOutput, output_paths};
+use crate::asset::edit::Section;
+use crate::asset::{Asset, Encoding, SourceFormat};
+use crate::diagnostic::Printable;
+use crate::export::{Engine, Exporter, Format};
+use crate::files::{self, Inputs, has_extension};
 use crate::load::Loader;
 
 #[derive(clap::Args)]
@@ -21,133 +27,168 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format [default: by OUT's extension, where .x is txt; for a folder, glb]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<To>,
-    /// Multiply every length, to change units
-    #[arg(long, value_name = "N", value_parser = values::positive)]
-    scale: Option<f64>,
+    #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true)]
+    to: Option<Format>,
+    /// Write .x as this engine needs it
+    #[arg(long = "for", value_name = "ENGINE", ignore_case = true)]
+    engine: Option<Engine>,
+    /// For .x: put the textures in the output's folder, and correct their names
+    #[arg(long)]
+    copy_textures: bool,
+    /// For .x: write names in this code page [default: the one that they were read in]
+    #[arg(long, value_name = "NAME", value_parser = values::code_page)]
+    output_code_page: Option<String>,
+    /// For OBJ: pose the model this many seconds into the clip
+    #[arg(long, value_name = "S", value_parser = values::finite)]
+    time: Option<f64>,
+    /// For OBJ: the clip to pose, by its name after the edits [default: by --clip]
+    #[arg(long, value_name = "INDEX|NAME")]
+    pose_clip: Option<String>,
+    #[command(flatten)]
+    edits: EditArgs,
     #[command(flatten)]
     loading: LoadArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum To {
-    Glb,
-    Gltf,
-    Txt,
-    Bin,
-    Tzip,
-    Bzip,
-}
-
-impl To {
-    fn format(self) -> Format {
-        match self {
-            Self::Glb => Format::Glb,
-            Self::Gltf => Format::Gltf,
-            Self::Txt => Format::X(Encoding::Text),
-            Self::Bin => Format::X(Encoding::Binary),
-            Self::Tzip => Format::X(Encoding::CompressedText),
-            Self::Bzip => Format::X(Encoding::CompressedBinary),
-        }
-    }
-
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Glb => "glb",
-            Self::Gltf => "gltf",
-            _ => "x",
-        }
-    }
+fn format() -> impl TypedValueParser<Value = Format> {
+    let named = |word: String| Format::ALL.iter().copied().find(|format| word.eq_ignore_ascii_case(format.as_str()));
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.as_str()))
+        .try_map(move |word| named(word).ok_or("there is no such format"))
 }
 
 pub(super) fn run(args: Args) -> Outcome {
     let paths = args.batch.paths();
     super::clean_up_on_interrupt();
-    let loader = args.scale.into_iter().map(|scale| scale as f32).fold(args.loading.loader(), Loader::scale);
+    let loader = args.edits.edits()?.into_iter().fold(args.loading.loader(), Loader::edit);
     let output = &args.output;
-    let implied = [To::Glb, To::Gltf, To::Txt].into_iter().find(|to| has_extension(output, &[to.extension()]));
-    let names_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
+    let implied = Format::ALL.iter().copied().find(|format| has_extension(output, &[format.extension()]));
+    let for_engine = args.engine.map(|_| Format::X(Encoding::Text));
+    let names_folder = loader.files.is_folder(output) || output.to_string_lossy().ends_with(std::path::is_separator);
     match &paths[..] {
-        [input] if !input.is_dir() && !names_folder => {
-            let advice = "the output's name must end in .glb, .gltf or .x, or --to must give the format";
-            let to = args.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
-            if implied.is_some_and(|implied| implied.extension() != to.extension()) {
-                return Err(Failure::Usage(format!(
-                    "that format's files end in .{}; rename the output",
-                    to.extension()
-                )));
+        [input] if !loader.files.is_folder(input) && !names_folder => {
+            let advice = "the output's name must end in .glb, .gltf, .fbx, .obj or .x, or --to must give the format";
+            let format = args.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
+            if implied.is_some_and(|implied| implied.extension() != format.extension()) {
+                let advice = format!("that format's files end in .{}; rename the output", format.extension());
+                return Err(Failure::Usage(advice));
             }
-            let (model, losses) = export::convert_to_model(&loader, input, output, to.format())?;
-            report::bindings(&model);
-            report::warnings(model.warnings().iter().chain(&losses));
-            Ok(())
+            one_file(&loader, input, args.exporter(format)?, output)
         }
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
             "a folder or several files are written into a folder; give -o a folder, and --to a format".into(),
         )),
-        _ => tree(&args.batch, &paths, loader, output, args.to.unwrap_or(To::Glb)),
+        _ => tree(&args.batch, &paths, loader, args.exporter(args.to.or(for_engine).unwrap_or(Format::Glb))?, output),
     }
 }
 
-fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, folder: &Path, to: To) -> Outcome {
-    let mut items = batch.items(paths);
-    // An earlier run's outputs are no inputs, when the output folder lies inside a folder that is converted.
-    if let Ok(outputs) = folder.canonicalize() {
-        let inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&outputs));
-        items.retain(|item| item.root.as_deref().is_none_or(|root| inside(root) || !inside(&item.path)));
+impl Args {
+    fn exporter(&self, format: Format) -> Result<Exporter, Failure> {
+        let usage = |advice: &str| Err(Failure::Usage(advice.into()));
+        match (format, self.engine) {
+            (Format::X(encoding), Some(engine)) if !engine.reads(encoding) => {
+                return usage(&format!("{} does not read {}; write --to txt", engine.name(), encoding.as_str()));
+            }
+            (Format::X(_), _) => {}
+            _ if self.engine.is_some() || self.output_code_page.is_some() => {
+                return usage("--for and --output-code-page are for .x output");
+            }
+            _ => {}
+        }
+        let mut exporter = Exporter::new(format).copy_textures(self.copy_textures);
+        exporter.engine = self.engine;
+        exporter.code_page = self.output_code_page.clone();
+        if format == Format::Obj {
+            let clip = self.pose_clip.clone().or(self.edits.chosen_clip()).or(self.time.map(|_| "0".into()));
+            exporter.pose = clip.map(|clip| (clip, self.time.unwrap_or(0.0)));
+        } else if self.time.is_some() || self.pose_clip.is_some() {
+            return usage("only OBJ holds a single pose; leave out --time and --pose-clip, or write OBJ");
+        }
+        Ok(exporter)
     }
-    let inputs = Inputs::new(items.iter().map(|item| item.path.as_path()));
-    let outputs = output_paths(&items, folder, to, paths.len() > 1);
+}
+
+/// Other formats have no code page to read in, so for them `--code-page` names the one to write in.
+fn suited_to(asset: &Asset, loader: &Loader, mut exporter: Exporter) -> Exporter {
+    if asset.origin.format != SourceFormat::X {
+        exporter.code_page = exporter.code_page.or(loader.code_page.clone());
+    }
+    exporter
+}
+
+fn one_file(loader: &Loader, input: &Path, exporter: Exporter, output: &Path) -> Outcome {
+    let asset = loader.load_asset(input)?;
+    let written = suited_to(&asset, loader, exporter).save(&asset, output)?;
+    for added in &asset.origin.added_clips {
+        report::message(added.summary());
+    }
+    report::warnings(asset.warnings().iter().chain(&written.warnings));
+    if let Some(note) = namesake_note(&asset) {
+        report::message(note);
+    }
+    Ok(report::result(&section_lines(&written.sections))?)
+}
+
+fn namesake_note(asset: &Asset) -> Option<String> {
+    let image = report::shown(asset.origin.namesake_image.as_ref()?);
+    Some(format!("note: the model names no texture, and {image} has its name; --guess-textures takes that"))
+}
+
+fn section_lines(sections: &[Section]) -> String {
+    sections.iter().map(|section| format!("{}\n", Printable(&section.to_string()))).collect()
+}
+
+fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, exporter: Exporter, folder: &Path) -> Outcome {
+    let all = batch.items(paths);
+    let read: Vec<PathBuf> = all.iter().map(|item| item.path.clone()).collect();
+    let inputs = Inputs::new(read.iter().map(PathBuf::as_path));
+    let (items, outputs) = without_outputs(all, folder, exporter.format, paths.len() > 1);
+    for (item, output) in items.iter().zip(&outputs).filter(|(_, output)| output.is_numbered) {
+        let (input, output) = (report::shown(&item.path), report::shown(&output.path));
+        report::message(format_args!("{input}: its name is taken, so it goes to {output}"));
+    }
+    let exporter = exporter.for_tree(folder, Some(files::disk()));
+    let remarks: Vec<OnceLock<(Option<String>, Vec<Section>)>> = vec![OnceLock::new(); items.len()];
     let outcomes = batch.run(&items, loader, |index, input, loader| {
-        let (output, folder) = (&outputs[index], folder_of(&outputs[index]));
-        inputs.spare(output)?;
-        std::fs::create_dir_all(folder).map_err(|cause| Error::io("create the folder", folder, &cause))?;
-        export::convert(loader, input, output, to.format())
+        let asset = loader.load_asset(input)?;
+        let written =
+            suited_to(&asset, loader, exporter.clone()).save_sparing(&asset, &outputs[index].path, &inputs)?;
+        remarks[index].get_or_init(|| (namesake_note(&asset), written.sections));
+        Ok([asset.warnings(), &written.warnings].concat())
     });
     report::warnings(outcomes.iter().flatten().flatten());
-    for (item, error) in items.iter().zip(&outcomes).filter_map(|(item, outcome)| Some((item, outcome.as_ref().err()?)))
-    {
-        let input =
-            if error.path() == Some(&item.path) { String::new() } else { format!("{}: ", report::shown(&item.path)) };
-        report::message(format_args!("error: {input}{error}"));
+    let mut text = String::new();
+    for ((item, outcome), remarks) in items.iter().zip(&outcomes).zip(remarks) {
+        let input = report::shown(&item.path);
+        match outcome {
+            Err(error) if error.path() == Some(&item.path) => report::message(format_args!("error: {error}")),
+            Err(error) => report::message(format_args!("error: {input}: {error}")),
+            Ok(_) => {}
+        }
+        let (note, sections) = remarks.into_inner().unwrap_or_default();
+        if let Some(note) = note {
+            report::message(format_args!("{input}: {note}"));
+        }
+        if !sections.is_empty() {
+            let _ = write!(text, "{input}:\n{}", section_lines(&sections));
+        }
     }
     let tally = Tally::of(&outcomes);
-    report::result(&format!("{tally}\n"))?;
+    report::result(&format!("{text}{tally}\n"))?;
     if tally.failed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// A different output for each item, also where the file system ignores letter case. Among several inputs, a folder
-/// keeps its own name.
-fn output_paths(items: &[Item], folder: &Path, to: To, several: bool) -> Vec<PathBuf> {
-    let plain = items.iter().map(|item| {
-        let below = item.root.as_ref().and_then(|root| item.path.strip_prefix(root).ok());
-        let root_name = item.root.as_ref().filter(|_| several).and_then(|root| root.file_name()).unwrap_or_default();
-        let name = Path::new(item.path.file_name().unwrap_or("model".as_ref()));
-        folder.join(root_name).join(below.unwrap_or(name)).with_extension(to.extension())
-    });
-    let plain: Vec<PathBuf> = plain.collect();
-    let key = |path: &Path| path.to_string_lossy().to_lowercase();
-    let (reserved, mut taken): (HashSet<String>, _) = (plain.iter().map(|path| key(path)).collect(), HashSet::new());
-    let unique = |(item, path): (&Item, PathBuf)| {
-        if taken.insert(key(&path)) {
-            return path;
-        }
-        let numbered = |number: usize| {
-            let mut name = OsString::from(path.file_stem().unwrap_or_default());
-            name.push(format!("_{number}.{}", to.extension()));
-            path.with_file_name(name)
-        };
-        let free = (2..)
-            .map(numbered)
-            .find(|path| !reserved.contains(&key(path)) && taken.insert(key(path)))
-            .unwrap_or_default();
-        report::message(format_args!(
-            "{}: its name is taken, so it goes to {}",
-            report::shown(&item.path),
-            report::shown(&free)
-        ));
-        free
+/// Where the output folder lies inside a folder that is converted, a model that stands in another's output place is
+/// not converted itself. If it is an earlier run's output, the same bytes are written again. If not, writing is refused.
+fn without_outputs(items: Vec<Item>, folder: &Path, format: Format, several: bool) -> (Vec<Item>, Vec<TreeOutput>) {
+    let inputs = items.iter().map(|item| (item.path.as_path(), item.root.as_deref()));
+    let outputs = output_paths(inputs, folder, format, several);
+    let pairs = || items.iter().zip(&outputs);
+    let elsewhere = |(item, output): (&Item, &TreeOutput)| {
+        files::on_disk(&output.path).filter(|place| Some(place) != files::on_disk(&item.path).as_ref())
     };
-    items.iter().zip(plain).map(unique).collect()
+    let may_be_input = |(_, output): &(&Item, &TreeOutput)| SourceFormat::of(&output.path).is_some();
+    let places: HashSet<PathBuf> = pairs().filter(may_be_input).filter_map(elsewhere).collect();
+    let is_output =
+        |item: &Item| !places.is_empty() && files::on_disk(&item.path).is_some_and(|own| places.contains(&own));
+    items.into_iter().zip(outputs).filter(|(item, _)| item.root.is_none() || !is_output(item)).unzip()
 }

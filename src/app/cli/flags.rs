@@ -9,6 +9,8 @@ use super::{Failure, values};
 use crate::anim::Repeat;
 use crate::app::movie::{Destination, Length};
 use crate::app::playback::{Moment, PlaybackOptions, Subject, TimeOptions};
+use crate::asset::edit::Edit;
+use crate::files::expand_wildcards;
 use crate::load::Loader;
 use crate::render::Picture;
 use crate::view::{Aim, Backdrop, Look, Overlays, Shading, Up};
@@ -22,19 +24,44 @@ pub(super) struct SearchArgs {
     /// The code page of the file's names, such as shift_jis or 1251 [default: guessed]
     #[arg(long, value_name = "NAME", value_parser = values::code_page)]
     code_page: Option<String>,
+    /// Give a mesh that has UVs and no texture the image that has the model's name
+    #[arg(long)]
+    guess_textures: bool,
+    /// Use this image for the texture that the file calls OLD; may be repeated
+    #[arg(long, value_name = "OLD=NEW", value_parser = super::edits::old_and_new)]
+    relink: Vec<(String, String)>,
+    /// Make this colour clear in every texture
+    #[arg(long, value_name = "RRGGBB", value_parser = values::color)]
+    color_key: Option<[u8; 3]>,
+    /// Do not smooth textures, for pixel art
+    #[arg(long)]
+    nearest: bool,
+    /// Turn the faces of a model that is inside-out
+    #[arg(long)]
+    flip_faces: bool,
+    /// Keep the whole objects before the place where a file is cut off or damaged
+    #[arg(long)]
+    salvage: bool,
 }
 
 impl SearchArgs {
     pub fn loader(&self) -> Loader {
-        let loader = self.texture_dir.iter().fold(Loader::new(), Loader::texture_dir);
-        self.code_page.iter().fold(loader, Loader::code_page)
+        let mut loader = Loader::new().guess_textures(self.guess_textures).nearest(self.nearest).salvage(self.salvage);
+        for (old, new) in &self.relink {
+            loader = loader.relink(old, new);
+        }
+        loader.textures.folders = self.texture_dir.clone();
+        loader.textures.color_key = self.color_key;
+        loader.code_page = self.code_page.clone();
+        loader.edits.extend(self.flip_faces.then_some(Edit::FlipFaces));
+        loader
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
 pub(super) struct LoadArgs {
-    /// Add this file's clips, bound by frame name; may be repeated
+    /// Add the clips of a file, a folder or a pattern, bound by frame name; may be repeated
     #[arg(long, value_name = "FILE")]
     anim: Vec<PathBuf>,
     /// Give every material this texture
@@ -49,9 +76,11 @@ pub(super) struct LoadArgs {
 
 impl LoadArgs {
     pub fn loader(&self) -> Loader {
-        let loader = self.anim.iter().fold(self.search.loader(), Loader::animation);
-        let loader = self.texture.iter().fold(loader, Loader::texture);
-        self.ticks_per_second.into_iter().fold(loader, Loader::ticks_per_second)
+        let mut loader = self.search.loader();
+        loader.animations = expand_wildcards(&self.anim);
+        loader.textures.replacement = self.texture.clone();
+        loader.ticks_per_second = self.ticks_per_second;
+        loader
     }
 }
 

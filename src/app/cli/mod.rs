@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod completions;
 mod convert;
+mod edits;
 mod flags;
 mod info;
 #[cfg(windows)]

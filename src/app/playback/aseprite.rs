@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::sprites::{Cells, check_total, crop};
 use crate::anim::{Cell, Flipbook};
-use crate::diagnostic::{Error, ErrorKind, Location, Result, limits, quoted};
+use crate::diagnostic::{Error, ErrorKind, Location, Result, quoted};
 use crate::files::CodePage;
-use crate::images::{self, Cache, Search};
+use crate::images::{self, Cache, Search, limits};
 use crate::scene::Image;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -82,7 +82,7 @@ fn malformed(cause: impl Into<String>) -> Error {
 
 /// `interval` takes the place of the frames' own durations.
 pub(super) fn read(path: &Path, interval: Option<f64>) -> Result<Cells> {
-    let bytes = crate::files::read(path)?;
+    let bytes = crate::files::disk().read(path)?;
     let Sheet { frames, mut meta } = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| {
         malformed(format!("not a sprite sheet's JSON as Aseprite writes it: {cause}"))
             .at(Location::Line(cause.line() as u32))
@@ -99,7 +99,7 @@ pub(super) fn read(path: &Path, interval: Option<f64>) -> Result<Cells> {
 
     let own_name = format!("{}.png", path.file_stem().unwrap_or_default().to_string_lossy());
     let (cache, name) = (Cache::default(), meta.image.as_deref().unwrap_or(&own_name));
-    let search = Search::new(Some(path), &[], &cache);
+    let search = Search::new(&crate::files::Disk, Some(path), &[], &cache);
     // A sheet is often renamed together with its JSON.
     let found = search.find(name, CodePage::UTF_8).or_else(|| search.find(&own_name, CodePage::UTF_8));
     let image_path = found.ok_or_else(|| {

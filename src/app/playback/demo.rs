@@ -11,10 +11,10 @@ use crate::asset::repair::repair_keys;
 use crate::asset::{AnimationSet, KeyKind, KeyList};
 use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
 use crate::formats::x::read::ReadBuffer;
-use crate::load::{Loader, Source};
+use crate::load::{self, Loader};
 use crate::render::Picture;
 use crate::scene::build::build_as_written;
-use crate::scene::{Alpha, Channels, Clip, ClipId, Frame, FrameId, Keys, Mesh, MeshId, Model, Scene, Subset, Track};
+use crate::scene::{Blend, Channels, Clip, ClipId, Frame, FrameId, Keys, Mesh, MeshId, Model, Scene, Subset, Track};
 use crate::view::{Camera, Light};
 
 const BUILT_IN: &[u8] = include_bytes!("../../../data/Cube_Men4.x");
@@ -26,7 +26,7 @@ const MOVING: FrameId = FrameId::new(1);
 pub(super) fn show(options: &PlaybackOptions, path: Option<&Path>) -> Result<Playback> {
     let model = match path {
         Some(path) => {
-            model(ReadBuffer::open(path)?, Some(path), &options.loader).map_err(|error| error.in_file(path))?
+            model(options.loader.open(path)?, Some(path), &options.loader).map_err(|error| error.in_file(path))?
         }
         None => model(ReadBuffer::of(BUILT_IN), None, &options.loader)?,
     };
@@ -41,15 +41,19 @@ pub(super) fn show(options: &PlaybackOptions, path: Option<&Path>) -> Result<Pla
 }
 
 fn model(file: ReadBuffer<'_>, path: Option<&Path>, loader: &Loader) -> Result<Model> {
-    let (mut document, mut warnings) = loader.parse(file)?;
-    let clips =
-        clips(&std::mem::take(&mut document.sets), loader.ticks_per_second.unwrap_or(TICKS_PER_SECOND), &mut warnings)?;
-    document.meshes.iter_mut().for_each(|mesh| mesh.bones.clear());
-    let Source { repaired, textures, warnings, .. } = loader.repair(document, warnings, path)?;
-    let slots = repaired.document.meshes.iter().map(|mesh| mesh.materials.as_ref().map_or(1, |list| list.slots.len()));
+    let (mut document, mut warnings) = loader.parse(file, path)?;
+    let rate = loader.ticks_per_second.unwrap_or(TICKS_PER_SECOND);
+    let clips = clips(&std::mem::take(&mut document.sets), rate, &mut warnings)?;
+    for mesh in &mut document.meshes {
+        mesh.bones.clear();
+    }
+    let mut asset = load::resolve(document, &mut warnings)?;
+    loader.dress(&mut asset, path, &mut warnings)?;
+    asset.add_warnings(warnings);
+    let slots = asset.meshes.iter().map(|mesh| mesh.materials.as_ref().map_or(1, |list| list.slots.len()));
     let first_subsets: Vec<usize> = slots.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
 
-    let mut written = build_as_written(repaired, textures);
+    let mut written = build_as_written(asset);
     let frames = ["Box", "Tetrahedron"].map(|name| Frame::new(name.into(), None, Affine3A::IDENTITY)).into();
     let mut scene = Scene { frames, clips, origin: std::mem::take(&mut written.origin), ..Scene::default() };
     let worlds = written.rest_worlds();
@@ -64,14 +68,12 @@ fn model(file: ReadBuffer<'_>, path: Option<&Path>, loader: &Loader) -> Result<M
         }
     }
     // The original program draws with blending off.
-    (scene.materials, scene.textures) = (written.materials, written.textures);
-    scene.materials.iter_mut().for_each(|material| material.diffuse[3] = 1.0);
-    scene
-        .textures
-        .iter_mut()
-        .flat_map(|texture| &mut texture.image)
-        .for_each(|image| Arc::make_mut(image).alpha = Alpha::Opaque);
-    (scene.origin.path, scene.origin.warnings) = (path.map(Path::to_owned), warnings.finish(path));
+    scene.textures = written.textures;
+    scene.materials = written.materials;
+    for material in &mut scene.materials {
+        material.diffuse[3] = 1.0;
+        material.blend = Blend::Opaque;
+    }
     Ok(Model::new(scene))
 }
 
@@ -102,9 +104,11 @@ fn transformed(mesh: &Mesh, subsets: &[Subset], world: &Affine3A) -> Mesh {
 /// One clip for each track, so that each loops at its own last key.
 fn clips(sets: &[AnimationSet], ticks_per_second: f64, warnings: &mut Warnings) -> Result<Vec<Clip>> {
     let mut first = |kind, what: &str| {
-        let lists = sets.iter().flat_map(|set| &set.animations).flat_map(|animation| &animation.keys);
+        let lists = sets.iter().flat_map(|set| &set.animations).flat_map(|(_, animation)| &animation.lists);
         let mut list = lists.filter(|list| list.kind == kind).find(|list| !list.ticks.is_empty()).cloned();
-        list.iter_mut().for_each(|list| repair_keys(list, warnings));
+        if let Some(list) = &mut list {
+            repair_keys(list, warnings);
+        }
         list.filter(|list| !list.ticks.is_empty()).ok_or_else(|| {
             let cause =
                 format!("the demo needs a rotation track and a position track, and this file has no {what} track");

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::{Playback, TimeOptions, View, aseprite};
 use crate::anim::Flipbook;
-use crate::diagnostic::{Error, Result, limits};
+use crate::diagnostic::{Error, Result};
 use crate::files::{has_extension, list_folder, sort_naturally};
-use crate::images;
+use crate::images::{self, ImageFile, limits};
 use crate::render::Picture;
 use crate::scene::{Clip, Image, Material, MaterialId, Mesh, MeshId, Model, Scene, Subset, Texture, TextureId};
 
@@ -171,10 +171,9 @@ impl Sprites {
             (Vec2::from(corner.map(|at| at as f32)), Vec2::new(image.width as f32, image.height as f32));
         let uvs = vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         scene.textures.push(Texture {
-            name: format!("cell {index}"),
-            path: None,
-            image: Some(Arc::new(image)),
+            file: Some(Arc::new(ImageFile::from_image(image))),
             crisp: true,
+            ..Texture::named(format!("cell {index}"))
         });
         let emissive = self.tint.map_or([1.0; 3], |tint| tint.map(|channel| f32::from(channel) / 255.0));
         scene.materials.push(Material { emissive, texture: Some(TextureId::new(index)), ..Material::WHITE });

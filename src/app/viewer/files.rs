@@ -7,7 +7,6 @@ use super::action::Request;
 use crate::app::playback::{Playback, PlaybackOptions, Subject, TimeOptions};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::files::{folder_of, has_extension, list_folder, list_models};
-use crate::formats::x::read::ReadBuffer;
 use crate::images;
 
 pub(crate) struct Files {
@@ -139,8 +138,8 @@ impl Job {
             Subject::Sprites(sprites) if has_extension(path, images::EXTENSIONS) || has_extension(path, &["json"]) => {
                 sprites.paths = vec![path.to_owned()];
             }
-            _ if has_extension(path, images::EXTENSIONS) => options.loader.texture = Some(path.to_owned()),
-            Subject::Model(own) if own != path && holds_only_clips(&self.wanted, path) => {
+            _ if has_extension(path, images::EXTENSIONS) => options.loader.textures.replacement = Some(path.to_owned()),
+            Subject::Model(own) if own != path && self.wanted.loader.holds_only_clips(path) => {
                 options.loader.animations.retain(|added| added != path);
                 options.loader.animations.push(path.to_owned());
             }
@@ -148,13 +147,6 @@ impl Job {
         }
         Some(options)
     }
-}
-
-fn holds_only_clips(options: &PlaybackOptions, path: &Path) -> bool {
-    let parsed = ReadBuffer::open(path).and_then(|file| options.loader.parse(file));
-    parsed.is_ok_and(|(document, _)| {
-        !document.sets.is_empty() && document.meshes.iter().all(|mesh| mesh.faces.sizes.is_empty())
-    })
 }
 
 /// The original options, without the parts that name clips and bones of another file.

@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::{all_finite, replace_not_finite};
-use crate::asset::packed::{Layout, Usage};
-use crate::asset::{Faces, Located, Mesh, Normals};
-use crate::diagnostic::{Location, WarningCode, Warnings, counted};
+use crate::asset::packed::Layout;
+use crate::asset::polygons::{face_normal, smooth_normals};
+use crate::asset::{Faces, Label, Labelled, Mesh, Normals};
+use crate::diagnostic::{WarningCode, Warnings, counted};
 
 /// Stands for a normal that must be computed.
 const ABSENT: u32 = u32::MAX;
@@ -17,8 +18,13 @@ pub(super) fn repair(mesh: &mut Mesh, warnings: &mut Warnings) {
     uvs(mesh, warnings);
     colors(mesh, warnings);
     packed(mesh, warnings);
+    let concave = mesh.concave_face_count();
+    warnings.add(WarningCode::ConcavePolygon, mesh.label.at, concave, || {
+        format!("a fan would spill over the outline of {}; cut to fit", counted(concave, "polygon", "polygons"))
+    });
     let vertices = mesh.positions.len();
-    mesh.duplication.take_if(|table| table.indices.len() != vertices || !all_below(&table.indices, vertices));
+    mesh.duplication
+        .take_if(|table| table.value.indices.len() != vertices || !all_below(&table.value.indices, vertices));
 }
 
 fn all_below(indices: &[u32], count: usize) -> bool {
@@ -27,7 +33,10 @@ fn all_below(indices: &[u32], count: usize) -> bool {
 
 /// Gives the normals exactly one index for each corner of the mesh.
 fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Located { at, value: Normals { vectors, faces: Some(faces) } }) = &mut mesh.normals else { return };
+    let Some(Labelled { label: Label { at, .. }, value: Normals { vectors, faces: Some(faces) } }) = &mut mesh.normals
+    else {
+        return;
+    };
     if faces.sizes == mesh.faces.sizes {
         return;
     }
@@ -90,35 +99,11 @@ fn retain_faces(faces: &mut Faces, keep: &[bool]) {
     *faces = kept;
 }
 
-/// The unit normal on the side from which the face runs clockwise, or zero if it has no area.
-pub(crate) fn face_normal(positions: &[Vec3], face: &[u32]) -> Vec3 {
-    let point = |corner: u32| positions[corner as usize].as_dvec3();
-    let origin = point(face[0]);
-    let fan = face[1..].array_windows().map(|&[b, c]| (point(b) - origin).cross(point(c) - origin));
-    fan.sum::<glam::DVec3>().normalize_or_zero().as_vec3()
-}
-
-/// A unit normal for each position: the mean of its faces' normals, weighted by their angles there, as in D3DX.
-/// It is zero where those cancel, as they do on a face that is written twice to be seen from both sides.
-pub(crate) fn smooth_normals(positions: &[Vec3], faces: &Faces) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for face in faces.iter() {
-        let normal = face_normal(positions, face);
-        let point = |corner: usize| positions[face[corner % face.len()] as usize];
-        let mut arriving = (point(0) - point(face.len() - 1)).normalize_or_zero();
-        for (corner, &vertex) in face.iter().enumerate() {
-            let leaving = (point(corner + 1) - point(corner)).normalize_or_zero();
-            sums[vertex as usize] += normal * (-arriving.dot(leaving)).clamp(-1.0, 1.0).acos();
-            arriving = leaving;
-        }
-    }
-    sums.iter_mut().for_each(|sum| *sum = if sum.length() > 1e-3 { sum.normalize() } else { Vec3::ZERO });
-    sums
-}
-
 /// Computes each normal that is absent, zero or not finite.
 fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Located { at, value: Normals { vectors, faces } }) = &mut mesh.normals else { return };
+    let Some(Labelled { label: Label { at, .. }, value: Normals { vectors, faces } }) = &mut mesh.normals else {
+        return;
+    };
     let spoiled = vectors.iter_mut().filter(|vector| !vector.is_finite()).map(|vector| *vector = Vec3::ZERO).count();
     warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils some normals; computed".into());
     let written = vectors.len();
@@ -155,7 +140,7 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
     if zero + outside > 0 && written > 0 {
         orient_like_written(mesh, written);
     }
-    let Some(Located { at, .. }) = mesh.normals else { return };
+    let Some(Labelled { label: Label { at, .. }, .. }) = mesh.normals else { return };
     warnings.add(WarningCode::NormalIndexOutOfRange, at, outside, || {
         format!(
             "MeshNormals ({written} normals) lacks the normal of {}; computed",
@@ -170,7 +155,7 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
 /// Exporters that mirror a mesh with its frame write normals against the winding. The computed ones, which follow
 /// the first `written`, must then do the same.
 fn orient_like_written(mesh: &mut Mesh, written: usize) {
-    let Some(Located { value: Normals { vectors, faces: Some(faces) }, .. }) = &mut mesh.normals else { return };
+    let Some(Labelled { value: Normals { vectors, faces: Some(faces) }, .. }) = &mut mesh.normals else { return };
     let agreement = mesh.faces.iter().zip(faces.iter()).map(|(face, indices)| {
         let sum: Vec3 = indices.iter().filter_map(|&index| vectors[..written].get(index as usize)).sum();
         face_normal(&mesh.positions, face).dot(sum.normalize_or_zero())
@@ -182,7 +167,7 @@ fn orient_like_written(mesh: &mut Mesh, written: usize) {
 
 fn uvs(mesh: &mut Mesh, warnings: &mut Warnings) {
     mesh.uvs.take_if(|uvs| uvs.value.is_empty());
-    let Some(Located { at, value: uvs }) = &mut mesh.uvs else { return };
+    let Some(Labelled { label: Label { at, .. }, value: uvs }) = &mut mesh.uvs else { return };
     let vertices = mesh.positions.len();
     warnings.add(WarningCode::CountMismatch, *at, usize::from(uvs.len() != vertices), || {
         format!("{} texture coordinates are given for {vertices} vertices; cut or filled with 0", uvs.len())
@@ -194,7 +179,7 @@ fn uvs(mesh: &mut Mesh, warnings: &mut Warnings) {
 }
 
 fn colors(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Located { at, value: colors }) = &mut mesh.colors else { return };
+    let Some(Labelled { label: Label { at, .. }, value: colors }) = &mut mesh.colors else { return };
     let (written, vertices) = (colors.len(), mesh.positions.len());
     colors.retain(|color| (color.vertex as usize) < vertices);
     let outside = written - colors.len();
@@ -203,42 +188,12 @@ fn colors(mesh: &mut Mesh, warnings: &mut Warnings) {
     });
     let spoiled = colors.iter_mut().map(|color| replace_not_finite(&mut color.rgba, 1.0)).sum();
     warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils vertex colours; set to 1".into());
-    match Blankness::of(colors.iter().map(|color| color.rgba)).inspect(|blankness| blankness.warn(*at, warnings)) {
-        Some(Blankness::AllZero) => colors.clear(),
-        Some(Blankness::AlphaZero) => colors.iter_mut().for_each(|color| color.rgba[3] = 1.0),
-        None => {}
-    }
     mesh.colors.take_if(|colors| colors.value.is_empty());
 }
 
-/// Vertex colours that would hide their mesh, which exporters write when the author set none.
-#[derive(Clone, Copy)]
-pub(crate) enum Blankness {
-    AllZero,
-    AlphaZero,
-}
-
-impl Blankness {
-    pub fn of(mut colors: impl Iterator<Item = [f32; 4]>) -> Option<Self> {
-        let blankness = colors.try_fold(None, |so_far, color| match (so_far, color) {
-            (None | Some(Self::AllZero), [0.0, 0.0, 0.0, 0.0]) => Some(Some(Self::AllZero)),
-            (_, [.., alpha]) => (alpha <= 0.0).then_some(Some(Self::AlphaZero)),
-        });
-        blankness.flatten()
-    }
-
-    fn warn(self, at: Location, warnings: &mut Warnings) {
-        warnings.add(WarningCode::ZeroAlpha, at, 1, || match self {
-            Self::AllZero => "every vertex colour of the mesh is 0, 0, 0, 0; drawn without them".into(),
-            Self::AlphaZero => "every vertex of the mesh has alpha 0; drawn opaque".into(),
-        });
-    }
-}
-
-/// The values stay packed for the .x writer; `build` unpacks them with the repairs that are named here.
 fn packed(mesh: &mut Mesh, warnings: &mut Warnings) {
     let vertices = mesh.positions.len();
-    mesh.packed.retain_mut(|Located { at, value: data }| {
+    mesh.packed.retain_mut(|Labelled { label: Label { at, .. }, value: data }| {
         let Some(layout) = Layout::of(data).filter(|layout| layout.stride * vertices == data.words.len()) else {
             warnings.add(WarningCode::CountMismatch, *at, 1, || {
                 format!("{} packed values do not fit their layout and {vertices} vertices; ignored", data.words.len())
@@ -247,12 +202,6 @@ fn packed(mesh: &mut Mesh, warnings: &mut Warnings) {
         };
         let spoiled = layout.zero_not_finite(&mut data.words);
         warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils packed values; set to 0".into());
-        let color = layout.elements.iter().find(|element| element.usage == Usage::Color);
-        if let Some(blankness) =
-            color.and_then(|&color| Blankness::of(layout.column(color, &data.words).map(Into::into)))
-        {
-            blankness.warn(*at, warnings);
-        }
         true
     });
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{WarningCode, Warnings, counted};
 
 /// Leaves finite keys at strictly rising ticks, and no rotation of zero length.
 pub(crate) fn repair(list: &mut KeyList, warnings: &mut Warnings) {
-    let (at, width) = (list.at, list.kind.width());
+    let (at, width) = (list.label.at, list.kind.width());
     let disordered = list.ticks.array_windows().filter(|[a, b]| a >= b).count();
     warnings.add(WarningCode::KeyOrder, at, disordered, || {
         "keys are out of order or share a time; sorted, keeping the later of each time".into()
@@ -45,9 +45,10 @@ fn rotations(list: &mut KeyList, warnings: &mut Warnings) {
         }
         before = Vec4::from(*key);
     }
-    warnings
-        .add(WarningCode::ZeroQuaternion, list.at, zero, || "a rotation key is all zeros; read as no rotation".into());
-    warnings.add(WarningCode::RotationSignFlip, list.at, flipped, || {
+    warnings.add(WarningCode::ZeroQuaternion, list.label.at, zero, || {
+        "a rotation key is all zeros; read as no rotation".into()
+    });
+    warnings.add(WarningCode::RotationSignFlip, list.label.at, flipped, || {
         "neighbouring rotation keys have opposite signs; blended the short way".into()
     });
 }

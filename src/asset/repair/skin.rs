@@ -1,49 +1,64 @@
 //! The bones and weights of one mesh.
 
 use super::replace_spoiled_matrix;
-use crate::asset::names::{Names, shown};
-use crate::asset::{Frame, FrameIndex, Mesh, SkinWeights};
-use crate::diagnostic::{WarningCode, Warnings, counted};
-use crate::files::CodePage;
+use crate::asset::names::Names;
+use crate::asset::{FrameIndex, Label, Mesh, SkinWeights, WrittenFrame};
+use crate::diagnostic::{Error, Result, WarningCode, Warnings, counted, limits, quoted};
 
 /// How far a vertex's weights may be from 1 through rounding alone.
 const SUM_TOLERANCE: f64 = 0.01;
 
-pub(super) fn frame_names(frames: &[Frame]) -> Names<'_, FrameIndex> {
-    Names::new(frames.iter().enumerate().map(|(index, frame)| (FrameIndex::new(index), &frame.label)))
+pub(super) fn frame_names(frames: &[WrittenFrame]) -> Names<'_, FrameIndex> {
+    Names::new(frames.iter().enumerate().map(|(index, written)| (FrameIndex::new(index), &written.frame.label)))
 }
 
 /// Gives each bone the exact name of a frame, and drops those that have none.
 pub(super) fn name_bones(
     mesh: &mut Mesh,
     names: &Names<'_, FrameIndex>,
-    frames: &[Frame],
-    page: CodePage,
+    frames: &[WrittenFrame],
     warnings: &mut Warnings,
 ) {
-    if let (Some(first), false) = (mesh.bones.first(), mesh.has_skin_header) {
-        warnings.add(WarningCode::SkinWithoutHeader, first.bone.at, 1, || {
+    if let (Some(first), None) = (mesh.bones.first(), &mesh.skin_header) {
+        warnings.add(WarningCode::SkinWithoutHeader, first.label.at, 1, || {
             "a mesh has SkinWeights but no XSkinMeshHeader; the weights are used".into()
         });
     }
-    mesh.bones.retain_mut(|SkinWeights { bone, .. }| {
-        let found = names.find(bone, page, warnings);
+    mesh.bones.retain_mut(|SkinWeights { label, bone, .. }| {
+        let found = names.find(&Label { name: bone.clone(), at: label.at, ..Label::default() }, warnings);
         match found {
-            Some(found) => bone.name = frames[found[0].index()].label.name.clone(),
-            None => warnings.add(WarningCode::BoneWithoutFrame, bone.at, 1, || {
-                format!("bone {} has no frame; its weights are dropped", shown(&bone.name, page))
+            Some(found) => *bone = frames[found[0].index()].frame.label.name.clone(),
+            None => warnings.add(WarningCode::BoneWithoutFrame, label.at, 1, || {
+                format!("bone {} has no frame; its weights are dropped", quoted(bone))
             }),
         }
         found.is_some()
     });
 }
 
+/// A vertex is split for each of its normals, and takes all its weights along.
+pub(super) fn check_split_weights(mesh: &Mesh) -> Result<()> {
+    if mesh.bones.len() <= limits::USUAL_WEIGHTS as usize {
+        return Ok(());
+    }
+    let counts = mesh.bone_counts();
+    if counts.iter().all(|&count| count <= limits::USUAL_WEIGHTS) {
+        return Ok(());
+    }
+    let unusual = |&corner: &u32| u64::from(counts[corner as usize].saturating_sub(limits::USUAL_WEIGHTS));
+    if mesh.faces.corners.iter().map(unusual).sum::<u64>() > limits::UNUSUAL_WEIGHTS {
+        let what = format!("weights after the first {} of each corner of a mesh", limits::USUAL_WEIGHTS);
+        return Err(Error::limit(limits::UNUSUAL_WEIGHTS, &what).at(mesh.label.at));
+    }
+    Ok(())
+}
+
 /// Leaves weights that are finite, not negative, for vertices that exist, and that sum to about 1 or to 0.
-pub(super) fn repair_weights(mesh: &mut Mesh, page: CodePage, warnings: &mut Warnings) {
-    let Some(at) = mesh.bones.first().map(|first| first.bone.at) else { return };
+pub(super) fn repair_weights(mesh: &mut Mesh, warnings: &mut Warnings) {
+    let Some(at) = mesh.bones.first().map(|first| first.label.at) else { return };
     let mut sums = vec![0.0_f64; mesh.positions.len()];
     for bone in &mut mesh.bones {
-        drop_bad_weights(bone, sums.len(), page, warnings);
+        drop_bad_weights(bone, sums.len(), warnings);
         for (&vertex, &weight) in bone.vertices.iter().zip(&bone.weights) {
             sums[vertex as usize] += f64::from(weight);
         }
@@ -71,10 +86,10 @@ pub(super) fn repair_weights(mesh: &mut Mesh, page: CodePage, warnings: &mut War
     }
 }
 
-fn drop_bad_weights(bone: &mut SkinWeights, vertices: usize, page: CodePage, warnings: &mut Warnings) {
+fn drop_bad_weights(bone: &mut SkinWeights, vertices: usize, warnings: &mut Warnings) {
     let is_sound = |vertex: u32, weight: f32| ((vertex as usize) < vertices) & (0.0..=f32::MAX).contains(&weight);
     let pairs = || bone.vertices.iter().copied().zip(bone.weights.iter().copied());
-    let (at, name) = (bone.bone.at, || shown(&bone.bone.name, page));
+    let (at, name) = (bone.label.at, || quoted(&bone.bone));
     let mut spoiled = usize::from(replace_spoiled_matrix(&mut bone.offset));
     if !pairs().fold(true, |sound, (vertex, weight)| sound & is_sound(vertex, weight)) {
         let outside = pairs().filter(|&(vertex, _)| vertex as usize >= vertices).count();

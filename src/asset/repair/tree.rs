@@ -1,46 +1,38 @@
 //! Expands references into one tree, and finds the frames of each mesh's bones in it.
 
+use std::collections::HashSet;
+
 use super::replace_spoiled_matrix;
 use super::skin::frame_names;
-use crate::asset::names::{Names, shown};
-use crate::asset::{Document, Frame, FrameIndex, MeshId};
-use crate::diagnostic::{Error, Location, Result, WarningCode, Warnings, limits};
-use crate::files::CodePage;
-use crate::scene::{FrameId, affine, is_sheared};
+use crate::asset::names::Names;
+use crate::asset::{Document, Frame, FrameId, FrameIndex, Mesh, MeshId, Placement, affine, is_sheared};
+use crate::diagnostic::{Error, Location, Result, WarningCode, Warnings, limits, quoted};
 
 /// How many frames of one name, on each side of a mesh, are weighed as its bone.
 const NEIGHBOURS: usize = 8;
 
-pub(crate) struct Node {
+pub(super) struct Node {
     /// The frame that this is, or is an instance of.
     pub source: FrameIndex,
     pub parent: Option<FrameId>,
     pub depth: usize,
 }
 
-pub(crate) struct Placement {
-    pub mesh: MeshId,
-    pub node: Option<FrameId>,
-    /// The frame of each `SkinWeights`.
-    pub bones: Vec<FrameId>,
-}
-
 /// What a frame holds, written in it or referred to.
 #[derive(Clone, Default)]
 struct Contents {
-    frames: Vec<(FrameIndex, Location)>,
+    frames: Vec<(FrameIndex, Option<Location>)>,
     meshes: Vec<MeshId>,
 }
 
-pub(super) fn expand(
-    document: &mut Document,
-    page: CodePage,
-    warnings: &mut Warnings,
-) -> Result<(Vec<Node>, Vec<Placement>)> {
-    document.frames.iter_mut().for_each(|frame| check_matrix(frame, page, warnings));
-    let (top, contents) = contents(document, page, warnings);
+pub(super) fn expand(document: &mut Document, warnings: &mut Warnings) -> Result<(Vec<Node>, Vec<Placement>)> {
+    for written in &mut document.frames {
+        check_matrix(&mut written.frame, warnings);
+    }
+    let (top, contents) = contents(document, warnings);
     let mut tree = Tree { document, nodes: Vec::new(), placements: Vec::new(), spent: Spent::default() };
     tree.place(&top.meshes, None)?;
+    let mut steps = 0;
     let mut on_path = vec![false; contents.len()];
     let mut path = vec![(None, top.frames.iter())];
     while let Some((parent, children)) = path.last_mut() {
@@ -52,13 +44,16 @@ pub(super) fn expand(
             path.pop();
             continue;
         };
-        tree.spent.frames += 1;
-        if tree.spent.frames > limits::FRAMES {
+        steps += 1;
+        if steps > limits::FRAMES {
             return Err(Error::limit(limits::FRAMES, "frames, with instances counted").at(at));
         }
         if on_path[source.index()] {
             warnings.add(WarningCode::ReferenceCycle, at, 1, || {
-                format!("frame {} would hold itself; ignored", shown(&document.frames[source.index()].label.name, page))
+                format!(
+                    "frame {} would hold itself; ignored",
+                    quoted(&document.frames[source.index()].frame.label.name)
+                )
             });
             continue;
         }
@@ -71,18 +66,18 @@ pub(super) fn expand(
         on_path[source.index()] = true;
         path.push((Some(id), contents[source.index()].frames.iter()));
     }
-    tree.find_bones(page, warnings);
+    tree.find_bones(warnings);
     tree.placements.sort_by_key(|placement| placement.mesh);
     Ok((tree.nodes, tree.placements))
 }
 
-fn check_matrix(frame: &mut Frame, page: CodePage, warnings: &mut Warnings) {
-    let (at, name) = (frame.label.at, || shown(&frame.label.name, page));
-    warnings.add(WarningCode::NotFinite, at, replace_spoiled_matrix(&mut frame.matrix).into(), || {
+pub(super) fn check_matrix(frame: &mut Frame, warnings: &mut Warnings) {
+    let (at, name) = (frame.label.at, || quoted(&frame.label.name));
+    warnings.add(WarningCode::NotFinite, at, replace_spoiled_matrix(&mut frame.matrix.value).into(), || {
         format!("NaN or infinity spoils the matrix of frame {}; the identity is used", name())
     });
-    let matrix = affine(&frame.matrix);
-    let last_column = glam::Mat4::from_cols_array(&frame.matrix).row(3);
+    let matrix = affine(&frame.matrix.value);
+    let last_column = glam::Mat4::from_cols_array(&frame.matrix.value).row(3);
     let fault = if glam::Mat3::from(matrix.matrix3).as_dmat3().determinant() == 0.0 {
         "is singular, which flattens what it holds; kept as it is"
     } else if is_sheared(&matrix, 0.01) {
@@ -96,7 +91,7 @@ fn check_matrix(frame: &mut Frame, page: CodePage, warnings: &mut Warnings) {
 }
 
 /// The contents of the top level, and of each frame.
-fn contents(document: &Document, page: CodePage, warnings: &mut Warnings) -> (Contents, Vec<Contents>) {
+fn contents(document: &Document, warnings: &mut Warnings) -> (Contents, Vec<Contents>) {
     let meshes = Names::new(document.meshes.iter().enumerate().map(|(id, mesh)| (MeshId::new(id), &mesh.label)));
     let materials = Names::new(document.materials.iter().map(|material| ((), &material.label)));
     let frames = frame_names(&document.frames);
@@ -104,44 +99,63 @@ fn contents(document: &Document, page: CodePage, warnings: &mut Warnings) -> (Co
     let mut referred = vec![false; document.meshes.len()];
     for (index, frame) in document.frames.iter().enumerate() {
         let owner = frame.parent.map_or(&mut top, |parent| &mut all[parent.index()]);
-        owner.frames.push((FrameIndex::new(index), frame.label.at));
+        owner.frames.push((FrameIndex::new(index), frame.frame.label.at));
         for wanted in &frame.references {
             // A frame and its mesh often share a name, so a mesh is tried first.
             let is_frame = meshes.exactly(wanted).is_none() && frames.exactly(wanted).is_some();
-            if !is_frame && let Some(found) = meshes.find(wanted, page, warnings) {
+            if !is_frame && let Some(found) = meshes.find(wanted, warnings) {
                 let before = found.partition_point(|id| document.meshes[id.index()].label.order < wanted.order);
                 let mesh = found[before.saturating_sub(1)];
                 referred[mesh.index()] = true;
                 all[index].meshes.push(mesh);
-            } else if let Some(found) = frames.find(wanted, page, warnings) {
+            } else if let Some(found) = frames.find(wanted, warnings) {
                 all[index].frames.push((found[0], wanted.at));
             } else if materials.exactly(wanted).is_none() {
                 warnings.add(WarningCode::MissingReference, wanted.at, 1, || {
-                    format!("no mesh or frame is called {}; ignored", shown(&wanted.name, page))
+                    format!("no mesh or frame is called {}; ignored", quoted(&wanted.name))
                 });
             }
         }
     }
     for (id, mesh) in document.meshes.iter().enumerate() {
-        match mesh.frame {
+        match document.mesh_frames[id] {
             Some(frame) => all[frame.index()].meshes.push(MeshId::new(id)),
             None if !referred[id] => top.meshes.push(MeshId::new(id)),
             None => warnings.add(WarningCode::InstancedTopLevelMesh, mesh.label.at, 1, || {
-                format!("frames refer to the top-level mesh {}; drawn only in them", shown(&mesh.label.name, page))
+                format!("frames refer to the top-level mesh {}; drawn only in them", quoted(&mesh.label.name))
             }),
         }
     }
     (top, all)
 }
 
-/// What the tree has used of each limit.
+/// What the placed meshes have used of each limit.
 #[derive(Default)]
-struct Spent {
-    frames: usize,
+pub(super) struct Spent {
     matrices: usize,
     subsets: usize,
     values: usize,
-    placed: std::collections::HashSet<MeshId>,
+    placed: HashSet<MeshId>,
+}
+
+impl Spent {
+    pub fn place(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
+        self.matrices += mesh.bones.len() + 1;
+        self.subsets += mesh.materials.as_ref().map_or(1, |list| list.slots.len());
+        if !self.placed.insert(id) {
+            self.values += mesh.value_count();
+        }
+        for (used, limit, what) in [
+            (self.matrices, limits::MATRICES, "placed meshes and their bones"),
+            (self.subsets, limits::SUBSETS, "subsets, with instances counted"),
+            (self.values, limits::INSTANCED_VALUES, "corners and weights added by instancing"),
+        ] {
+            if used > limit {
+                return Err(Error::limit(limit, what).at(mesh.label.at));
+            }
+        }
+        Ok(())
+    }
 }
 
 struct Tree<'a> {
@@ -152,53 +166,35 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    fn place(&mut self, meshes: &[MeshId], node: Option<FrameId>) -> Result<()> {
-        for &id in meshes {
-            let (mesh, spent) = (&self.document.meshes[id.index()], &mut self.spent);
-            spent.matrices += mesh.bones.len() + 1;
-            spent.subsets += mesh.materials.as_ref().map_or(1, |list| list.slots.len());
-            if !spent.placed.insert(id) {
-                let weights: usize = mesh.bones.iter().map(|bone| bone.weights.len()).sum();
-                spent.values += mesh.faces.corners.len().max(mesh.positions.len()) + weights;
-            }
-            for (used, limit, what) in [
-                (spent.matrices, limits::MATRICES, "placed meshes and their bones"),
-                (spent.subsets, limits::SUBSETS, "subsets, with instances counted"),
-                (spent.values, limits::INSTANCED_VALUES, "corners and weights added by instancing"),
-            ] {
-                if used > limit {
-                    return Err(Error::limit(limit, what).at(mesh.label.at));
-                }
-            }
-            self.placements.push(Placement { mesh: id, node, bones: Vec::new() });
+    fn place(&mut self, meshes: &[MeshId], frame: Option<FrameId>) -> Result<()> {
+        for &mesh in meshes {
+            self.spent.place(mesh, &self.document.meshes[mesh.index()])?;
+            self.placements.push(Placement { mesh, frame, bones: Vec::new() });
         }
         Ok(())
     }
 
-    fn find_bones(&mut self, page: CodePage, warnings: &mut Warnings) {
+    fn find_bones(&mut self, warnings: &mut Warnings) {
         let Self { document, nodes, placements, .. } = self;
         if document.meshes.iter().all(|mesh| mesh.bones.is_empty()) {
             return;
         }
-        let label = |node: &Node| &document.frames[node.source.index()].label;
+        let label = |node: &Node| &document.frames[node.source.index()].frame.label;
         let names = Names::new(nodes.iter().enumerate().map(|(id, node)| (FrameId::new(id), label(node))));
         for placement in placements {
             for bone in &document.meshes[placement.mesh.index()].bones {
                 // `name_bones` has dropped the bones that have no frame.
-                let named = names.exactly(&bone.bone).unwrap_or_default();
-                let next = named.partition_point(|&id| Some(id) < placement.node);
+                let named = names.called(&bone.bone).unwrap_or_default();
+                let next = named.partition_point(|&id| Some(id) < placement.frame);
                 let near = &named[next.saturating_sub(NEIGHBOURS)..named.len().min(next + NEIGHBOURS)];
                 let nearest = match near {
                     [only] => Some(only),
-                    _ => near.iter().min_by_key(|&&id| steps_between(nodes, Some(id), placement.node)),
+                    _ => near.iter().min_by_key(|&&id| steps_between(nodes, Some(id), placement.frame)),
                 };
                 placement.bones.extend(nearest);
                 let differ = near.array_windows().any(|[a, b]| nodes[a.index()].source != nodes[b.index()].source);
-                warnings.add(WarningCode::DuplicateFrameName, bone.bone.at, differ.into(), || {
-                    format!(
-                        "several frames are called {}; the one nearest the mesh is used",
-                        shown(&bone.bone.name, page)
-                    )
+                warnings.add(WarningCode::DuplicateFrameName, bone.label.at, differ.into(), || {
+                    format!("several frames are called {}; the one nearest the mesh is used", quoted(&bone.bone))
                 });
             }
         }

@@ -5,46 +5,29 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::skin;
-use crate::asset::packed::Attributes;
-use crate::asset::repair::{Blankness, face_normal, smooth_normals};
-use crate::asset::{self, Faces, MaterialList};
-use crate::files::CodePage;
+use crate::asset::{self, Faces, MaterialList, Normals};
 use crate::scene::{MaterialId, Mesh, Subset};
 
 const NONE: u32 = u32::MAX;
 
 /// `white` is the material of faces that have none.
-pub(super) fn build(written: asset::Mesh, page: CodePage, white: MaterialId) -> Mesh {
-    let colors = written.color_of_each_vertex().unwrap_or_default();
-    let asset::Mesh { label, positions, mut faces, normals, uvs, materials, packed, bones, .. } = written;
-    let name = page.decode(&label.name);
-    if faces.sizes.is_empty() {
+pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
+    let name = written.label.name.to_string();
+    if written.faces.sizes.is_empty() {
         return Mesh { name, ..Mesh::default() };
     }
-    let mut attributes =
-        Attributes { normals: Vec::new(), uv_sets: uvs.into_iter().map(|uvs| uvs.value).collect(), colors };
-    packed.iter().for_each(|data| attributes.add(&data.value));
-    match Blankness::of(attributes.colors.iter().copied()) {
-        Some(Blankness::AllZero) => attributes.colors.clear(),
-        Some(Blankness::AlphaZero) => attributes.colors.iter_mut().for_each(|color| color[3] = 1.0),
-        None => {}
-    }
-    let (normals, normal_corners) = match normals {
-        Some(normals) => (normals.value.vectors, normals.value.faces.map(|faces| faces.corners)),
-        None => complete_normals(attributes.normals, &positions, &faces),
-    };
+    written.cut_concave_faces();
+    let mut attributes = written.attributes_after_first_uvs();
+    let Normals { vectors: normals, faces: normal_faces } =
+        written.normals.take().map_or_else(|| written.complete_normals(), |normals| normals.value);
+    let asset::Mesh { positions, mut faces, uvs, materials, bones, .. } = written;
+    attributes.uv_sets.splice(..0, uvs.map(|uvs| uvs.value));
     let skin = skin::build(&bones, positions.len());
     drop(bones);
 
-    let mut mesh = Mesh {
-        name,
-        positions,
-        normals,
-        uv_sets: attributes.uv_sets,
-        colors: attributes.colors,
-        skin,
-        ..Mesh::default()
-    };
+    let asset::Attributes { uv_sets, colors } = attributes;
+    let mut mesh = Mesh { name, positions, normals, uv_sets, colors, skin, ..Mesh::default() };
+    let normal_corners = normal_faces.map(|faces| faces.corners);
     let normal_corners = normal_corners.filter(|corners| *corners != faces.corners);
     if normal_corners.is_some() || mesh.normals.len() != mesh.positions.len() || !uses_all(&faces, mesh.positions.len())
     {
@@ -58,29 +41,6 @@ fn uses_all(faces: &Faces, vertices: usize) -> bool {
     let mut used = vec![false; vertices];
     faces.corners.iter().for_each(|&corner| used[corner as usize] = true);
     !used.contains(&false)
-}
-
-/// Normals for a mesh that has no `MeshNormals`, given those from its packed data, if any. The second part is the
-/// normal of each corner, where that is not simply its vertex's.
-fn complete_normals(mut normals: Vec<Vec3>, positions: &[Vec3], faces: &Faces) -> (Vec<Vec3>, Option<Vec<u32>>) {
-    normals.resize(positions.len(), Vec3::ZERO);
-    if normals.contains(&Vec3::ZERO) {
-        let computed = normals.iter_mut().zip(smooth_normals(positions, faces));
-        computed.filter(|(normal, _)| **normal == Vec3::ZERO).for_each(|(normal, smooth)| *normal = smooth);
-    }
-    if !normals.contains(&Vec3::ZERO) {
-        return (normals, None);
-    }
-    let mut corners = Vec::with_capacity(faces.corners.len());
-    for face in faces.iter() {
-        let flat = normals.len() as u32;
-        let is_open = |normals: &[Vec3], vertex: u32| normals[vertex as usize] == Vec3::ZERO;
-        if face.iter().any(|&vertex| is_open(&normals, vertex)) {
-            normals.push(face_normal(positions, face).normalize_or(Vec3::Y));
-        }
-        corners.extend(face.iter().map(|&vertex| if is_open(&normals, vertex) { flat } else { vertex }));
-    }
-    (normals, Some(corners))
 }
 
 /// Makes one vertex for each pair of a position and a normal that some corner uses, and points the corners at them.

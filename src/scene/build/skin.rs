@@ -3,10 +3,10 @@
 use glam::Affine3A;
 
 use crate::asset::SkinWeights;
-use crate::scene::{Influence, Skin, affine};
+use crate::scene::{Influence, Skin, affine, matrix_array};
 
 /// `None` if no bone moves anything. Vertices without a weight get one more bone, whose offset is the identity.
-pub(super) fn build(bones: &[SkinWeights], vertices: usize) -> Option<Skin> {
+pub(crate) fn build(bones: &[SkinWeights], vertices: usize) -> Option<Skin> {
     fn weights(bone: &SkinWeights) -> impl Iterator<Item = (usize, f32)> {
         let pairs = bone.vertices.iter().zip(&bone.weights);
         pairs.filter(|(_, weight)| weight.is_normal()).map(|(&vertex, &weight)| (vertex as usize, weight))
@@ -54,7 +54,8 @@ pub(super) fn build(bones: &[SkinWeights], vertices: usize) -> Option<Skin> {
             own.iter_mut().for_each(|influence| influence.weight /= sum);
         }
     }
-    Some(Skin { offsets, starts, influences, main_bone })
+    let offset_matrices = offsets.iter().map(matrix_array).collect();
+    Some(Skin { offsets, offset_matrices, starts, influences, main_bone })
 }
 
 /// The skin of a mesh whose vertex `v` is a copy of `sources[v]`.

@@ -107,11 +107,10 @@ fn describe(model: &Model, used: Use, texture: Option<usize>) -> Value {
 /// A PNG or JPEG file goes in as it is.
 fn encode(texture: &Texture, image: &Image) -> Result<EncodedImage> {
     let name = texture.path().and_then(|path| path.file_stem()).unwrap_or_default().to_string_lossy().into_owned();
-    let file = texture.path().map(crate::files::read).transpose()?.unwrap_or_default();
-    let (kind, bytes) = match file[..] {
-        [0x89, b'P', b'N', b'G', ..] => ("png", file),
-        [0xff, 0xd8, ..] => ("jpeg", file),
-        _ => ("png", image.to_png()?),
+    let encoded = texture.file.as_ref().map(|file| file.portable()).transpose()?;
+    let (kind, bytes) = match encoded {
+        Some(encoded) => (if encoded.extension == "png" { "png" } else { "jpeg" }, encoded.bytes.into_owned()),
+        None => ("png", image.to_png()?),
     };
     Ok(EncodedImage { name, kind, bytes })
 }

@@ -19,12 +19,16 @@ use nodes::Nodes;
 
 /// The files to write, the main one last.
 pub(crate) fn write(
-    model: &Model,
-    output: &Path,
+    asset: &crate::Asset,
+    package: &mut crate::formats::package::Package<'_>,
     binary: bool,
-    losses: &mut Warnings,
-) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    crate::export::warn_left_out(&model.scene.origin.left_out, losses);
+) -> Result<()> {
+    let files = files(&asset.to_model(), package.path, binary, &mut package.losses)?;
+    package.files.extend(files);
+    Ok(())
+}
+
+fn files(model: &Model, output: &Path, binary: bool, losses: &mut Warnings) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let (mut buffer, mut nodes, mut materials) = (Buffer::default(), Nodes::new(model), Materials::new(model));
     let (meshes, skins) = meshes::write(model, &mut nodes, &mut materials, &mut buffer)?;
     let animations = animations::write(model, &mut nodes, &mut buffer, losses);

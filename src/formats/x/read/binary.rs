@@ -2,8 +2,8 @@
 
 use super::buffer::ReadBuffer;
 use super::header::Header;
-use super::tokens::{Token, Tokens, round_to_int};
-use crate::asset::Faces;
+use super::tokens::{Token, Tokens, fill, round_to_int};
+use crate::asset::{Faces, Guid, Item};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 
 /// The u16 that starts each token.
@@ -22,10 +22,23 @@ pub(crate) mod token {
     pub const SEMICOLON: u16 = 20;
     pub const TEMPLATE: u16 = 31;
     pub const WORD: u16 = 40;
-    pub const DWORD: u16 = 41;
-    pub const FLOAT: u16 = 42;
-    pub const LPSTR: u16 = 49;
     pub const ARRAY: u16 = 52;
+    /// As text spells them.
+    pub const TYPE_WORDS: &[(&str, u16)] = &[
+        ("WORD", WORD),
+        ("DWORD", 41),
+        ("FLOAT", 42),
+        ("DOUBLE", 43),
+        ("CHAR", 44),
+        ("UCHAR", 45),
+        ("SWORD", 46),
+        ("SDWORD", 47),
+        ("VOID", 48),
+        ("STRING", 49),
+        ("UNICODE", 50),
+        ("CSTRING", 51),
+        ("array", ARRAY),
+    ];
 
     /// Punctuation, type words and zero padding, none of which carry data.
     pub(super) fn is_filler(token: u16) -> bool {
@@ -166,7 +179,7 @@ impl<'w, 'a> BinaryTokens<'w, 'a> {
         Ok(match code {
             token::NAME => Token::Word(until_zero(&bytes[COUNTED..])),
             token::STRING => Token::String(until_zero(&bytes[COUNTED..])),
-            token::GUID => Token::Guid(bytes.last_chunk().map_or(0, |guid| u128::from_le_bytes(*guid))),
+            token::GUID => Token::Guid(Guid(bytes.last_chunk().copied().unwrap_or_default()).swapped()),
             token::OPEN_BRACE => Token::Open,
             token::CLOSE_BRACE => Token::Close,
             _ => Token::Word(b"template"),
@@ -181,6 +194,25 @@ impl Tokens for BinaryTokens<'_, '_> {
 
     fn peek(&mut self) -> Result<Token<'_>> {
         self.token(false)
+    }
+
+    fn punctuation(&mut self) -> Option<Item> {
+        let (code, _) = self.code().filter(|&(code, _)| self.listed == 0 && token::is_filler(code))?;
+        self.buffer.position += CODE;
+        let word = token::TYPE_WORDS.iter().find(|word| word.1 == code);
+        Some(match (code, word) {
+            (_, Some(&(word, _))) => Item::Word(word.into()),
+            (token::OPEN_BRACKET, _) => Item::Mark(b'['),
+            (token::CLOSE_BRACKET, _) => Item::Mark(b']'),
+            (token::DOT, _) => Item::Mark(b'.'),
+            (token::SEMICOLON, _) => Item::Mark(b';'),
+            _ => Item::Mark(b','),
+        })
+    }
+
+    fn exact_number(&mut self) -> Option<Item> {
+        let value = self.number()?;
+        Some(if self.kind == Number::U32 { Item::Int(value as i64) } else { Item::Float(value) })
     }
 
     fn location(&mut self) -> Location {
@@ -241,17 +273,6 @@ impl Tokens for BinaryTokens<'_, '_> {
         }
         true
     }
-}
-
-/// Fills `out` from `next` until it gives nothing, and returns how many it gave.
-fn fill<T>(out: &mut [T], mut next: impl FnMut() -> Option<T>) -> usize {
-    for (done, slot) in out.iter_mut().enumerate() {
-        match next() {
-            Some(value) => *slot = value,
-            None => return done,
-        }
-    }
-    out.len()
 }
 
 /// Some writers count a C string's terminator.

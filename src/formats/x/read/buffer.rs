@@ -2,11 +2,12 @@
 //! for the first time costs more than reading into it does.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{Read, Seek};
-use std::path::Path;
+use std::io::{Cursor, Read, Seek};
 
 use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::files::{Input, ReadSeek};
+
+pub(super) type Reader<'a> = Box<dyn ReadSeek + Send + 'a>;
 
 /// The size of the buffer, unless one token needs more. Fuzzing makes it small, to reach its edges.
 const USUAL_SIZE: usize = if cfg!(fuzzing) { 64 } else { 1000 << 10 };
@@ -21,8 +22,8 @@ pub(crate) struct ReadBuffer<'a> {
     start: usize,
     file_size: usize,
     usual_size: usize,
-    file: Option<File>,
-    failure: Option<std::io::Error>,
+    file: Option<Reader<'a>>,
+    failure: Option<Error>,
 }
 
 impl<'a> ReadBuffer<'a> {
@@ -32,9 +33,23 @@ impl<'a> ReadBuffer<'a> {
         Self { file_size: bytes.len(), bytes, position: 0, start: 0, usual_size: USUAL_SIZE, file: None, failure: None }
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let (file, file_size) = crate::files::open(path)?;
-        Ok(Self { file: Some(file), file_size, ..Self::of(Vec::new()) })
+    pub fn streaming(input: Input) -> Self {
+        Self::over(input.reader, input.size)
+    }
+
+    pub(super) fn over(reader: Reader<'a>, file_size: usize) -> Self {
+        Self { file: Some(reader), file_size, ..Self::of(Vec::new()) }
+    }
+
+    /// The whole file, at no particular place in it, and its size. This buffer is left empty.
+    pub(super) fn take_reader(&mut self) -> (Reader<'a>, usize) {
+        let Self { bytes, file, file_size, .. } = std::mem::replace(self, Self::of(Vec::new()));
+        (file.unwrap_or_else(|| Box::new(Cursor::new(bytes))), file_size)
+    }
+
+    /// The first bytes of a file that has not been read yet: at least `count`, unless it is shorter.
+    pub fn start(&mut self, count: usize) -> &[u8] {
+        self.need(count)
     }
 
     #[cfg(test)]
@@ -88,29 +103,44 @@ impl<'a> ReadBuffer<'a> {
         bytes.copy_within(dropped.., 0);
         (self.start, self.position) = (self.start + dropped, self.position - dropped);
         bytes.resize(count.saturating_add(BEHIND).max(self.usual_size).min(self.file_size - self.start), 0);
-        if let Err(cause) = file.read_exact(&mut bytes[kept..]) {
-            bytes.truncate(kept);
-            (self.file_size, self.failure) = (self.start + kept, Some(cause));
+        let mut filled = kept;
+        while filled < bytes.len() {
+            match file.read(&mut bytes[filled..]) {
+                Ok(count @ 1..) => filled += count,
+                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+                ended => {
+                    bytes.truncate(filled);
+                    self.file_size = self.start + filled;
+                    self.failure = Some(read_error(ended.err().unwrap_or(std::io::ErrorKind::UnexpectedEof.into())));
+                }
+            }
         }
     }
 
     /// Goes back to the start of the file.
     pub(super) fn rewind(&mut self) {
         if let (Some(file), 1..) = (&mut self.file, self.start) {
-            self.failure = self.failure.take().or(file.rewind().err());
-            (self.bytes, self.start) = (Cow::default(), 0);
+            self.failure = self.failure.take().or(file.rewind().err().map(read_error));
+            self.bytes = Cow::default();
+            self.start = 0;
         }
         self.position = 0;
     }
 
     /// Fails if some of the file could not be read.
-    pub(super) fn check(&self) -> Result<()> {
-        let cause = match &self.failure {
-            None => return Ok(()),
-            Some(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => "it shrank meanwhile".into(),
-            Some(cause) => cause.to_string(),
-        };
-        Err(Error::new(ErrorKind::Io, format!("cannot read the file: {cause}")))
+    pub fn check(&self) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+}
+
+/// A reader may pass on an error of ours.
+pub(super) fn read_error(cause: std::io::Error) -> Error {
+    match cause.downcast::<Error>() {
+        Ok(error) => error,
+        Err(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
+            Error::new(ErrorKind::Io, "cannot read the file: it shrank meanwhile")
+        }
+        Err(cause) => Error::new(ErrorKind::Io, format!("cannot read the file: {cause}")).caused_by(&cause),
     }
 }
 
@@ -120,9 +150,11 @@ mod tests {
     use crate::load::Loader;
 
     fn outcome(buffer: ReadBuffer<'_>) -> String {
-        let loader = Loader::new();
-        let source = loader.parse(buffer).and_then(|(document, warnings)| loader.repair(document, warnings, None));
-        format!("{:?}", source.map(|source| source.into_model()))
+        format!("{:?}", Loader::new().read(buffer, None).map(crate::Asset::into_model))
+    }
+
+    fn open(path: &std::path::Path) -> ReadBuffer<'static> {
+        ReadBuffer::streaming(crate::files::disk().open(path).unwrap())
     }
 
     /// Whole files, files that are cut off, and files with a comment, a string and a word longer than the buffer.
@@ -142,10 +174,7 @@ mod tests {
             std::fs::write(&scratch, file).unwrap();
             let want = outcome(ReadBuffer::of(file));
             for size in [1, 777, 5000] {
-                assert!(
-                    outcome(ReadBuffer::open(scratch.path()).unwrap().with_size(size)) == want,
-                    "file {index}, {size}"
-                );
+                assert!(outcome(open(scratch.path()).with_size(size)) == want, "file {index}, {size}");
             }
         }
     }
@@ -154,7 +183,7 @@ mod tests {
     fn a_file_that_shrinks_is_an_error() {
         let scratch = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&scratch, format!("xof 0303txt 0032 {}", "Frame { }".repeat(999))).unwrap();
-        let buffer = ReadBuffer::open(scratch.path()).unwrap().with_size(900);
+        let buffer = open(scratch.path()).with_size(900);
         scratch.as_file().set_len(4000).unwrap();
         assert!(outcome(buffer).contains("it shrank"));
     }

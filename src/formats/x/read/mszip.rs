@@ -1,7 +1,10 @@
 //! MSZIP: deflate in blocks, each of which may refer back into those before it.
 
+use std::io::{self, Read, Seek, SeekFrom};
+
 use flate2::{Decompress, FlushDecompress};
 
+use super::buffer::{ReadBuffer, Reader, read_error};
 use super::header::Header;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, limits};
 
@@ -9,63 +12,123 @@ use crate::diagnostic::{Error, ErrorKind, Location, Result, limits};
 const BLOCK: usize = 32_768;
 /// Deflate cannot shrink data further than this.
 const BEST_RATIO: usize = 1032;
+/// Two sizes and the mark `CK`.
+const BLOCK_HEADER: usize = 6;
 
-struct Block<'a> {
+struct Block {
     offset: usize,
     plain_size: usize,
-    deflated: &'a [u8],
+    deflated_size: usize,
 }
 
-/// Returns the file as it was before compression: `bytes[..start]`, then the inflated body.
-pub(super) fn inflate(bytes: &[u8], start: usize) -> Result<Vec<u8>> {
-    let blocks = blocks(bytes, start)?;
-    let mut plain = vec![0; start + blocks.iter().map(|block| block.plain_size).sum::<usize>()];
-    plain[..start].copy_from_slice(&bytes[..start]);
-    let mut inflater = Decompress::new(false);
-    let mut done = start;
-    for block in blocks {
-        let (before, after) = plain.split_at_mut(done);
-        let history = &before[done.saturating_sub(BLOCK).max(start)..];
-        inflater.reset(false);
-        let whole = inflater.set_dictionary(history).is_ok()
-            && inflater.decompress(block.deflated, &mut after[..block.plain_size], FlushDecompress::Finish).is_ok()
-            && inflater.total_out() == block.plain_size as u64;
+/// Reads a file as it was before compression, but with blanks for its header.
+struct Inflater<'a> {
+    file: Reader<'a>,
+    body_start: usize,
+    blocks: Vec<Block>,
+    next_block: usize,
+    state: Decompress,
+    deflated: Vec<u8>,
+    /// What the next block may refer to. The bytes from `read` on have not been handed out.
+    plain: Vec<u8>,
+    read: usize,
+}
+
+/// Makes `buffer` give the inflated file, whose body begins at `body_start`. After an error it gives the blocks that
+/// come before the fault.
+pub(super) fn inflate(buffer: &mut ReadBuffer<'_>, body_start: usize) -> Result<()> {
+    let (mut file, size) = buffer.take_reader();
+    let mut blocks = Vec::new();
+    let outcome = list_blocks(&mut file, body_start, size, &mut blocks);
+    let plain_size = body_start + blocks.iter().map(|block| block.plain_size).sum::<usize>();
+    let plain = vec![b' '; body_start];
+    let state = Decompress::new(false);
+    let inflater = Inflater { file, body_start, blocks, next_block: 0, state, deflated: Vec::new(), plain, read: 0 };
+    *buffer = ReadBuffer::over(Box::new(inflater), plain_size);
+    outcome
+}
+
+impl Inflater<'_> {
+    fn inflate_block(&mut self) -> io::Result<()> {
+        let block = self.blocks.get(self.next_block).ok_or(io::ErrorKind::UnexpectedEof)?;
+        self.deflated.resize(block.deflated_size, 0);
+        self.file.seek(SeekFrom::Start((block.offset + BLOCK_HEADER) as u64))?;
+        self.file.read_exact(&mut self.deflated)?;
+        let forgotten = if self.next_block == 0 { self.plain.len() } else { self.plain.len().saturating_sub(BLOCK) };
+        self.plain.drain(..forgotten);
+        self.read = self.plain.len();
+        self.plain.resize(self.read + block.plain_size, 0);
+        let (history, fresh) = self.plain.split_at_mut(self.read);
+        self.state.reset(false);
+        let whole = self.state.set_dictionary(history).is_ok()
+            && self.state.decompress(&self.deflated, fresh, FlushDecompress::Finish).is_ok()
+            && self.state.total_out() == block.plain_size as u64;
         if !whole {
-            return Err(damaged(block.offset, "a compressed block does not inflate to its stated size"));
+            self.plain.truncate(self.read);
+            let cause = "a compressed block does not inflate to its stated size";
+            return Err(io::Error::other(damaged(block.offset, cause)));
         }
-        done += block.plain_size;
+        self.next_block += 1;
+        Ok(())
     }
-    Ok(plain)
+}
+
+impl Read for Inflater<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while self.read == self.plain.len() {
+            self.inflate_block()?;
+        }
+        let count = (&self.plain[self.read..]).read(out)?;
+        self.read += count;
+        Ok(count)
+    }
+}
+
+impl Seek for Inflater<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        if to != SeekFrom::Start(0) {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        self.plain = vec![b' '; self.body_start];
+        self.next_block = 0;
+        self.read = 0;
+        Ok(0)
+    }
 }
 
 /// Walks the block headers, so that every size is checked before anything is allocated for it.
-fn blocks(bytes: &[u8], start: usize) -> Result<Vec<Block<'_>>> {
+fn list_blocks(file: &mut Reader<'_>, start: usize, file_size: usize, blocks: &mut Vec<Block>) -> Result<()> {
     let cut_off = || {
         Error::new(ErrorKind::CutOff, "the file is cut off inside its compressed data")
-            .at(Location::Offset(bytes.len() as u64))
+            .at(Location::Offset(file_size as u64))
     };
-    let (total, mut rest) = bytes[start..].split_first_chunk().ok_or_else(cut_off)?;
-    let total = u32::from_le_bytes(*total) as usize;
+    let mut total = [0; 4];
+    if !read_at(file, start, file_size, &mut total)? {
+        return Err(cut_off());
+    }
+    let mut offset = start + total.len();
+    let total = u32::from_le_bytes(total) as usize;
     if total as u64 > limits::FILE_BYTES {
         return Err(Error::limit("1 GiB", "when inflated").at(Location::Offset(start as u64)));
     }
-    let (mut blocks, mut size) = (Vec::new(), Header::SIZE);
+    let mut size = Header::SIZE;
     loop {
-        let offset = bytes.len() - rest.len();
-        let block = match *rest {
-            [a, b, c, d, b'C', b'K', ..] => Some((u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]))),
-            _ => None,
-        };
-        let Some((plain_size, packed_size)) = block else {
-            return match rest.len() {
-                _ if size >= total => Ok(blocks),
-                ..6 => Err(cut_off()),
-                _ => Err(damaged(offset, "a compressed block lacks its \"CK\" mark")),
+        let mut header = [0; BLOCK_HEADER];
+        let whole = read_at(file, offset, file_size, &mut header)?;
+        let [plain_low, plain_high, packed_low, packed_high, b'C', b'K'] = header else {
+            return match whole {
+                _ if size >= total => Ok(()),
+                false => Err(cut_off()),
+                true => Err(damaged(offset, "a compressed block lacks its \"CK\" mark")),
             };
         };
-        let (plain_size, end) = (usize::from(plain_size), 4 + usize::from(packed_size).max(2));
-        let deflated = rest.get(6..end).ok_or_else(cut_off)?;
-        if plain_size > deflated.len() * BEST_RATIO {
+        let plain_size = usize::from(u16::from_le_bytes([plain_low, plain_high]));
+        let deflated_size = usize::from(u16::from_le_bytes([packed_low, packed_high])).saturating_sub(2);
+        let end = offset + BLOCK_HEADER + deflated_size;
+        if end > file_size {
+            return Err(cut_off());
+        }
+        if plain_size > deflated_size * BEST_RATIO {
             return Err(damaged(offset, "a compressed block is too short for its stated size"));
         }
         size += plain_size;
@@ -73,9 +136,20 @@ fn blocks(bytes: &[u8], start: usize) -> Result<Vec<Block<'_>>> {
         if size > total + Header::SIZE {
             return Err(damaged(offset, &format!("the data inflates past its stated size of {total} bytes")));
         }
-        blocks.push(Block { offset, plain_size, deflated });
-        rest = &rest[end..];
+        if plain_size > 0 {
+            blocks.push(Block { offset, plain_size, deflated_size });
+        }
+        offset = end;
     }
+}
+
+/// False if the file ends first.
+fn read_at(file: &mut Reader<'_>, offset: usize, file_size: usize, out: &mut [u8]) -> Result<bool> {
+    if offset + out.len() > file_size {
+        return Ok(false);
+    }
+    file.seek(SeekFrom::Start(offset as u64)).and_then(|_| file.read_exact(out)).map_err(read_error)?;
+    Ok(true)
 }
 
 fn damaged(offset: usize, cause: &str) -> Error {

@@ -1,6 +1,6 @@
 //! What the parser asks of a text or binary token stream.
 
-use crate::asset::Faces;
+use crate::asset::{Faces, Guid, Item};
 use crate::diagnostic::{Location, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,7 +12,7 @@ pub(super) enum Token<'a> {
         count: usize,
     },
     String(&'a [u8]),
-    Guid(u128),
+    Guid(Guid),
     Open,
     Close,
     End,
@@ -23,6 +23,12 @@ pub(super) trait Tokens {
     fn next(&mut self) -> Result<Token<'_>>;
 
     fn peek(&mut self) -> Result<Token<'_>>;
+
+    /// The separator, bracket or binary type word that comes next, for objects that are kept as they are.
+    fn punctuation(&mut self) -> Option<Item>;
+
+    /// The next number, as the kind that it is written as.
+    fn exact_number(&mut self) -> Option<Item>;
 
     /// Where the next token starts.
     fn location(&mut self) -> Location;
@@ -49,13 +55,19 @@ pub(super) trait Tokens {
     }
 
     /// Fills `out` as far as there are numbers, and returns how far that is.
-    fn ints(&mut self, out: &mut [u32]) -> usize;
+    fn ints(&mut self, out: &mut [u32]) -> usize {
+        fill(out, || self.int())
+    }
 
     /// As [`Tokens::ints`].
-    fn floats(&mut self, out: &mut [f32]) -> usize;
+    fn floats(&mut self, out: &mut [f32]) -> usize {
+        fill(out, || self.float())
+    }
 
     /// Adds up to `count` whole faces to `faces`. Returns false if there were fewer.
-    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool;
+    fn faces(&mut self, count: usize, faces: &mut Faces) -> bool {
+        (0..count).all(|_| self.face(faces))
+    }
 
     #[inline]
     fn face(&mut self, faces: &mut Faces) -> bool {
@@ -76,4 +88,15 @@ pub(super) trait Tokens {
 /// An integer that was written as a float.
 pub(super) fn round_to_int(value: f64) -> u32 {
     if value < 0.0 { value.round() as i32 as u32 } else { value.round() as u32 }
+}
+
+/// Fills `out` from `next` until it gives nothing, and returns how many it gave.
+pub(super) fn fill<T>(out: &mut [T], mut next: impl FnMut() -> Option<T>) -> usize {
+    for (done, slot) in out.iter_mut().enumerate() {
+        match next() {
+            Some(value) => *slot = value,
+            None => return done,
+        }
+    }
+    out.len()
 }

@@ -1,98 +1,229 @@
-//! Writes a repaired document in the strict grammar, for engines that forgive nothing.
+//! Writes an asset in the strict grammar, for engines that forgive nothing.
 
 mod clips;
+mod foreign;
+mod material;
 mod mesh;
 mod names;
+mod prepare;
+mod sharing;
 mod sink;
 mod templates;
+mod textures;
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
-use crate::asset::repair::{Placement, Repaired};
-use crate::asset::{Encoding, IDENTITY, MaterialId};
-use crate::diagnostic::{Result, Warnings};
-use crate::formats::x::read::mszip;
-use crate::load::Source;
-use names::Speller;
+use super::engine::Engine;
+use super::read::mszip;
+use crate::asset::{Asset, Encoding, ForeignObject, Guid, Label, MaterialId, Order, Placement, SourceFormat};
+use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
+use crate::files::CodePage;
+use crate::formats::package::Package;
+use names::{Alphabet, Speller, Spelling};
+use sharing::Sharing;
 use sink::{BinarySink, Sink, TextSink};
+use templates::Templates;
+
+#[derive(Clone, Copy)]
+pub(crate) struct WriteOptions {
+    pub encoding: Encoding,
+    pub code_page: CodePage,
+    pub engine: Option<Engine>,
+    pub copy_textures: bool,
+}
 
 struct Writer<'a, S> {
     sink: S,
-    repaired: &'a Repaired,
+    asset: &'a Asset,
+    templates: &'a Templates,
     speller: Speller<'a>,
-    node_names: Vec<Vec<u8>>,
-    /// The texture that takes the place of every material's own.
-    texture: Option<Vec<u8>>,
+    frame_names: Vec<Spelling>,
+    sharing: Sharing,
+    /// A GUID may stand only once in a file, so a copy goes without.
+    guids: HashSet<Guid>,
+    /// The objects whose foreign children have been written.
+    owners: HashSet<Order>,
+    objects: usize,
 }
 
-pub(crate) fn write(
-    source: &Source,
-    texture: Option<&Path>,
-    encoding: Encoding,
-    losses: &mut Warnings,
-) -> Result<Vec<u8>> {
-    let repaired = &source.repaired;
-    let skipped: Vec<String> = repaired.document.skipped.iter().map(|kind| repaired.code_page.decode(kind)).collect();
-    crate::export::warn_left_out(&skipped, losses);
-    let mut speller = Speller { page: repaired.code_page, binary: encoding.is_binary(), losses };
-    let node_names = speller.node_names(repaired);
-    let texture = texture.and_then(Path::file_name).map(|name| speller.encode(&name.to_string_lossy()));
-    let body = if encoding.is_binary() {
-        Writer { sink: BinarySink::default(), repaired, speller, node_names, texture }.body()
-    } else {
-        Writer { sink: TextSink::default(), repaired, speller, node_names, texture }.body()
+/// What a frame or the top level holds, besides frames.
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Material(MaterialId),
+    Mesh(&'a Placement),
+    Foreign(&'a ForeignObject),
+}
+
+/// The last in the file comes first.
+type Contents<'a> = Vec<(Order, Content<'a>)>;
+
+pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
+    let WriteOptions { encoding, code_page, engine, .. } = options;
+    let mut asset = asset.clone();
+    textures::settle(&mut asset, options, package)?;
+    prepare::prepare(&mut asset, engine)?;
+    let alphabet = match asset.origin.format {
+        SourceFormat::X if encoding.is_binary() && engine.is_none() => Alphabet::Any,
+        SourceFormat::X => Alphabet::Text,
+        _ => Alphabet::Plain,
     };
-    let mut file = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
-    if encoding.is_compressed() {
-        mszip::deflate(&body, &mut file)?;
+    let templates = &Templates::new(&asset, engine.is_some_and(Engine::needs_every_template));
+    let speller = Speller::new(&asset, code_page, alphabet, &mut package.losses);
+    let sharing = Sharing::new(&asset, engine)?;
+    let header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
+    let header_size = header.len();
+    let mut file = if encoding.is_binary() {
+        Writer::new(BinarySink::after(header), &asset, templates, speller, sharing).file()?
     } else {
-        file.extend(body);
+        Writer::new(TextSink::after(header), &asset, templates, speller, sharing).file()?
+    };
+    if encoding.is_compressed() {
+        let body = file.split_off(header_size);
+        file.shrink_to_fit();
+        mszip::deflate(&body, &mut file)?;
     }
-    Ok(file)
+    package.add_main(file);
+    Ok(())
 }
 
-impl<S: Sink> Writer<'_, S> {
-    fn body(mut self) -> Vec<u8> {
-        let Repaired { document, nodes, placements, sets, .. } = self.repaired;
-        templates::needed(self.repaired).for_each(|template| self.sink.template(template));
+impl<'a, S: Sink> Writer<'a, S> {
+    fn new(sink: S, asset: &'a Asset, templates: &'a Templates, mut speller: Speller<'a>, sharing: Sharing) -> Self {
+        let frame_names = speller.frame_names(asset);
+        let (guids, owners) = Default::default();
+        Self { sink, asset, templates, speller, frame_names, sharing, guids, owners, objects: 0 }
+    }
 
-        // Materials are written inside their meshes, so only those of no mesh stand at the top.
-        let lists = document.meshes.iter().filter_map(|mesh| mesh.materials.as_ref());
-        let listed: HashSet<MaterialId> =
-            lists.flat_map(|list| &list.slots).filter_map(|slot| slot.material()).collect();
-        let unlisted = (0..document.materials.len()).map(MaterialId::new).filter(|id| !listed.contains(id));
-        unlisted.for_each(|id| self.material(Some(id)));
-
-        let mut held: Vec<Vec<&Placement>> = vec![Vec::new(); nodes.len()];
-        placements
-            .iter()
-            .for_each(|placement| placement.node.into_iter().for_each(|node| held[node.index()].push(placement)));
-        for (index, (node, held)) in nodes.iter().zip(held).enumerate() {
-            let name = self.node_names[index].clone();
-            self.open_frame(&name, &document.frames[node.source.index()].matrix);
-            held.into_iter().for_each(|placement| self.mesh(placement));
-            let next_depth = nodes.get(index + 1).map_or(1, |next| next.depth);
-            (next_depth..=node.depth).for_each(|_| self.sink.close());
+    fn file(mut self) -> Result<Vec<u8>> {
+        for template in &self.templates.declared {
+            self.sink.template(template, &mut |text| self.speller.string(text));
+            self.objects += 1;
         }
-        placements.iter().filter(|placement| placement.node.is_none()).for_each(|placement| self.mesh(placement));
+        let mut top = self.frames();
+        let clips = self.asset.clips.iter().map(|clip| clip.label.order).filter(|&order| order != Order::default());
+        let first_clip = clips.min();
+        let is_after_clips = |(order, content): &(Order, Content<'_>)| {
+            matches!(content, Content::Foreign(_)) && first_clip.is_some_and(|first| *order > first)
+        };
+        let mut after_clips: Contents<'a> = top.extract_if(.., |content| is_after_clips(content)).collect();
+        self.contents(&mut top, None);
+        self.clips();
+        self.contents(&mut after_clips, None);
+        self.name_what_is_left_out();
+        if self.objects > limits::OBJECTS {
+            return Err(Error::limit(limits::OBJECTS, "objects in a .x file, so nothing is written"));
+        }
+        let file = self.sink.finish();
+        if file.len() as u64 > limits::FILE_BYTES {
+            return Err(Error::limit("1 GiB", "in a .x file, so nothing is written"));
+        }
+        Ok(file)
+    }
 
-        // A file of clips alone gets a frame for each track, without which Direct3D would refuse it.
-        let waited_for: BTreeSet<&[u8]> =
-            sets.iter().flat_map(|set| &set.free_tracks).map(|(name, _)| &**name).collect();
-        for name in waited_for {
-            let name = self.speller.name(name);
-            self.open_frame(&name, &IDENTITY);
+    /// Writes the hierarchy, and returns what the top level holds after its last frame.
+    fn frames(&mut self) -> Contents<'a> {
+        let asset = self.asset;
+        let mut held: Vec<Contents<'a>> = vec![Vec::new(); asset.frames.len()];
+        let mut top: Contents<'a> = Vec::new();
+        let (headers, others): (Vec<_>, Vec<_>) =
+            asset.foreign.top_level.iter().partition(|object| object.kind.eq_ignore_ascii_case("Header"));
+        top.extend(headers.into_iter().map(|header| (Order::default(), Content::Foreign(header))));
+        top.extend(self.sharing.top_level_materials().map(|id| (Order::default(), Content::Material(id))));
+        top.extend(others.into_iter().map(|object| (object.label.order, Content::Foreign(object))));
+        for placement in &asset.placements {
+            let owner = placement.frame.map_or(&mut top, |frame| &mut held[frame.index()]);
+            owner.push((asset.meshes[placement.mesh.index()].label.order, Content::Mesh(placement)));
+        }
+        let mut open = vec![(None, in_file_order(top))];
+        for (index, (frame, mut contents)) in asset.frames.iter().zip(held).enumerate() {
+            let parent = frame.parent.map(|parent| parent.index());
+            while let Some((_, mut rest)) = open.pop_if(|(open, _)| *open != parent) {
+                self.contents(&mut rest, None);
+                self.sink.close();
+            }
+            if let Some((_, around)) = open.last_mut() {
+                self.contents(around, Some(frame.label.order));
+            }
+            self.open_as(b"Frame", &self.frame_names[index].clone(), frame.label.guid);
+            self.open("FrameTransformMatrix", &frame.matrix.label);
+            self.sink.matrix(&frame.matrix.value);
+            self.close(&frame.matrix.label);
+            self.owners.insert(frame.label.order);
+            contents.extend(
+                asset.foreign.of(&frame.label).iter().map(|object| (object.label.order, Content::Foreign(object))),
+            );
+            open.push((Some(index), in_file_order(contents)));
+        }
+        while let Some((_, mut rest)) = open.pop_if(|(frame, _)| frame.is_some()) {
+            self.contents(&mut rest, None);
             self.sink.close();
         }
-        self.clips();
-        self.sink.finish()
+        open.pop().map(|top| top.1).unwrap_or_default()
     }
 
-    fn open_frame(&mut self, name: &[u8], matrix: &[f32; 16]) {
-        self.sink.open("Frame", name);
-        self.sink.open("FrameTransformMatrix", b"");
-        self.sink.matrix(matrix);
+    /// Writes those that do not come after `until`.
+    fn contents(&mut self, contents: &mut Contents<'a>, until: Option<Order>) {
+        while let Some((_, content)) = contents.pop_if(|(order, _)| until.is_none_or(|until| *order <= until)) {
+            match content {
+                Content::Material(id) => self.material(Some(id)),
+                Content::Mesh(placement) => self.mesh(placement),
+                Content::Foreign(object) => self.foreign(object),
+            }
+        }
+    }
+
+    fn open(&mut self, kind: &str, label: &Label) {
+        let name = self.speller.name(&label.name);
+        self.open_as(kind.as_bytes(), &name, label.guid);
+    }
+
+    fn open_as(&mut self, kind: &[u8], name: &[u8], guid: Option<Guid>) {
+        self.objects += 1;
+        self.sink.open(kind, name);
+        if let Some(guid) = guid.filter(|guid| self.guids.insert(*guid)) {
+            self.sink.guid(guid);
+            self.sink.end_line();
+        }
+    }
+
+    /// Ends an object, after the foreign ones that it holds.
+    fn close(&mut self, label: &Label) {
+        for object in self.asset.foreign.of(label) {
+            self.owners.insert(label.order);
+            self.foreign(object);
+        }
         self.sink.close();
     }
+
+    fn reference(&mut self, label: &Label) {
+        let name = self.speller.name(&label.name);
+        self.refer_to(&name, label.guid);
+    }
+
+    fn refer_to(&mut self, name: &[u8], guid: Option<Guid>) {
+        self.objects += 1;
+        self.sink.reference(name, guid);
+    }
+
+    fn name_what_is_left_out(&mut self) {
+        let foreign = &self.asset.foreign;
+        let orphans = foreign.inside.iter().filter(|(owner, _)| !self.owners.contains(owner)).flat_map(|held| held.1);
+        let kinds = orphans.map(|object| &*object.kind).filter(|kind| !kind.is_empty());
+        let kinds: BTreeSet<&str> = kinds.chain(foreign.dropped.iter().map(String::as_str)).collect();
+        if !kinds.is_empty() {
+            let message = format!("objects of type {} are not carried over", listed(&kinds, 50));
+            self.speller.losses.add_apart(WarningCode::NotExported, None, kinds.len(), message);
+        }
+        let malformed = &self.templates.malformed;
+        if !malformed.is_empty() {
+            let names = listed(malformed.iter().map(|name| &**name), 50);
+            let message = format!("the malformed templates {names} are not carried over");
+            self.speller.losses.add_apart(WarningCode::NotExported, None, malformed.len(), message);
+        }
+    }
+}
+
+fn in_file_order(mut contents: Contents<'_>) -> Contents<'_> {
+    contents.sort_by_key(|content| content.0);
+    contents.reverse();
+    contents
 }

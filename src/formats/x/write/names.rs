@@ -1,95 +1,137 @@
-//! Makes names and strings safe to write, and the names that references use unique.
+//! Makes names and strings safe to write. Names that differ stay different, and each change is told.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use crate::asset::repair::Repaired;
+use crate::asset::{Asset, Text, names};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
 use crate::files::CodePage;
+use crate::unique::UniqueNames;
+
+pub(super) type Spelling = Rc<[u8]>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Alphabet {
+    /// Binary tokens have a length, so they hold any name, and games look their bones up by it.
+    Any,
+    /// What D3DX takes in a text file.
+    Text,
+    /// Letters, digits, `_` and `-`, for a model that no game knows yet.
+    Plain,
+}
 
 pub(super) struct Speller<'a> {
-    pub page: CodePage,
-    /// Binary tokens have a length, so they can hold any byte.
-    pub binary: bool,
+    page: CodePage,
+    alphabet: Alphabet,
+    spelled: HashMap<(Box<[u8]>, String), Spelling>,
+    unique: UniqueNames,
     pub losses: &'a mut Warnings,
 }
 
-impl Speller<'_> {
-    /// The text grammar has no escapes, so a byte that would end a name becomes `_`.
-    pub fn name(&mut self, name: &[u8]) -> Vec<u8> {
-        self.replacing(name, |byte| byte <= b' ' || b"{}<>[]()\";,#/\x7f".contains(&byte))
-    }
-
-    pub fn string(&mut self, text: &[u8]) -> Vec<u8> {
-        self.replacing(text, |byte| byte < b' ' || byte == b'"')
-    }
-
-    fn replacing(&mut self, text: &[u8], breaks: impl Fn(u8) -> bool) -> Vec<u8> {
-        let (mut safe, mut after_lead) = (text.to_vec(), false);
-        for byte in safe.iter_mut().filter(|_| !self.binary) {
-            if breaks(*byte) && !(after_lead && *byte >= b'@') {
-                *byte = b'_';
-            }
-            after_lead = !after_lead && self.page.is_shift_jis() && matches!(*byte, 0x81..=0x9f | 0xe0..=0xfc);
+impl<'a> Speller<'a> {
+    pub fn new(asset: &Asset, page: CodePage, alphabet: Alphabet, losses: &'a mut Warnings) -> Self {
+        let frames = asset.frames.iter().map(|frame| &frame.label);
+        let meshes = asset.meshes.iter().map(|mesh| &mesh.label);
+        let materials = asset.materials.iter().map(|material| &material.label);
+        let clips = asset.clips.iter().map(|clip| &clip.label);
+        let foreign = asset.foreign.objects().map(|object| &object.label);
+        let mut unique = UniqueNames::default();
+        for label in frames.chain(meshes).chain(materials).chain(clips).chain(foreign) {
+            unique.reserve(&*label.name);
         }
-        self.renamed(text, &safe, "cannot be written as text");
-        safe
+        Self { page, alphabet, spelled: HashMap::new(), unique, losses }
     }
 
-    /// Text that did not come from this file, in the file's code page.
-    pub fn encode(&mut self, text: &str) -> Vec<u8> {
-        self.page.encode(text).unwrap_or_else(|| {
-            let each = |letter: char| self.page.encode(letter.encode_utf8(&mut [0; 4])).unwrap_or_else(|| b"_".into());
-            let bytes: Vec<u8> = text.chars().flat_map(each).collect();
-            self.losses.add(WarningCode::Renamed, None, 1, || {
-                format!(
-                    "{} has letters that {} lacks; written as {}",
-                    quoted(text),
-                    self.page.name(),
-                    quoted(&self.page.decode(&bytes))
-                )
-            });
-            bytes
-        })
-    }
-
-    fn renamed(&mut self, old: &[u8], new: &[u8], cause: &str) {
-        self.losses.add(WarningCode::Renamed, None, usize::from(old != new && !old.is_empty()), || {
-            format!("{} {cause}; written as {}", quoted(&self.page.decode(old)), quoted(&self.page.decode(new)))
-        });
-    }
-
-    /// A name for each node. A node that a bone or track refers to has a name that no other has.
-    pub fn node_names(&mut self, repaired: &Repaired) -> Vec<Vec<u8>> {
-        let Repaired { document, nodes, placements, sets, .. } = repaired;
-        let animated: HashSet<_> = sets.iter().flat_map(|set| &set.tracks).map(|track| track.frame).collect();
-        let mut bound: Vec<bool> = nodes.iter().map(|node| animated.contains(&node.source)).collect();
-        for placement in placements {
-            let holder = placement
-                .node
-                .filter(|_| super::mesh::unweighted(&document.meshes[placement.mesh.index()]).next().is_some());
-            placement.bones.iter().chain(&holder).for_each(|node| bound[node.index()] = true);
+    /// One name is always spelled the same way.
+    pub fn name(&mut self, name: &Text) -> Spelling {
+        if name.is_empty() {
+            return Spelling::default();
         }
-        let mut names: Vec<Vec<u8>> =
-            nodes.iter().map(|node| self.name(&document.frames[node.source.index()].label.name)).collect();
-        let mut taken: HashSet<Vec<u8>> = names.iter().cloned().collect();
-        // For each name that is referred to: the node that keeps it, and the latest number given to another.
-        let mut owners: HashMap<Vec<u8>, (usize, usize)> = HashMap::new();
-        for (index, name) in names.iter().enumerate().filter(|&(index, _)| bound[index]) {
-            owners.entry(name.clone()).or_insert((index, 1));
+        let key = (name.written().into(), name.to_string());
+        if let Some(spelling) = self.spelled.get(&key) {
+            return spelling.clone();
+        }
+        let (safe, cause) = self.safe_name(name);
+        let spelling = if safe == **name { self.bytes(name) } else { self.rename(name, &safe, &cause) };
+        self.spelled.insert(key, spelling.clone());
+        spelling
+    }
+
+    /// A name that nothing else has, made from `name` or else from `fallback`.
+    pub fn another_name(&mut self, name: &Text, fallback: &str) -> Spelling {
+        let safe = if name.is_empty() { fallback.into() } else { self.safe_name(name).0 };
+        self.rename(name, &safe, "names several objects")
+    }
+
+    /// The text grammar has no escapes.
+    pub fn string(&mut self, text: &Text) -> Spelling {
+        let breaks = |letter: char| self.alphabet != Alphabet::Any && (letter < ' ' || letter == '"');
+        let safe = self.replacing(text, breaks);
+        if safe == **text {
+            return self.bytes(text);
+        }
+        let message = format!("{} cannot be written in this form of .x; written as {}", quoted(text), quoted(&safe));
+        self.losses.add_apart(WarningCode::Renamed, None, 1, message);
+        self.bytes(&safe.as_str().into())
+    }
+
+    fn safe_name(&self, name: &Text) -> (String, String) {
+        let breaks = |letter: char| match self.alphabet {
+            Alphabet::Any => false,
+            Alphabet::Text => letter <= ' ' || "{}<>[]()\";,#/\x7f".contains(letter),
+            Alphabet::Plain => letter.is_ascii() && !(letter.is_ascii_alphanumeric() || "_-".contains(letter)),
+        };
+        let safe = self.replacing(name, breaks);
+        let cause = match names::refusal(name).filter(|_| self.alphabet != Alphabet::Any) {
+            Some(cause) => format!("{cause}, which Direct3D refuses"),
+            None if name.contains(breaks) => "has signs that a name cannot have".into(),
+            None => format!("has letters that {} lacks", self.page.name()),
+        };
+        if self.alphabet == Alphabet::Any {
+            return (safe, cause);
+        }
+        // A name that starts like a number is read as one.
+        let before = if safe.starts_with(['-', '+']) { "_" } else { "" };
+        (names::accepted(&format!("{before}{safe}")), cause)
+    }
+
+    /// Letters that the code page lacks are replaced too.
+    fn replacing(&self, text: &Text, breaks: impl Fn(char) -> bool) -> String {
+        let known = text.written_in(self.page).is_some() && !text.contains(&breaks);
+        let stays = |letter: char| known || (!breaks(letter) && self.page.has(letter));
+        text.chars().map(|letter| if stays(letter) { letter } else { '_' }).collect()
+    }
+
+    fn rename(&mut self, old: &str, wanted: &str, cause: &str) -> Spelling {
+        let new = self.unique.invent(wanted);
+        if !old.is_empty() {
+            let message = format!("{} {cause}; written as {}", quoted(old), quoted(&new));
+            self.losses.add_apart(WarningCode::Renamed, None, 1, message);
+        }
+        self.bytes(&new.as_str().into())
+    }
+
+    fn bytes(&self, text: &Text) -> Spelling {
+        text.written_in(self.page).map_or_else(|| self.page.encode(text).unwrap_or_default().into(), Spelling::from)
+    }
+
+    /// A name for each frame. One that a bone or track refers to has a name that no other has.
+    pub fn frame_names(&mut self, asset: &Asset) -> Vec<Spelling> {
+        let mut referred = vec![self.alphabet == Alphabet::Plain; asset.frames.len()];
+        let moved = asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| &track.frame);
+        for frame in moved.chain(asset.placements.iter().flat_map(|placement| &placement.bones)) {
+            referred[frame.index()] = true;
+        }
+        let mut names: Vec<Spelling> = asset.frames.iter().map(|frame| self.name(&frame.label.name)).collect();
+        let mut owners: HashMap<Spelling, usize> = HashMap::new();
+        for (index, name) in names.iter().enumerate().filter(|&(index, _)| referred[index]) {
+            owners.entry(name.clone()).or_insert(index);
         }
         for (index, name) in names.iter_mut().enumerate() {
-            let Some((owner, number)) = owners.get_mut(name) else { continue };
-            if if name.is_empty() { bound[index] } else { *owner != index } {
-                let stem: &[u8] = if name.is_empty() { b"Frame" } else { name };
-                let unique = loop {
-                    *number += 1;
-                    let candidate = [stem, format!("_{number}").as_bytes()].concat();
-                    if taken.insert(candidate.clone()) {
-                        break candidate;
-                    }
-                };
-                self.renamed(name, &unique, "names several frames");
-                *name = unique;
+            let needs_another =
+                if name.is_empty() { referred[index] } else { owners.get(name).is_some_and(|&owner| owner != index) };
+            if needs_another {
+                *name = self.another_name(&asset.frames[index].label.name, "Frame");
             }
         }
         names

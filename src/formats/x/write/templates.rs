@@ -1,121 +1,167 @@
-//! The templates that are not among Direct3D Retained Mode's, and so must be declared by a file that uses them.
+//! Templates: the standard ones and a file's own.
 
-use Member::{Anything, Array, One};
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use crate::asset::repair::Repaired;
-use crate::asset::{Mesh, PackedLayout};
+use crate::asset::{Asset, ForeignObject, Guid, Item, Label, Mesh, PackedLayout, Text};
+use crate::formats::x::read::{ReadBuffer, ReadOptions, read};
 
-pub(super) enum Member {
-    /// A type and a name.
-    One(&'static str, &'static str),
-    /// A type, a name, and the member that counts it.
-    Array(&'static str, &'static str, &'static str),
-    /// Any child objects.
-    Anything,
-}
-
+#[derive(Clone)]
 pub(super) struct Template {
-    pub name: &'static str,
-    pub guid: &'static str,
-    pub members: &'static [Member],
+    pub label: Label,
+    pub members: Vec<Member>,
+    /// The types of the objects that it may hold, where none means any. `None` if it holds no objects.
+    pub children: Option<Vec<(Text, Option<Guid>)>>,
 }
 
-impl Template {
-    /// The first three groups of a GUID are stored little-endian.
-    pub fn guid_bytes(&self) -> [u8; 16] {
-        let digits = self.guid.chars().filter_map(|letter| letter.to_digit(16));
-        let mut bytes = digits.fold(0_u128, |guid, digit| guid << 4 | u128::from(digit)).to_be_bytes();
-        [0..4, 4..6, 6..8].into_iter().for_each(|group| bytes[group].reverse());
-        bytes
+#[derive(Clone)]
+pub(super) struct Member {
+    pub kind: Text,
+    pub name: Text,
+    /// Of an array: each a number, or the name of an earlier member.
+    pub lengths: Vec<Text>,
+}
+
+static STANDARD: LazyLock<Vec<Template>> = LazyLock::new(|| {
+    let file = read(ReadBuffer::of(include_bytes!("standard.x")), ReadOptions::default());
+    file.iter().flat_map(|(document, _)| &document.foreign.templates).filter_map(Template::parse).collect()
+});
+
+/// The templates for one file.
+pub(super) struct Templates {
+    /// In the order in which they must be declared.
+    pub declared: Vec<Template>,
+    /// The names of the file's own that make no sense.
+    pub malformed: Vec<Text>,
+    by_name: HashMap<String, Template>,
+}
+
+impl Templates {
+    /// A file that declared Retained Mode's templates may be for an engine that needs them, and so does again.
+    pub fn new(asset: &Asset, declare_all: bool) -> Self {
+        let key = |name: &Text| name.to_ascii_lowercase();
+        let own: HashSet<String> = asset.foreign.templates.iter().map(|object| key(&object.label.name)).collect();
+        let retained_mode = STANDARD.iter().take_while(|template| &*template.label.name != "XSkinMeshHeader").count();
+        let declare_all = declare_all || own.contains("mesh") || own.contains("frame");
+        let used = used_types(asset);
+        let declared = STANDARD.iter().enumerate().filter(|&(index, template)| {
+            let name = key(&template.label.name);
+            own.contains(&name) || if index < retained_mode { declare_all } else { used.contains(&name) }
+        });
+        let mut templates = Self {
+            declared: declared.map(|(_, template)| template.clone()).collect(),
+            malformed: Vec::new(),
+            by_name: STANDARD.iter().map(|template| (key(&template.label.name), template.clone())).collect(),
+        };
+        for object in &asset.foreign.templates {
+            if templates.named(&object.label.name).is_some() {
+                continue;
+            }
+            match Template::parse(object) {
+                Some(template) => {
+                    templates.by_name.insert(key(&template.label.name), template.clone());
+                    templates.declared.push(template);
+                }
+                None => templates.malformed.push(object.label.name.clone()),
+            }
+        }
+        templates
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Template> {
+        self.by_name.get(&name.to_ascii_lowercase())
     }
 }
 
-const fn template(name: &'static str, guid: &'static str, members: &'static [Member]) -> Template {
-    Template { name, guid, members }
-}
-
-const SKIN: &[Template] = &[
-    template(
-        "XSkinMeshHeader",
-        "3cf169ce-ff7c-44ab-93c0-f78f62d172e2",
-        &[One("WORD", "nMaxSkinWeightsPerVertex"), One("WORD", "nMaxSkinWeightsPerFace"), One("WORD", "nBones")],
-    ),
-    template(
-        "SkinWeights",
-        "6f0d123b-bad2-4167-a0d0-80224f25fabb",
-        &[
-            One("STRING", "transformNodeName"),
-            One("DWORD", "nWeights"),
-            Array("DWORD", "vertexIndices", "nWeights"),
-            Array("FLOAT", "weights", "nWeights"),
-            One("Matrix4x4", "matrixOffset"),
-        ],
-    ),
-];
-
-const DUPLICATION: &[Template] = &[template(
-    "VertexDuplicationIndices",
-    "b8d65549-d7c9-4995-89cf-53a9a8b031e3",
-    &[One("DWORD", "nIndices"), One("DWORD", "nOriginalVertices"), Array("DWORD", "indices", "nIndices")],
-)];
-
-const RATE: &[Template] =
-    &[template("AnimTicksPerSecond", "9e415a43-7ba6-4a73-8743-b73d47e88476", &[One("DWORD", "AnimTicksPerSecond")])];
-
-const FVF: &[Template] = &[template(
-    "FVFData",
-    "b6e70a0e-8ef9-4e83-94ad-ecc8b0c04897",
-    &[One("DWORD", "dwFVF"), One("DWORD", "nDWords"), Array("DWORD", "data", "nDWords")],
-)];
-
-const DECLARATION: &[Template] = &[
-    template(
-        "VertexElement",
-        "f752461c-1e23-48f6-b9f8-8350850f336f",
-        &[One("DWORD", "Type"), One("DWORD", "Method"), One("DWORD", "Usage"), One("DWORD", "UsageIndex")],
-    ),
-    template(
-        "DeclData",
-        "bf22e553-292c-4781-9fea-62bd554bdd93",
-        &[
-            One("DWORD", "nElements"),
-            Array("VertexElement", "Elements", "nElements"),
-            One("DWORD", "nDWords"),
-            Array("DWORD", "data", "nDWords"),
-        ],
-    ),
-];
-
-const EFFECT: &[Template] = &[
-    template("EffectInstance", "e331f7e4-0559-4cc2-8e99-1cec1657928f", &[One("STRING", "EffectFilename"), Anything]),
-    template(
-        "EffectParamFloats",
-        "3014b9a0-62f5-478c-9b86-e4ac9f4e418b",
-        &[One("STRING", "ParamName"), One("DWORD", "nFloats"), Array("FLOAT", "Floats", "nFloats")],
-    ),
-    template(
-        "EffectParamString",
-        "1dbc4c88-94c1-46ee-9076-2c28818c9481",
-        &[One("STRING", "ParamName"), One("STRING", "Value")],
-    ),
-    template(
-        "EffectParamDWord",
-        "e13963bc-ae51-4c5d-b00f-cfa3a9d97ce5",
-        &[One("STRING", "ParamName"), One("DWORD", "Value")],
-    ),
-];
-
-pub(super) fn needed(repaired: &Repaired) -> impl Iterator<Item = &'static Template> {
-    let any_mesh = |test: &dyn Fn(&Mesh) -> bool| repaired.document.meshes.iter().any(test);
+/// In lower case, of the types that are not Retained Mode's.
+fn used_types(asset: &Asset) -> HashSet<String> {
+    let any_mesh = |test: &dyn Fn(&Mesh) -> bool| asset.meshes.iter().any(|mesh| test(mesh));
     let packed =
         |fvf| any_mesh(&|mesh| mesh.packed.iter().any(|data| matches!(data.value.layout, PackedLayout::Fvf(_)) == fvf));
+    let has_effects = asset.materials.iter().any(|material| !material.effects.is_empty());
     let groups = [
-        (SKIN, any_mesh(&|mesh| !mesh.bones.is_empty())),
-        (DUPLICATION, any_mesh(&|mesh| mesh.duplication.is_some())),
-        (FVF, packed(true)),
-        (DECLARATION, packed(false)),
-        (EFFECT, repaired.document.materials.iter().any(|material| material.effect.is_some())),
-        (RATE, !repaired.sets.is_empty()),
+        ("xskinmeshheader skinweights", any_mesh(&|mesh| !mesh.bones.is_empty())),
+        ("vertexduplicationindices", any_mesh(&|mesh| mesh.duplication.is_some())),
+        ("fvfdata", packed(true)),
+        ("vertexelement decldata", packed(false)),
+        ("effectinstance effectparamfloats effectparamstring effectparamdword", has_effects),
+        ("animtickspersecond", !asset.clips.is_empty() || asset.stated_rate.is_some()),
     ];
-    groups.into_iter().filter(|group| group.1).flat_map(|group| group.0)
+    let mut used: HashSet<String> =
+        groups.into_iter().filter(|group| group.1).flat_map(|group| group.0.split(' ')).map(String::from).collect();
+    for object in asset.foreign.objects() {
+        let words = object.items.iter().filter_map(|item| if let Item::Word(word) = item { Some(word) } else { None });
+        used.extend(words.chain([&object.kind]).map(|word| word.to_ascii_lowercase()));
+    }
+    used
+}
+
+impl Template {
+    fn parse(object: &ForeignObject) -> Option<Self> {
+        let mut template = Self { label: object.label.clone(), members: Vec::new(), children: None };
+        let items = separate_brackets(&object.items);
+        for statement in items.split(|item| matches!(item, Item::Mark(b';'))) {
+            match statement {
+                [] => {}
+                [Item::Mark(b'['), inner @ .., Item::Mark(b']')] => template.children = Some(children(inner)?),
+                _ => template.members.push(Member::parse(statement)?),
+            }
+        }
+        (!template.label.name.is_empty()).then_some(template)
+    }
+}
+
+impl Member {
+    fn parse(statement: &[Item]) -> Option<Self> {
+        let statement = match statement {
+            [Item::Word(word), rest @ ..] if word.eq_ignore_ascii_case("array") => rest,
+            _ => statement,
+        };
+        let (kind, name, mut rest) = match statement {
+            [Item::Word(kind), Item::Word(name), rest @ ..] => (kind.clone(), name.clone(), rest),
+            [Item::Word(kind), rest @ ..] => (kind.clone(), Text::default(), rest),
+            _ => return None,
+        };
+        let mut lengths = Vec::new();
+        while let [Item::Mark(b'['), length, Item::Mark(b']'), after @ ..] = rest {
+            lengths.push(match length {
+                Item::Word(name) => name.clone(),
+                Item::Int(number) => number.to_string().as_str().into(),
+                _ => return None,
+            });
+            rest = after;
+        }
+        rest.is_empty().then_some(Self { kind, name, lengths })
+    }
+}
+
+fn children(items: &[Item]) -> Option<Vec<(Text, Option<Guid>)>> {
+    let mut children: Vec<(Text, Option<Guid>)> = Vec::new();
+    for item in items {
+        match item {
+            Item::Word(dots) if dots.bytes().all(|byte| byte == b'.') => {}
+            Item::Word(kind) => children.push((kind.clone(), None)),
+            Item::Guid(guid) => children.last_mut()?.1 = Some(*guid),
+            Item::Mark(b'.' | b',') => {}
+            _ => return None,
+        }
+    }
+    Some(children)
+}
+
+/// In text, brackets are part of the words beside them.
+fn separate_brackets(items: &[Item]) -> Vec<Item> {
+    let mut separate = Vec::new();
+    for item in items {
+        let Item::Word(word) = item else {
+            separate.push(item.clone());
+            continue;
+        };
+        for part in word.split_inclusive(['[', ']']) {
+            let name = part.trim_end_matches(['[', ']']);
+            separate.extend((!name.is_empty()).then(|| Item::Word(name.into())));
+            separate.extend(part[name.len()..].bytes().map(Item::Mark));
+        }
+    }
+    separate
 }

@@ -2,52 +2,53 @@
 
 use super::Parser;
 use crate::asset::*;
-use crate::diagnostic::{Location, Result, WarningCode};
+use crate::diagnostic::{Result, WarningCode};
 use crate::formats::x::read::tokens::Tokens;
 
 impl<T: Tokens> Parser<'_, T> {
-    pub(super) fn rate(&mut self, at: Location) -> Result<()> {
+    pub(super) fn rate(&mut self, label: Label) -> Result<()> {
+        let at = label.at;
         match self.int()? {
             0 => self.warnings.add(WarningCode::ZeroTickRate, at, 1, || "AnimTicksPerSecond is 0; ignored".into()),
             rate => {
-                self.rate = Some(rate);
-                self.document.first_rate.get_or_insert(rate);
+                self.progress.rate = Some(rate);
+                self.document.first_rate.get_or_insert(Labelled { label, value: rate });
             }
         }
         Ok(())
     }
 
     pub(super) fn animation_set(&mut self, label: Label) {
-        self.document.sets.push(AnimationSet { label, rate: self.rate, animations: Vec::new() });
+        self.document.sets.push(AnimationSet { label, rate: self.progress.rate, animations: Vec::new() });
     }
 
     pub(super) fn animation(&mut self, label: Label) {
-        let at = label.at;
         if self.document.sets.is_empty() {
-            self.animation_set(label);
+            self.animation_set(Label { name: label.name.clone(), at: label.at, ..Label::default() });
         }
         if let Some(set) = self.document.sets.last_mut() {
-            set.animations.push(Animation { at, target: None, keys: Vec::new(), options: None });
+            set.animations.push((None, Animation { label, ..Animation::default() }));
         }
     }
 
-    fn latest_animation(&mut self) -> Option<&mut Animation> {
+    fn latest_animation(&mut self) -> Option<&mut (Option<Label>, Animation)> {
         self.document.sets.last_mut()?.animations.last_mut()
     }
 
     pub(super) fn aim_animation(&mut self, target: Label) {
-        if let Some(animation) = self.latest_animation() {
-            animation.target.get_or_insert(target);
+        if let Some((aim, _)) = self.latest_animation() {
+            aim.get_or_insert(target);
         }
     }
 
-    pub(super) fn animation_options(&mut self) -> Result<bool> {
-        let options = [self.int()?, self.int()?];
-        Ok(self.latest_animation().map(|animation| animation.options = Some(options)).is_some())
+    pub(super) fn animation_options(&mut self, label: Label) -> Result<bool> {
+        let options = Labelled { label, value: [self.int()?, self.int()?] };
+        Ok(self.latest_animation().map(|(_, animation)| animation.options = Some(options)).is_some())
     }
 
     /// False if the keys cannot be used.
-    pub(super) fn animation_key(&mut self, at: Location) -> Result<bool> {
+    pub(super) fn animation_key(&mut self, label: Label) -> Result<bool> {
+        let at = label.at;
         let code = self.int()?;
         let kind = match code {
             0 => KeyKind::Rotation,
@@ -64,14 +65,16 @@ impl<T: Tokens> Parser<'_, T> {
         self.warnings.add(WarningCode::KeyType3, at, usize::from(code == 3), || {
             "matrix keys have type 3, not 4; read as matrices".into()
         });
-        let keys = self.keys(kind, at)?;
-        Ok(self.latest_animation().map(|animation| animation.keys.push(keys)).is_some())
+        let keys = self.keys(kind, label)?;
+        Ok(self.latest_animation().map(|(_, animation)| animation.lists.push(keys)).is_some())
     }
 
-    fn keys(&mut self, kind: KeyKind, at: Location) -> Result<KeyList> {
+    fn keys(&mut self, kind: KeyKind, label: Label) -> Result<KeyList> {
+        let at = label.at;
         let (count, width) = (self.count()?, kind.width());
         let room = self.room(count, width + 2);
-        let mut list = KeyList { at, kind, ticks: Vec::with_capacity(room), values: Vec::with_capacity(room * width) };
+        let mut list =
+            KeyList { label, kind, ticks: Vec::with_capacity(room), values: Vec::with_capacity(room * width) };
         let (rounded, mut miscounted, mut negative) = (self.tokens.rounded(), 0, 0);
         let mut values = [0.0; 16];
         let values = &mut values[..width];

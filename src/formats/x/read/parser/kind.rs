@@ -1,6 +1,6 @@
 //! The object types that the parser knows.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Frame,
     FrameMatrix,
@@ -15,13 +15,13 @@ pub(super) enum Kind {
     Animation,
     AnimationKey,
     AnimationOptions,
-    /// Holds nothing about the model.
-    Declaration,
+    Template,
+    Header,
     OtherGeometry,
     CompressedAnimation,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum MeshPart {
     Normals,
     Uvs,
@@ -34,7 +34,7 @@ pub(super) enum MeshPart {
     SkinWeights,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Parameter {
     String,
     Floats,
@@ -65,8 +65,8 @@ const TYPES: &[(&str, Kind)] = &[
     ("Animation", Kind::Animation),
     ("AnimationKey", Kind::AnimationKey),
     ("AnimationOptions", Kind::AnimationOptions),
-    ("template", Kind::Declaration),
-    ("Header", Kind::Declaration),
+    ("template", Kind::Template),
+    ("Header", Kind::Header),
     ("PatchMesh", Kind::OtherGeometry),
     ("PatchMesh9", Kind::OtherGeometry),
     ("ProgressiveMesh", Kind::OtherGeometry),
@@ -78,6 +78,19 @@ const TYPES: &[(&str, Kind)] = &[
 impl Kind {
     pub fn named(word: &[u8]) -> Option<Self> {
         TYPES.iter().find(|(name, _)| word.eq_ignore_ascii_case(name.as_bytes())).map(|&(_, kind)| kind)
+    }
+
+    /// The kind of object in which a reference to this kind stands for the object itself.
+    pub fn owner(self) -> Option<Self> {
+        match self {
+            Self::FrameMatrix => Some(Self::Frame),
+            Self::MeshPart(_) => Some(Self::Mesh),
+            Self::Texture | Self::Effect => Some(Self::Material),
+            Self::EffectParameter(_) => Some(Self::Effect),
+            Self::Animation => Some(Self::AnimationSet),
+            Self::AnimationKey | Self::AnimationOptions => Some(Self::Animation),
+            _ => None,
+        }
     }
 
     pub fn name(self) -> &'static str {

@@ -17,42 +17,35 @@ impl<T: Tokens> Parser<'_, T> {
         }
         let [red, green, blue, alpha, power, s0, s1, s2, emissive @ ..] = values;
         let (diffuse, specular) = ([red, green, blue, alpha], [s0, s1, s2]);
-        self.document.materials.push(Material {
-            label,
-            diffuse,
-            power,
-            specular,
-            emissive,
-            texture: None,
-            effect: None,
-        });
+        let stands_alone = mesh.is_none();
+        let material = Material { diffuse, power, specular, emissive, stands_alone, ..Material::white(label) };
+        self.document.materials.push(material);
         Ok(())
     }
 
-    pub(super) fn add_slot(&mut self, mesh: MeshId, slot: MaterialSlot, at: Location) {
+    pub(super) fn add_slot(&mut self, mesh: MeshId, slot: MaterialSlot, at: Option<Location>) {
         let list = &mut self.document.meshes[mesh.index()].materials;
-        let new = || MaterialList { at, declared: 0, face_slots: Vec::new(), slots: Vec::new() };
+        let new = || MaterialList { label: Label { at, ..Label::default() }, ..MaterialList::default() };
         list.get_or_insert_with(new).slots.push(slot);
     }
 
-    /// False if no material can take the texture. Direct3D uses a material's first.
-    pub(super) fn texture(&mut self, at: Location) -> Result<bool> {
-        let name = self.string(at)?;
-        let Some(material @ Material { texture: None, .. }) = self.document.materials.last_mut() else {
-            return Ok(false);
-        };
-        material.texture = (!name.trim_ascii().is_empty()).then_some(Located { at, value: name });
-        Ok(true)
-    }
-
-    pub(super) fn effect(&mut self, at: Location) -> Result<bool> {
-        let file = self.string(at)?;
+    /// False if there is no material.
+    pub(super) fn texture(&mut self, label: Label) -> Result<bool> {
+        let name = self.string(label.at)?;
         let Some(material) = self.document.materials.last_mut() else { return Ok(false) };
-        material.effect = Some(Effect { file, parameters: Vec::new() });
+        material.texture_name = (!name.written().trim_ascii().is_empty()).then_some(Labelled { label, value: name });
         Ok(true)
     }
 
-    pub(super) fn effect_parameter(&mut self, parameter: Parameter, at: Location) -> Result<bool> {
+    pub(super) fn effect(&mut self, label: Label) -> Result<bool> {
+        let file = self.string(label.at)?;
+        let Some(material) = self.document.materials.last_mut() else { return Ok(false) };
+        material.effects.push(Effect { label, file, parameters: Vec::new() });
+        Ok(true)
+    }
+
+    pub(super) fn effect_parameter(&mut self, parameter: Parameter, label: Label) -> Result<bool> {
+        let at = label.at;
         let name = self.string(at)?;
         let value = match parameter {
             Parameter::String => EffectValue::String(self.string(at)?),
@@ -62,7 +55,7 @@ impl<T: Tokens> Parser<'_, T> {
                 EffectValue::Floats(self.floats(count)?)
             }
         };
-        let effect = self.document.materials.last_mut().and_then(|material| material.effect.as_mut());
-        Ok(effect.map(|effect| effect.parameters.push(EffectParameter { at, name, value })).is_some())
+        let effect = self.document.materials.last_mut().and_then(|material| material.effects.last_mut());
+        Ok(effect.map(|effect| effect.parameters.push(EffectParameter { label, name, value })).is_some())
     }
 }

@@ -24,20 +24,8 @@ impl<T: Tokens> Parser<'_, T> {
         if let Some(scope) = self.scopes.last_mut() {
             scope.mesh = Some(MeshId::new(self.document.meshes.len()));
         }
-        self.document.meshes.push(Mesh {
-            label,
-            frame,
-            positions,
-            faces,
-            normals: None,
-            uvs: None,
-            colors: None,
-            materials: None,
-            packed: Vec::new(),
-            duplication: None,
-            has_skin_header: false,
-            bones: Vec::new(),
-        });
+        self.document.meshes.push(Mesh { label, positions, faces, ..Mesh::default() });
+        self.document.mesh_frames.push(frame);
         Ok(())
     }
 
@@ -108,16 +96,16 @@ impl<T: Tokens> Parser<'_, T> {
             MeshPart::Normals => {
                 let count = self.count()?;
                 let value = Normals { vectors: self.floats(count)?, faces: self.normal_faces(id)? };
-                self.document.meshes[id].normals = Some(Located { at, value });
+                self.document.meshes[id].normals = Some(Labelled { label, value });
             }
             MeshPart::Uvs => {
                 let count = self.count()?;
-                self.document.meshes[id].uvs = Some(Located { at, value: self.floats(count)? });
+                self.document.meshes[id].uvs = Some(Labelled { label, value: self.floats(count)? });
             }
-            MeshPart::Colors => self.document.meshes[id].colors = Some(Located { at, value: self.colors()? }),
+            MeshPart::Colors => self.document.meshes[id].colors = Some(Labelled { label, value: self.colors()? }),
             MeshPart::MaterialList => {
                 let (declared, count) = (self.count()?, self.count()?);
-                let list = MaterialList { at, declared, face_slots: self.ints(count)?, slots: Vec::new() };
+                let list = MaterialList { label, declared, face_slots: self.ints(count)?, slots: Vec::new() };
                 self.document.meshes[id].materials = Some(list);
             }
             MeshPart::DeclData | MeshPart::FvfData => {
@@ -128,15 +116,16 @@ impl<T: Tokens> Parser<'_, T> {
                 };
                 let count = self.count()?;
                 let value = PackedData { layout, words: self.ints(count)? };
-                self.document.meshes[id].packed.push(Located { at, value });
+                self.document.meshes[id].packed.push(Labelled { label, value });
             }
             MeshPart::Duplication => {
                 let (count, originals) = (self.count()?, self.int()?);
-                self.document.meshes[id].duplication = Some(Duplication { originals, indices: self.ints(count)? });
+                let value = Duplication { originals, indices: self.ints(count)? };
+                self.document.meshes[id].duplication = Some(Labelled { label, value });
             }
             MeshPart::SkinHeader => {
                 self.ints::<u32>(3)?;
-                self.document.meshes[id].has_skin_header = true;
+                self.document.meshes[id].skin_header = Some(label);
             }
             MeshPart::SkinWeights => {
                 let bone = self.skin_weights(label)?;
@@ -159,10 +148,10 @@ impl<T: Tokens> Parser<'_, T> {
     }
 
     fn skin_weights(&mut self, label: Label) -> Result<SkinWeights> {
-        let bone = Label { name: self.string(label.at)?, guid: None, ..label };
+        let bone = self.string(label.at)?;
         let count = self.count()?;
         let (mut vertices, weights) = (self.ints(count)?, self.floats(count)?);
         vertices.truncate(weights.len());
-        Ok(SkinWeights { bone, vertices, weights, offset: self.matrix()? })
+        Ok(SkinWeights { label, bone, vertices, weights, offset: self.matrix()? })
     }
 }

@@ -4,15 +4,20 @@
 //! object in the file, so that a brace too many or too few costs a warning and no data.
 
 mod animation;
+mod foreign;
 mod kind;
 mod material;
 mod mesh;
+mod shared;
 mod values;
+
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::tokens::{Token, Tokens};
 use crate::asset::*;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings, counted, limits, quoted};
 use kind::{Kind, MeshPart};
+pub(super) use shared::{Shared, following_references};
 
 /// The most bytes of names to keep for guessing the code page.
 const TEXT_SAMPLE: usize = 65_536;
@@ -21,42 +26,53 @@ const TEXT_SAMPLE: usize = 65_536;
 #[derive(Clone, Copy)]
 struct Scope {
     kind: Kind,
-    at: Location,
+    at: Option<Location>,
+    order: Order,
     frame: Option<FrameIndex>,
     mesh: Option<MeshId>,
 }
 
-struct Parser<'t, T> {
-    tokens: &'t mut T,
-    document: Document,
-    warnings: Warnings,
-    scopes: Vec<Scope>,
-    objects: usize,
+/// How far the reading of a file has come.
+#[derive(Default)]
+struct Progress {
+    latest: Order,
     rate: Option<u32>,
+    kept_items: usize,
 }
 
-pub(super) fn parse(tokens: &mut impl Tokens, encoding: Encoding) -> Result<(Document, Warnings)> {
-    let document = Document {
-        encoding,
-        frames: Vec::new(),
-        meshes: Vec::new(),
-        materials: Vec::new(),
-        sets: Vec::new(),
-        first_rate: None,
-        skipped: Default::default(),
-        text_sample: Vec::new(),
-    };
-    let mut parser =
-        Parser { tokens, document, warnings: Warnings::default(), scopes: Vec::new(), objects: 0, rate: None };
-    parser.run()?;
-    parser.document.text_sample.extend(parser.tokens.take_comments());
-    Ok((parser.document, parser.warnings))
+struct Parser<'t, T> {
+    tokens: &'t mut T,
+    document: &'t mut Document,
+    warnings: &'t mut Warnings,
+    scopes: &'t mut Vec<Scope>,
+    progress: &'t mut Progress,
+    shared: &'t mut Shared,
+}
+
+pub(super) struct Reading {
+    pub document: Document,
+    pub warnings: Warnings,
+    /// Why the document ends before the file does.
+    pub fault: Option<Error>,
+}
+
+pub(super) fn parse(tokens: &mut impl Tokens, encoding: Encoding, shared: &mut Shared) -> Reading {
+    static FILES: AtomicU32 = AtomicU32::new(1);
+    let mut document = Document { encoding, code_page: shared.code_page.clone(), ..Document::default() };
+    let mut warnings = Warnings::default();
+    let latest = Order { file: FILES.fetch_add(1, Ordering::Relaxed), object: 0 };
+    let progress = &mut Progress { latest, ..Progress::default() };
+    let scopes = &mut Vec::new();
+    let mut parser = Parser { tokens, document: &mut document, warnings: &mut warnings, scopes, progress, shared };
+    let fault = parser.run().and_then(|()| parser.end()).err();
+    document.text_sample.extend(tokens.take_comments());
+    Reading { document, warnings, fault }
 }
 
 impl<T: Tokens> Parser<'_, T> {
     fn run(&mut self) -> Result<()> {
         loop {
-            let at = self.tokens.location();
+            let at = Some(self.tokens.location());
             match self.tokens.next()? {
                 Token::Word(word) => {
                     let word = word.to_vec();
@@ -71,7 +87,7 @@ impl<T: Tokens> Parser<'_, T> {
                 Token::Numbers { count, .. } => self.surplus(at, count),
                 Token::String(_) => self.surplus(at, 1),
                 Token::Guid(_) => {}
-                Token::End => return self.end(),
+                Token::End => return Ok(()),
             }
         }
     }
@@ -82,7 +98,7 @@ impl<T: Tokens> Parser<'_, T> {
         let list = mesh.and_then(|mesh| self.document.meshes[mesh.index()].materials.as_ref());
         let animation = self.document.sets.last().and_then(|set| set.animations.last());
         let unfinished = match kind {
-            Kind::Animation => animation.is_none_or(|animation| animation.keys.is_empty()),
+            Kind::Animation => animation.is_none_or(|(_, animation)| animation.lists.is_empty()),
             _ => in_list && list.is_some_and(|list| list.slots.len() < list.declared),
         };
         if unfinished {
@@ -103,7 +119,7 @@ impl<T: Tokens> Parser<'_, T> {
         Error::new(ErrorKind::CutOff, format!("the file is cut off inside {inside}")).at(self.tokens.location())
     }
 
-    fn surplus(&mut self, at: Location, count: usize) {
+    fn surplus(&mut self, at: Option<Location>, count: usize) {
         let owner = self.scopes.last().map_or("the file", |scope| scope.kind.name());
         self.warnings.add(WarningCode::SurplusValues, at, count, || {
             format!("{owner} holds more values than it counts; ignored")
@@ -111,18 +127,18 @@ impl<T: Tokens> Parser<'_, T> {
     }
 
     /// Keeps a name or string.
-    fn text(&mut self, text: &[u8], at: Location) -> Result<Text> {
+    fn text(&mut self, text: &[u8], at: Option<Location>) -> Result<Text> {
         if text.len() > limits::NAME_BYTES {
             return Err(Error::limit(limits::NAME_BYTES, "bytes in a name or string").at(at));
         }
         if self.document.text_sample.len() < TEXT_SAMPLE && !text.is_ascii() {
             self.document.text_sample.extend(text.iter().chain(b"\n"));
         }
-        Ok(text.into())
+        Ok(Text::from_file(text, &self.document.code_page))
     }
 
     /// Reads the words and the GUID that come next, as the label of an object of type `owner` or of a reference.
-    fn label(&mut self, at: Location, owner: Option<Option<Kind>>) -> Result<Label> {
+    fn label(&mut self, at: Option<Location>, owner: Option<Option<Kind>>) -> Result<Label> {
         let (mut name, mut guid) = (Vec::new(), None);
         loop {
             // A stray word must not swallow the object on the next line.
@@ -145,18 +161,18 @@ impl<T: Tokens> Parser<'_, T> {
                 break;
             }
         }
-        self.objects += 1;
-        if self.objects > limits::OBJECTS {
+        self.progress.latest.object += 1;
+        if self.progress.latest.object as usize > limits::OBJECTS {
             return Err(Error::limit(limits::OBJECTS, "objects").at(at));
         }
-        Ok(Label { name: self.text(&name, at)?, guid, at, order: self.objects })
+        Ok(Label { name: self.text(&name, at)?, guid, at, order: self.progress.latest })
     }
 
-    fn on_new_line(&mut self, since: Location) -> bool {
-        matches!(since, Location::Line(_)) && self.tokens.location() != since
+    fn on_new_line(&mut self, since: Option<Location>) -> bool {
+        matches!(since, Some(Location::Line(_))) && Some(self.tokens.location()) != since
     }
 
-    fn object(&mut self, word: &[u8], at: Location) -> Result<()> {
+    fn object(&mut self, word: &[u8], at: Option<Location>) -> Result<()> {
         let kind = Kind::named(word);
         let mut label = self.label(at, Some(kind))?;
         match self.tokens.peek()? {
@@ -173,19 +189,42 @@ impl<T: Tokens> Parser<'_, T> {
             self.tokens.next()?;
             label.guid = Some(guid);
         }
-        let Some(kind) = kind else { return self.skip(word, at) };
-        if self.scopes.len() == limits::DEPTH {
+        if self.set_aside(word, kind, &label)? {
+            return Ok(());
+        }
+        self.open(word, kind, label)
+    }
+
+    /// Begins an object whose opening brace has been read.
+    fn open(&mut self, word: &[u8], kind: Option<Kind>, label: Label) -> Result<()> {
+        let at = label.at;
+        let outer = self.scopes.last().copied();
+        let Some(kind) = kind.filter(|&kind| self.understands(kind, outer)) else { return self.keep(word, label) };
+        if self.scopes.len() >= limits::DEPTH {
             return Err(Error::limit(limits::DEPTH, "objects inside one another").at(at));
         }
-        let outer = self.scopes.last().copied();
         let (frame, mesh) = outer.map_or((None, None), |outer| (outer.frame, outer.mesh));
-        self.scopes.push(Scope { kind, at, frame, mesh });
-        let kept = self.values_of(kind, label, outer)?;
-        if !kept {
+        self.scopes.push(Scope { kind, at, order: label.order, frame, mesh });
+        if !self.values_of(kind, label, outer)? {
             self.scopes.pop();
-            self.skip(word, at)?;
+            self.skip_to_close(kind.name())?;
+            self.document.foreign.dropped.insert(kind.name().into());
         }
         Ok(())
+    }
+
+    /// False for an object that is no fault where it stands, but means nothing to xplay there.
+    fn understands(&self, kind: Kind, outer: Option<Scope>) -> bool {
+        let inside = outer.map(|outer| outer.kind);
+        match kind {
+            Kind::Template | Kind::Header | Kind::OtherGeometry | Kind::CompressedAnimation => false,
+            Kind::Effect | Kind::EffectParameter(_) => inside == kind.owner(),
+            // Direct3D uses a material's first.
+            Kind::Texture => {
+                inside != kind.owner() || self.document.materials.last().is_none_or(|own| own.texture_name.is_none())
+            }
+            _ => true,
+        }
     }
 
     /// Reads an object's own values; its children follow in `run`. False if the object is to be skipped.
@@ -200,7 +239,7 @@ impl<T: Tokens> Parser<'_, T> {
             }
             Kind::FrameMatrix => {
                 if let Some(frame) = frame {
-                    self.document.frames[frame.index()].matrix = self.matrix()?;
+                    self.document.frames[frame.index()].frame.matrix = Labelled { label, value: self.matrix()? };
                 }
                 (inside == Some(Kind::Frame), frame.is_some())
             }
@@ -213,13 +252,11 @@ impl<T: Tokens> Parser<'_, T> {
                 self.material(label, mesh)?;
                 (true, true)
             }
-            Kind::Texture => (inside == Some(Kind::Material), self.texture(at)?),
-            Kind::Effect => (true, inside == Some(Kind::Material) && self.effect(at)?),
-            Kind::EffectParameter(parameter) => {
-                (true, inside == Some(Kind::Effect) && self.effect_parameter(parameter, at)?)
-            }
+            Kind::Texture => (inside == Some(Kind::Material), self.texture(label)?),
+            Kind::Effect => (true, self.effect(label)?),
+            Kind::EffectParameter(parameter) => (true, self.effect_parameter(parameter, label)?),
             Kind::Rate => {
-                self.rate(at)?;
+                self.rate(label)?;
                 (true, true)
             }
             Kind::AnimationSet => {
@@ -230,9 +267,9 @@ impl<T: Tokens> Parser<'_, T> {
                 self.animation(label);
                 (inside == Some(Kind::AnimationSet), true)
             }
-            Kind::AnimationKey => (inside == Some(Kind::Animation), self.animation_key(at)?),
-            Kind::AnimationOptions => (true, self.animation_options()?),
-            Kind::Declaration | Kind::OtherGeometry | Kind::CompressedAnimation => (true, false),
+            Kind::AnimationKey => (inside == Some(Kind::Animation), self.animation_key(label)?),
+            Kind::AnimationOptions => (true, self.animation_options(label)?),
+            Kind::Template | Kind::Header | Kind::OtherGeometry | Kind::CompressedAnimation => (true, false),
         };
         self.warnings.add(WarningCode::MisplacedObject, at, usize::from(!in_place), || {
             let place = inside.map_or("at the top level".into(), |outer| format!("inside {}", outer.name()));
@@ -247,15 +284,20 @@ impl<T: Tokens> Parser<'_, T> {
             self.aim_animation(label.clone());
         }
         if let Some(scope) = self.scopes.last_mut() {
-            (scope.frame, scope.mesh) = (Some(FrameIndex::new(self.document.frames.len())), None);
+            scope.frame = Some(FrameIndex::new(self.document.frames.len()));
+            scope.mesh = None;
         }
-        self.document.frames.push(Frame { label, parent, matrix: IDENTITY, references: Vec::new() });
+        let frame = Frame::new(label, None, IDENTITY);
+        self.document.frames.push(WrittenFrame { frame, parent, references: Vec::new() });
     }
 
-    fn reference(&mut self, at: Location) -> Result<()> {
+    fn reference(&mut self, at: Option<Location>) -> Result<()> {
         let label = self.label(at, None)?;
         let whole = self.tokens.peek()? == Token::Close;
         self.skip_to_close("a reference")?;
+        if whole && self.follow_shared(&label)? {
+            return Ok(());
+        }
         match self.scopes.last().copied() {
             _ if !whole => self.warnings.add(WarningCode::StrayText, at, 1, || "an object has no type; ignored".into()),
             Some(Scope { kind: Kind::Frame, frame: Some(frame), .. }) => {
@@ -272,41 +314,16 @@ impl<T: Tokens> Parser<'_, T> {
         Ok(())
     }
 
-    /// Passes over an open object with its children, naming what the model loses by that.
-    fn skip(&mut self, word: &[u8], at: Location) -> Result<()> {
-        let shown = quoted(&String::from_utf8_lossy(word));
-        let held_mesh = self.skip_to_close(&shown)?;
-        let kind = Kind::named(word);
-        if kind == Some(Kind::Declaration) {
-            return Ok(());
-        }
-        let geometry = held_mesh || kind == Some(Kind::OtherGeometry);
-        self.warnings.add(WarningCode::UnsupportedGeometry, at, geometry.into(), || {
-            format!("{shown} holds geometry that xplay cannot draw; left out")
-        });
-        self.warnings.add(
-            WarningCode::UnsupportedAnimation,
-            at,
-            (kind == Some(Kind::CompressedAnimation)).into(),
-            || format!("{shown} holds keys that xplay cannot play; left out"),
-        );
-        let word = self.text(word, at)?;
-        self.document.skipped.insert(word);
-        Ok(())
-    }
-
-    /// Returns whether a `Mesh` was passed.
-    fn skip_to_close(&mut self, inside: &str) -> Result<bool> {
-        let (mut depth, mut held_mesh, mut mesh_next) = (1_usize, false, false);
+    fn skip_to_close(&mut self, inside: &str) -> Result<()> {
+        let mut depth = 1_usize;
         while depth > 0 {
             match self.tokens.next()? {
-                Token::Word(word) => mesh_next |= word.eq_ignore_ascii_case(b"Mesh"),
-                Token::Open => (depth, held_mesh) = (depth + 1, held_mesh || mesh_next),
-                Token::Close => (depth, mesh_next) = (depth - 1, false),
+                Token::Open => depth += 1,
+                Token::Close => depth -= 1,
                 Token::End => return Err(self.cut_off(inside)),
                 _ => {}
             }
         }
-        Ok(held_mesh)
+        Ok(())
     }
 }

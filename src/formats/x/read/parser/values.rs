@@ -41,7 +41,7 @@ impl<T: Tokens> Parser<'_, T> {
     pub(super) fn count_after_floats(&mut self) -> Option<usize> {
         let at = self.tokens.location();
         let surplus = self.tokens.skip_floats();
-        self.surplus(at, surplus);
+        self.surplus(Some(at), surplus);
         self.tokens.int().map(|count| count as usize)
     }
 
@@ -112,7 +112,7 @@ impl<T: Tokens> Parser<'_, T> {
     }
 
     /// A string field. One without quotes is forgiven, and an absent one is empty.
-    pub(super) fn string(&mut self, at: Location) -> Result<Text> {
+    pub(super) fn string(&mut self, at: Option<Location>) -> Result<Text> {
         match self.tokens.peek()? {
             Token::String(text) | Token::Word(text) => {
                 let text = text.to_vec();

@@ -7,10 +7,11 @@ mod token_length;
 
 use super::buffer::ReadBuffer;
 use super::tokens::{Token, Tokens, round_to_int};
-use crate::asset::Faces;
+use crate::asset::{Faces, Guid, Item};
 use crate::diagnostic::{Error, ErrorKind, Location, Result};
 pub(super) use runs::FILE_WORTH_THREADS;
 use runs::{Head, Plain, is_blank};
+pub(super) use token_length::Letters;
 
 /// The most bytes of comments to keep for guessing the code page.
 const COMMENT_SAMPLE: usize = 16_384;
@@ -27,6 +28,9 @@ pub(super) enum DecimalMark {
 pub(super) struct TextTokens<'w, 'a> {
     buffer: &'w mut ReadBuffer<'a>,
     mark: DecimalMark,
+    letters: Letters,
+    /// A brace follows a byte that could begin a letter of Big5 or GBK.
+    pub doubtful_brace: bool,
     line_end: u8,
     /// An offset in the file, and its line. Lines are counted when asked for, and before the buffer slides.
     counted: (usize, u32),
@@ -45,13 +49,15 @@ pub(super) struct TextTokens<'w, 'a> {
 
 impl<'w, 'a> TextTokens<'w, 'a> {
     /// `buffer` stands at the start of the file, and the header ends at `start`.
-    pub fn new(buffer: &'w mut ReadBuffer<'a>, start: usize, mark: DecimalMark) -> Self {
+    pub fn new(buffer: &'w mut ReadBuffer<'a>, start: usize, mark: DecimalMark, letters: Letters) -> Self {
         let head = buffer.need(start + 4096);
         let count = |byte| head.iter().skip(start).take(4096).filter(|&&own| own == byte).count();
         let line_end = if count(b'\r') > 4 * count(b'\n') { b'\r' } else { b'\n' };
         buffer.skip(start);
         Self {
             mark,
+            letters,
+            doubtful_brace: false,
             line_end,
             counted: (0, 1),
             comments: Vec::new(),
@@ -83,6 +89,15 @@ impl<'w, 'a> TextTokens<'w, 'a> {
             self.line();
             self.buffer.need(2 * loaded + token_length::LOOKAHEAD);
         }
+    }
+
+    /// Brings the next word into the buffer, and returns its length.
+    fn word(&mut self) -> usize {
+        let letters = self.letters;
+        let length = self.measure(|rest| token_length::word(rest, letters));
+        let around_end = self.buffer.unread().get(length.saturating_sub(1)..=length);
+        self.doubtful_brace |= matches!(around_end, Some([0x81..=0xfe, b'{' | b'}']));
+        length
     }
 
     /// Moves past any blanks, to where a number of the usual spelling could be read. The rest take the slow path.
@@ -133,6 +148,11 @@ impl<'w, 'a> TextTokens<'w, 'a> {
     }
 
     fn skip_blanks_and_comments(&mut self) {
+        self.skip_comments_and(is_blank);
+    }
+
+    #[inline]
+    fn skip_comments_and(&mut self, is_blank: impl Fn(u8) -> bool) {
         loop {
             self.measure(|_| 0);
             match self.buffer.unread() {
@@ -155,7 +175,7 @@ impl<'w, 'a> TextTokens<'w, 'a> {
     /// The next word if it can be a number. One that touches the end of the file may have lost digits.
     fn number_word(&mut self) -> Option<&[u8]> {
         self.skip_blanks_and_comments();
-        let word = self.measure(token_length::word);
+        let word = self.word();
         let length = token_length::number(&self.buffer.unread()[..word]);
         (length < self.buffer.left()).then(|| &self.buffer.unread()[..length])
     }
@@ -176,7 +196,7 @@ impl<'w, 'a> TextTokens<'w, 'a> {
         let (value, length) = (number::spelled::<f32>(word)?, word.len());
         let is_whole = word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
         if is_whole && let [b',', b'0'..=b'9' | b'#', ..] = self.buffer.unread()[length..] {
-            let end = self.measure(|rest| length + 1 + token_length::word(&rest[length + 1..]));
+            let end = self.measure(|rest| length + 1 + token_length::word(&rest[length + 1..], Letters::Guessed));
             let (whole, fraction) = (&self.buffer.unread()[..length], &self.buffer.unread()[length + 1..end]);
             let certain = matches!(fraction, [b'0', b'0'..=b'9', ..]);
             match (number::spelled::<f32>(&[whole, b".", fraction].concat()), self.mark) {
@@ -205,7 +225,7 @@ impl<'w, 'a> TextTokens<'w, 'a> {
                 if self.buffer.unread().get(open) == Some(&b'>') { open + 1 } else { 1 }
             }
             Some(b'"') => self.measure(token_length::string) + 1,
-            Some(_) => self.measure(token_length::word),
+            Some(_) => self.word(),
         };
         if length > self.buffer.left() {
             return Err(Error::new(ErrorKind::CutOff, "the file is cut off inside a string").at(self.line()));
@@ -219,7 +239,7 @@ impl<'w, 'a> TextTokens<'w, 'a> {
             [b'"', text @ .., _] => Token::String(text),
             [b'<', guid @ .., _] => {
                 let digits = guid.iter().filter_map(|&byte| char::from(byte).to_digit(16));
-                Token::Guid(digits.fold(0, |guid, digit| guid << 4 | u128::from(digit)))
+                Token::Guid(Guid(digits.fold(0, |guid, digit| guid << 4 | u128::from(digit)).to_be_bytes()))
             }
             word if number::spelled::<f32>(word).is_some() => Token::Numbers { spelling: word, count: 1 },
             word => Token::Word(word),
@@ -242,6 +262,22 @@ impl Tokens for TextTokens<'_, '_> {
 
     fn peek(&mut self) -> Result<Token<'_>> {
         self.token(false)
+    }
+
+    fn punctuation(&mut self) -> Option<Item> {
+        self.skip_comments_and(|byte| is_blank(byte) && !b";,".contains(&byte));
+        let &mark = self.buffer.unread().first().filter(|byte| b";,".contains(byte))?;
+        self.buffer.position += 1;
+        Some(Item::Mark(mark))
+    }
+
+    fn exact_number(&mut self) -> Option<Item> {
+        let word = self.number_word()?;
+        let whole = str::from_utf8(word).ok().and_then(|digits| digits.parse().ok());
+        let item = whole.map(Item::Int).or_else(|| number::spelled(word).map(Item::Float))?;
+        let length = word.len();
+        self.buffer.position += length;
+        Some(item)
     }
 
     fn location(&mut self) -> Location {

@@ -5,13 +5,22 @@ use super::runs::is_blank;
 /// The most bytes after a token that can change how it is read.
 pub(super) const LOOKAHEAD: usize = 300;
 
+/// Which bytes begin a letter of two, whose second half may look like a brace.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Letters {
+    /// Those of Shift_JIS, where that is plausible.
+    Guessed,
+    /// Every byte above 0x80, as in Big5 and GBK.
+    Wide,
+}
+
 /// May be 0.
-pub(super) fn word(rest: &[u8]) -> usize {
+pub(super) fn word(rest: &[u8], letters: Letters) -> usize {
     let mut end = 0;
     let mut after_lead = false;
     while let Some(&byte) = rest.get(end) {
         let stops = match byte {
-            b'{' | b'}' => !(after_lead && brace_ends_letter(rest, end)),
+            b'{' | b'}' => !(after_lead && (letters == Letters::Wide || brace_ends_letter(rest, end))),
             b'/' => rest.get(end + 1) == Some(&b'/'),
             b'"' | b'<' => true,
             _ => is_blank(byte),
@@ -19,7 +28,11 @@ pub(super) fn word(rest: &[u8]) -> usize {
         if stops {
             break;
         }
-        after_lead = !after_lead && matches!(byte, 0x81..=0x9f | 0xe0..=0xfc);
+        after_lead = !after_lead
+            && match letters {
+                Letters::Guessed => matches!(byte, 0x81..=0x9f | 0xe0..=0xfc),
+                Letters::Wide => matches!(byte, 0x81..=0xfe),
+            };
         end += 1;
     }
     end

@@ -24,7 +24,7 @@ fn axes(matrix: &Affine3A) -> [DVec3; 3] {
 }
 
 /// -1 for a mirror, else 1.
-pub(super) fn handedness(matrix: &Affine3A) -> f64 {
+pub(crate) fn handedness(matrix: &Affine3A) -> f64 {
     let [x, y, z] = axes(matrix);
     if x.cross(y).dot(z) < 0.0 { -1.0 } else { 1.0 }
 }
@@ -36,6 +36,10 @@ pub(crate) fn is_sheared(matrix: &Affine3A, tolerance: f64) -> bool {
 }
 
 impl Transform {
+    pub fn compose(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+
     /// A mirror becomes a negative x scale. Shear is lost. An axis of zero length gets a direction from the others.
     pub fn decompose(matrix: &Affine3A) -> Self {
         let axes = axes(matrix);
@@ -57,3 +61,7 @@ impl Transform {
         }
     }
 }
+
+/// Row-major, for row vectors.
+pub(crate) type Matrix = [f32; 16];
+pub(crate) const IDENTITY: Matrix = Mat4::IDENTITY.to_cols_array();

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use crate::scene::Keys;
+use super::Keys;
 
 pub(crate) trait Interpolate: Copy {
     fn interpolate(self, to: Self, share: f32) -> Self;

@@ -1,0 +1,98 @@
+//! The flags of `convert` that change a model.
+
+use std::path::PathBuf;
+
+use clap::builder::TypedValueParser;
+
+use super::{Failure, values};
+use crate::asset::edit::{Edit, Section, Up};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Edits")]
+pub(super) struct EditArgs {
+    /// Build a prop in, on a bone; may be repeated
+    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment)]
+    attach: Vec<(PathBuf, String)>,
+    /// Copy ticks of a clip [default: the first] into a new clip; may be repeated
+    #[arg(long, value_name = "NAME=FIRST..LAST[@CLIP]", value_parser = part_of_clip)]
+    add_clip: Vec<(Section, Option<String>)>,
+    /// Cut a clip into named clips, which replace it; ticks, both ends included; may be repeated
+    #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = section)]
+    split: Vec<Section>,
+    /// Keep only these clips, in this order; with --split, the one to cut; for OBJ, the one to pose
+    #[arg(long, value_name = "INDEX|NAME")]
+    clip: Vec<String>,
+    /// Keep no clips
+    #[arg(long, conflicts_with_all = ["clip", "split", "join_clips"])]
+    no_clips: bool,
+    /// Rename a clip; may be repeated
+    #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new)]
+    rename: Vec<(String, String)>,
+    /// Put all clips on one timeline, and print where each lies
+    #[arg(long)]
+    join_clips: bool,
+    /// Turn the model so that this axis becomes +y
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    up: Option<Up>,
+    /// Multiply every length, to change units
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    scale: Option<f64>,
+    /// Scale each model so that it is this tall at rest
+    #[arg(long, value_name = "N", value_parser = values::positive, conflicts_with = "scale")]
+    height: Option<f64>,
+    /// Keep each vertex's N strongest weights
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..).map(usize::from))]
+    max_weights: Option<usize>,
+    /// Write the rest pose as plain meshes: no frames, skins or clips
+    #[arg(long, conflicts_with_all = ["add_clip", "split", "clip", "rename", "join_clips"])]
+    flatten: bool,
+}
+
+impl EditArgs {
+    /// In the order of the flags in the help.
+    pub fn edits(&self) -> Result<Vec<Edit>, Failure> {
+        let mut edits = Vec::new();
+        edits.extend(self.attach.iter().cloned().map(|(path, bone)| Edit::Attach { path, bone }));
+        edits.extend(self.add_clip.iter().cloned().map(|(part, clip)| Edit::AddClip { clip, part }));
+        match (&self.split[..], &self.clip[..]) {
+            ([], []) if !self.no_clips => {}
+            ([], clips) => edits.push(Edit::KeepClips(clips.to_vec())),
+            (parts, [] | [_]) => edits.push(Edit::Split { clip: self.clip.first().cloned(), parts: parts.to_vec() }),
+            _ => return Err(Failure::Usage("--split cuts one clip; give --clip once".into())),
+        }
+        edits.extend(self.rename.iter().cloned().map(|(old, new)| Edit::RenameClip { old, new }));
+        edits.extend(self.join_clips.then_some(Edit::JoinClips));
+        edits.extend(self.up.map(Edit::Up));
+        edits.extend(self.scale.map(|factor| Edit::Scale(factor as f32)));
+        edits.extend(self.height.map(|height| Edit::Height(height as f32)));
+        edits.extend(self.max_weights.map(Edit::MaxWeights));
+        edits.extend(self.flatten.then_some(Edit::Flatten));
+        Ok(edits)
+    }
+
+    /// The clip that the flags single out, by what it is called after the edits.
+    pub fn chosen_clip(&self) -> Option<String> {
+        match self.split.first() {
+            Some(part) => Some(part.name.clone()),
+            None => self.clip.first().map(|_| "0".into()),
+        }
+    }
+}
+
+fn section(text: &str) -> Result<Section, String> {
+    let advice = "use a name and two whole ticks, the first not after the last, such as Walk=168..187";
+    let (name, range) = text.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or(advice)?;
+    let range = values::range(range).map_err(|_| advice)?;
+    let whole = |tick: f64| (f64::from(tick as u32) == tick).then_some(tick as u32).ok_or(advice);
+    Ok(Section::new(name.trim(), whole(range.start)?..=whole(range.end)?))
+}
+
+fn part_of_clip(text: &str) -> Result<(Section, Option<String>), String> {
+    let with_clip = |(at, _)| Some((section(&text[..at]).ok()?, Some(text[at + 1..].to_owned())));
+    text.match_indices('@').find_map(with_clip).map_or_else(|| Ok((section(text)?, None)), Ok)
+}
+
+pub(super) fn old_and_new(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').map(|(old, new)| (old.trim().to_owned(), new.trim().to_owned()));
+    pair.filter(|(old, new)| !old.is_empty() && !new.is_empty()).ok_or_else(|| "use OLD=NEW".into())
+}

@@ -1,0 +1,105 @@
+//! The rest pose as plain meshes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use crate::asset::packed::Usage;
+use crate::asset::{Asset, Mesh, MeshId, Normals, Placement, affine};
+use crate::diagnostic::{Error, Result, limits};
+
+pub(crate) fn flatten(asset: &mut Asset) -> Result<()> {
+    if asset.copied_mesh_values() > limits::COPIED_VALUES {
+        return Err(Error::limit(limits::COPIED_VALUES, "values in copies of instanced meshes"));
+    }
+    let worlds = asset.rest_worlds();
+    let flat = |placement: &Placement| {
+        let mut mesh = Mesh::clone(&asset.meshes[placement.mesh.index()]);
+        let matrices = vertex_matrices(&mesh, placement, &worlds);
+        if matrices != [Affine3A::IDENTITY] {
+            transform(&mut mesh, &matrices);
+        }
+        if let (true, Some(frame)) = (mesh.label.name.is_empty(), placement.frame) {
+            mesh.label.name = asset.frames[frame.index()].label.name.clone();
+        }
+        Arc::new(Mesh { bones: Vec::new(), skin_header: None, ..mesh })
+    };
+    asset.meshes = asset.placements.iter().map(flat).collect();
+    let at_top = |index| Placement { mesh: MeshId::new(index), frame: None, bones: Vec::new() };
+    asset.placements = (0..asset.meshes.len()).map(at_top).collect();
+    asset.frames.clear();
+    asset.clips.clear();
+    asset.stated_rate = None;
+    Ok(())
+}
+
+impl Asset {
+    /// What it would add to give each instance a mesh of its own.
+    pub(crate) fn copied_mesh_values(&self) -> usize {
+        let repeats = self.placements.array_windows().filter(|[a, b]| a.mesh == b.mesh);
+        repeats.map(|[_, placement]| self.meshes[placement.mesh.index()].value_count()).sum()
+    }
+}
+
+/// The matrix of each vertex of a skinned mesh, or the one matrix of another.
+pub(super) fn vertex_matrices(mesh: &Mesh, placement: &Placement, worlds: &[Affine3A]) -> Vec<Affine3A> {
+    let own = placement.frame.map_or(Affine3A::IDENTITY, |frame| worlds[frame.index()]);
+    if mesh.bones.is_empty() || mesh.positions.is_empty() {
+        return vec![own];
+    }
+    let mut sums = vec![(Affine3A::ZERO, 0.0); mesh.positions.len()];
+    for (bone, frame) in mesh.bones.iter().zip(&placement.bones) {
+        let matrix = worlds[frame.index()] * affine(&bone.offset);
+        for (&vertex, &weight) in bone.vertices.iter().zip(&bone.weights) {
+            let (sum, total) = &mut sums[vertex as usize];
+            sum.matrix3 += matrix.matrix3 * weight;
+            sum.translation += matrix.translation * weight;
+            *total += weight;
+        }
+    }
+    let mean = |(sum, total): (Affine3A, f32)| match total.is_normal() {
+        true => Affine3A { matrix3: sum.matrix3 / total, translation: sum.translation / total },
+        false => own,
+    };
+    sums.into_iter().map(mean).collect()
+}
+
+/// `matrices` are as [`vertex_matrices`] gives them. Faces keep their winding, as they do under any matrix.
+pub(super) fn transform(mesh: &mut Mesh, matrices: &[Affine3A]) {
+    let place_of = |vertex: usize| vertex.min(matrices.len() - 1);
+    let turn_normal = |vertex: usize, normal: Vec3| {
+        let matrix = glam::Mat3::from(matrices[place_of(vertex)].matrix3).as_dmat3();
+        let inverse = if matrix.determinant() == 0.0 { glam::DMat3::IDENTITY } else { matrix.inverse() };
+        (inverse.transpose() * normal.as_dvec3()).try_normalize().map_or(normal, |turned| turned.as_vec3())
+    };
+    for (vertex, position) in mesh.positions.iter_mut().enumerate() {
+        let moved = matrices[place_of(vertex)].transform_point3(*position);
+        *position = if moved.is_finite() { moved } else { Vec3::ZERO };
+    }
+    for data in &mut mesh.packed {
+        data.value.turn(Usage::Normal, turn_normal);
+        data.value.turn(Usage::Tangent, |vertex, tangent| {
+            matrices[place_of(vertex)].transform_vector3(tangent).normalize_or(tangent)
+        });
+    }
+    let Some(Normals { vectors, faces }) = mesh.normals.as_mut().map(|normals| &mut normals.value) else { return };
+    match faces {
+        // A normal that several vertices share may now differ among them.
+        Some(faces) if matrices.len() > 1 => {
+            let shared = std::mem::take(vectors);
+            let mut numbers = HashMap::new();
+            for (index, &vertex) in faces.corners.iter_mut().zip(&mesh.faces.corners) {
+                *index = *numbers.entry((*index, vertex)).or_insert_with(|| {
+                    vectors.push(turn_normal(vertex as usize, shared[*index as usize]));
+                    vectors.len() as u32 - 1
+                });
+            }
+        }
+        _ => {
+            for (vertex, normal) in vectors.iter_mut().enumerate() {
+                *normal = turn_normal(vertex, *normal);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! All clips on one timeline, for engines whose games cut it by frame numbers.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Section;
+use super::keys::resample;
+use crate::asset::sample::Interpolate;
+use crate::asset::{Asset, Channels, Clip, FrameId, Keys, Label, Track, Transform, affine};
+use crate::diagnostic::{Error, Result, limits};
+
+/// A common rate above this would run out of ticks within hours.
+const HIGHEST_COMMON_RATE: u64 = 96_000;
+
+/// Each clip starts one tick after the one before it ends. A frame that it leaves alone is keyed at rest.
+pub(crate) fn join(asset: &mut Asset) -> Result<()> {
+    if asset.clips.is_empty() {
+        return Err(Error::argument("there are no clips to join"));
+    }
+    let mut joined = asset.clone();
+    joined.give_frames_to_free_tracks();
+    let rate = common_rate(&joined.clips);
+    let mut sections = Vec::new();
+    let mut next = 0_u32;
+    for clip in &mut joined.clips {
+        if clip.rate != rate {
+            resample(clip, rate);
+        }
+        let last = next.checked_add(clip.ticks).filter(|&last| last < i32::MAX as u32);
+        let last = last.ok_or_else(|| Error::limit(i32::MAX, "ticks in a clip"))?;
+        sections.push(Section::new(&*clip.label.name, next..=last));
+        next = last + 1;
+    }
+    if joined.clips.len() > 1 {
+        let tracks = joined_tracks(&joined, &sections)?;
+        joined.clips =
+            vec![Clip { label: Label::named("All"), rate, ticks: next - 1, tracks, free_tracks: Vec::new() }];
+    }
+    joined.sections = sections;
+    *asset = joined;
+    Ok(())
+}
+
+/// The least multiple of all rates where there is a fair one, so that no key moves; else the highest.
+fn common_rate(clips: &[Clip]) -> f64 {
+    let highest = clips.iter().map(|clip| clip.rate).fold(0.0, f64::max);
+    let multiples = (1..=HIGHEST_COMMON_RATE).map(|factor| factor as f64 * highest);
+    let mut fair = multiples.take_while(|&rate| rate <= HIGHEST_COMMON_RATE as f64);
+    fair.find(|rate| clips.iter().all(|clip| rate % clip.rate == 0.0)).unwrap_or(highest)
+}
+
+fn joined_tracks(asset: &Asset, sections: &[Section]) -> Result<Vec<Track>> {
+    let tracks = || asset.clips.iter().flat_map(|clip| &clip.tracks);
+    let mut joined: BTreeMap<FrameId, Channels> = tracks().map(|track| (track.frame, Channels::default())).collect();
+    let values: usize = tracks().flat_map(|track| &track.animation.lists).map(|list| list.values.len()).sum();
+    if values + 20 * joined.len() * sections.len() > limits::JOINED_VALUES {
+        return Err(Error::limit(limits::JOINED_VALUES, "key values in joined clips"));
+    }
+    for (clip, section) in asset.clips.iter().zip(sections) {
+        let own: HashMap<FrameId, &Track> = clip.tracks.iter().map(|track| (track.frame, track)).collect();
+        for (frame, all) in &mut joined {
+            let rest = Transform::decompose(&affine(&asset.frames[frame.index()].matrix.value));
+            let channels = own.get(frame).map(|track| Channels::of(&track.animation.lists)).unwrap_or_default();
+            append(&mut all.rotation, &channels.rotation, rest.rotation, section);
+            append(&mut all.scale, &channels.scale, rest.scale, section);
+            append(&mut all.position, &channels.position, rest.position, section);
+        }
+    }
+    Ok(joined.iter().map(|(&frame, channels)| Track::new(frame, channels)).collect())
+}
+
+/// Keys both ends of the section, so that nothing of its neighbours blends into it.
+fn append<T: Interpolate>(all: &mut Keys<T>, own: &Keys<T>, rest: T, section: &Section) {
+    let (first, last) = (*section.ticks.start(), *section.ticks.end());
+    let opening = (first, own.values.first().copied().unwrap_or(rest));
+    let closing = (last, own.values.last().copied().unwrap_or(rest));
+    let keys = own.ticks.iter().map(|tick| first + tick).zip(own.values.iter().copied());
+    for (tick, value) in [opening].into_iter().chain(keys).chain([closing]) {
+        if all.ticks.last() != Some(&tick) {
+            all.ticks.push(tick);
+            all.values.push(value);
+        }
+    }
+}
+
+impl Asset {
+    /// A file of clips alone gets a frame for each name that its tracks wait for.
+    pub(crate) fn give_frames_to_free_tracks(&mut self) {
+        let mut frames: HashMap<Vec<u8>, FrameId> = HashMap::new();
+        for clip in &mut self.clips {
+            let mut keyed = std::collections::HashSet::new();
+            for (target, animation) in clip.free_tracks.drain(..).filter(|track| !track.1.lists.is_empty()) {
+                let frame = *frames.entry(target.name.written().to_vec()).or_insert_with(|| {
+                    let label = Label { name: target.name, guid: target.guid, ..Label::default() };
+                    self.frames.push(crate::asset::Frame::new(label, None, crate::asset::IDENTITY));
+                    FrameId::new(self.frames.len() - 1)
+                });
+                if keyed.insert(frame) {
+                    clip.tracks.push(Track { frame, animation });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Files that are held in memory.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Cursor};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Entry, Files, Input, Kind};
+use crate::diagnostic::{Error, Result};
+
+type Tree = BTreeMap<PathBuf, Arc<[u8]>>;
+
+/// A set of files in memory, from which a [`Loader`](crate::Loader) can read a model with its textures and clips.
+///
+/// Paths are relative to one root, and a folder exists while a file lies in it. Clones share their files.
+#[derive(Clone, Default)]
+pub struct MemoryFiles {
+    tree: Arc<Mutex<Tree>>,
+}
+
+impl MemoryFiles {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file such as `models/hero.x`, in place of any that had that path.
+    pub fn insert(&self, path: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) {
+        self.tree().insert(from_root(path.as_ref()), bytes.into());
+    }
+
+    /// Removes a file, and tells whether it was there.
+    pub fn remove(&self, path: impl AsRef<Path>) -> bool {
+        self.tree().remove(&from_root(path.as_ref())).is_some()
+    }
+
+    fn tree(&self) -> MutexGuard<'_, Tree> {
+        self.tree.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files for MemoryFiles {
+    fn open(&self, path: &Path) -> Result<Input> {
+        let bytes = self.tree().get(&from_root(path)).cloned();
+        let bytes = bytes.ok_or_else(|| Error::io("read the file", path, &io::ErrorKind::NotFound.into()))?;
+        let size = bytes.len() as u64;
+        Input::new(path, Cursor::new(bytes), size)
+    }
+
+    fn kind(&self, path: &Path) -> Option<Kind> {
+        let path = from_root(path);
+        match self.tree().range(path.clone()..).next() {
+            Some((first, _)) if *first == path => Some(Kind::File),
+            Some((first, _)) if first.starts_with(&path) => Some(Kind::Folder),
+            _ => path.as_os_str().is_empty().then_some(Kind::Folder),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+        if !self.is_folder(folder) {
+            return Err(Error::io("read the folder", folder, &io::ErrorKind::NotFound.into()));
+        }
+        Ok(entries_in(&self.tree(), &from_root(folder)))
+    }
+}
+
+impl fmt::Debug for MemoryFiles {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_set().entries(self.tree().keys()).finish()
+    }
+}
+
+/// What lies directly in `folder`, of a tree that is known by its files' paths.
+pub(super) fn entries_in<T>(tree: &BTreeMap<PathBuf, T>, folder: &Path) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for below in tree.range(folder.to_owned()..).map_while(|(path, _)| path.strip_prefix(folder).ok()) {
+        let mut parts = below.iter();
+        if let Some(name) = parts.next()
+            && entries.last().is_none_or(|last| last.name != name)
+        {
+            let kind = if parts.next().is_some() { Kind::Folder } else { Kind::File };
+            entries.push(Entry { name: name.to_owned(), kind, is_link: false });
+        }
+    }
+    entries
+}
+
+/// Without its root, `.` and `..`.
+pub(super) fn from_root(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => plain.push(name),
+            Component::ParentDir => _ = plain.pop(),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    plain
+}

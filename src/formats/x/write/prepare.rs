@@ -1,0 +1,183 @@
+//! Spells out what xplay takes as understood, so that Direct3D shows what xplay does.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use crate::asset::repair::{check_limits, check_track_count, turn_inward_normals};
+use crate::asset::sample::Interpolate;
+use crate::asset::{Animation, Asset, Clip, Faces, Frame, FrameId, IDENTITY, KeyKind, KeyList, Label, Mesh, Normals};
+use crate::asset::{SkinWeights, SourceFormat, Track, affine, is_sheared, key_rotation, rotation_key};
+use crate::diagnostic::{Result, Warnings};
+use crate::formats::x::engine::Engine;
+
+/// D3DX blends rotations along a chord. Within this angle that strays from the arc by under a twentieth of a degree.
+const WIDEST_TURN: f32 = 30.0_f32.to_radians();
+
+pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>) -> Result<()> {
+    let imported = asset.origin.format != SourceFormat::X;
+    for mesh in asset.meshes.iter_mut().filter(|mesh| mesh.concave_face_count() > 0) {
+        Arc::make_mut(mesh).cut_concave_faces();
+    }
+    bind_unweighted_vertices(asset);
+    if imported || engine.is_some() {
+        give_normals(asset);
+        key_every_moved_frame(asset)?;
+    }
+    add_back_faces(asset);
+    for clip in &mut asset.clips {
+        spell_out_keys(clip, &asset.frames, imported || engine.is_some());
+        hold_to_the_end(clip);
+    }
+    check_limits(asset)
+}
+
+/// Direct3D would collapse them to the origin. A mesh at the top level gets a frame to follow.
+fn bind_unweighted_vertices(asset: &mut Asset) {
+    let mut top = None;
+    for placements in asset.placements.chunk_by_mut(|a, b| a.mesh == b.mesh) {
+        let mesh = &mut asset.meshes[placements[0].mesh.index()];
+        let vertices: Vec<u32> =
+            (0..).zip(mesh.bone_counts()).filter(|vertex| vertex.1 == 0).map(|vertex| vertex.0).collect();
+        if vertices.is_empty() {
+            continue;
+        }
+        let weights = vec![1.0; vertices.len()];
+        let bone =
+            SkinWeights { label: Label::default(), bone: Default::default(), vertices, weights, offset: IDENTITY };
+        Arc::make_mut(mesh).bones.push(bone);
+        for placement in placements {
+            let new_frame = || {
+                asset.frames.push(Frame::new(Label::default(), None, IDENTITY));
+                FrameId::new(asset.frames.len() - 1)
+            };
+            placement.bones.push(placement.frame.unwrap_or_else(|| *top.get_or_insert_with(new_frame)));
+        }
+    }
+}
+
+fn give_normals(asset: &mut Asset) {
+    for mesh in asset.meshes.iter_mut().filter(|mesh| mesh.normals.is_none() && !mesh.faces.sizes.is_empty()) {
+        let normals = mesh.complete_normals();
+        Arc::make_mut(mesh).normals = Some(normals.into());
+    }
+    turn_inward_normals(asset, &mut Warnings::default());
+}
+
+/// A .x material has no two sides, unless it is Flight Simulator's. A closed part never shows its back.
+fn add_back_faces(asset: &mut Asset) {
+    let needs_back =
+        |material: &crate::asset::Material| material.surface.two_sided && asset.foreign.of(&material.label).is_empty();
+    let two_sided: Vec<bool> = asset.materials.iter().map(needs_back).collect();
+    for mesh in &mut asset.meshes {
+        let Some(list) = &mesh.materials else { continue };
+        let of_slot: Vec<bool> =
+            list.slots.iter().map(|slot| slot.material().is_some_and(|id| two_sided[id.index()])).collect();
+        if of_slot.contains(&true) {
+            let open = list.face_slots.iter().zip(mesh.faces_in_open_parts());
+            let doubled: Vec<bool> = open.map(|(&slot, open)| open && of_slot[slot as usize]).collect();
+            if doubled.contains(&true) {
+                double_faces(Arc::make_mut(mesh), &doubled);
+            }
+        }
+    }
+}
+
+fn double_faces(mesh: &mut Mesh, doubled: &[bool]) {
+    let double = |faces: &mut Faces, offset: u32| {
+        let mut backs = Faces::default();
+        for (face, _) in faces.iter().zip(doubled).filter(|face| *face.1) {
+            backs.push(face);
+        }
+        backs.reverse();
+        faces.sizes.extend(backs.sizes);
+        faces.corners.extend(backs.corners.into_iter().map(|corner| corner + offset));
+    };
+    if let Some(Normals { vectors, faces }) = mesh.normals.as_mut().map(|normals| &mut normals.value) {
+        double(faces.get_or_insert_with(|| mesh.faces.clone()), vectors.len() as u32);
+        *vectors = vectors.iter().copied().chain(vectors.iter().map(|&normal| -normal)).collect();
+    }
+    double(&mut mesh.faces, 0);
+    if let Some(list) = &mut mesh.materials {
+        let backs: Vec<u32> = list.face_slots.iter().zip(doubled).filter(|face| *face.1).map(|face| *face.0).collect();
+        list.face_slots.extend(backs);
+    }
+}
+
+/// An engine leaves a frame where the last clip had it, if the next has no track for it.
+fn key_every_moved_frame(asset: &mut Asset) -> Result<()> {
+    let mut moved: BTreeSet<FrameId> =
+        asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.frame).collect();
+    moved.retain(|frame| !is_sheared(&affine(&asset.frames[frame.index()].matrix.value), 1e-3));
+    check_track_count(moved.len() * asset.clips.len())?;
+    for clip in &mut asset.clips {
+        let own: HashSet<FrameId> = clip.tracks.iter().map(|track| track.frame).collect();
+        let resting = moved.iter().filter(|frame| !own.contains(frame));
+        clip.tracks.extend(resting.map(|&frame| Track { frame, animation: Arc::default() }));
+    }
+    Ok(())
+}
+
+/// Direct3D takes a missing channel as the identity, so its rest value is keyed, unless that would lose a shear.
+/// `in_full` keys every channel, and wide turns in steps.
+fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool) {
+    let mut before: Option<(*const Animation, Arc<Animation>)> = None;
+    for Track { frame, animation } in &mut clip.tracks {
+        let original = Arc::as_ptr(animation);
+        if let Some((_, done)) = before.as_ref().filter(|before| before.0 == original) {
+            *animation = done.clone();
+            continue;
+        }
+        let rest = &frames[frame.index()].matrix.value;
+        let added = match in_full {
+            _ if is_sheared(&affine(rest), 1e-3) => Vec::new(),
+            true => animation.unkeyed_channels(rest),
+            false => animation.missing_channels(rest).collect(),
+        };
+        let rotations = animation.lists.iter().position(|list| in_full && list.kind == KeyKind::Rotation);
+        let stepped = rotations.and_then(|place| Some((place, in_steps(&animation.lists[place])?)));
+        if !added.is_empty() || stepped.is_some() {
+            let lists = &mut Arc::make_mut(animation).lists;
+            lists.extend(added);
+            if let Some((place, list)) = stepped {
+                lists[place] = list;
+            }
+        }
+        before = Some((original, animation.clone()));
+    }
+}
+
+/// The rotation keys with more between those that lie far apart; `None` if none do.
+fn in_steps(list: &KeyList) -> Option<KeyList> {
+    let keys = list.values.as_chunks::<4>().0;
+    let least_dot = (WIDEST_TURN / 2.0).cos();
+    let is_wide = |[from, to]: &[[f32; 4]; 2]| glam::Vec4::from(*from).dot((*to).into()) < least_dot;
+    if !keys.array_windows().zip(list.ticks.array_windows()).any(|(pair, [from, to])| to - from > 1 && is_wide(pair)) {
+        return None;
+    }
+    let mut stepped = KeyList { ticks: list.ticks[..1].to_vec(), values: keys[0].to_vec(), ..list.clone() };
+    for (&[from_key, to_key], &[start, end]) in keys.array_windows().zip(list.ticks.array_windows()) {
+        let [from, to] = [from_key, to_key].map(key_rotation);
+        let steps = ((from.angle_between(to) / WIDEST_TURN).ceil() as u32).min(end - start);
+        for step in 1..steps {
+            let ticks = u64::from(end - start) * u64::from(step) / u64::from(steps);
+            stepped.ticks.push(start + ticks as u32);
+            stepped.values.extend(rotation_key(from.interpolate(to, ticks as f32 / (end - start) as f32)));
+        }
+        stepped.ticks.push(end);
+        stepped.values.extend(to_key);
+    }
+    Some(stepped)
+}
+
+/// A set is as long as its latest key. If that is too early, a key that holds keeps the clip's length.
+fn hold_to_the_end(clip: &mut Clip) {
+    let end = |list: &KeyList| list.ticks.last().copied();
+    if clip.tracks.iter().flat_map(|track| &track.animation.lists).any(|list| end(list) == Some(clip.ticks)) {
+        return;
+    }
+    let first = clip.tracks.first_mut().and_then(|track| Arc::make_mut(&mut track.animation).lists.first_mut());
+    if let Some(list) = first {
+        list.ticks.push(clip.ticks);
+        list.values.extend_from_within(list.values.len() - list.kind.width()..);
+    }
+}
