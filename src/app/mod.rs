@@ -1,5 +1,6 @@
 //! The program. The library does not depend on anything here.
 
+mod catalog;
 pub(crate) mod cli;
 mod command_line;
 mod movie;

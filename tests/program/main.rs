@@ -1,6 +1,7 @@
 //! The `xplay` program, run as a user runs it. The tests need a graphics driver, and those of the window need Xvfb,
 //! openbox and xdotool. `scripts/test` installs all of them.
 
+mod catalog;
 mod common;
 mod convert;
 mod demo;

@@ -2,6 +2,7 @@
 
 mod bake;
 mod batch;
+mod catalog;
 mod check;
 mod completions;
 mod convert;
@@ -46,6 +47,8 @@ enum Command {
     Check(check::Args),
     /// Write a file or a tree as glTF or as clean .x
     Convert(convert::Args),
+    /// Write a page of thumbnails for files or folders
+    Catalog(catalog::Args),
     /// Play a flip-book or a sprite sheet
     Sprite(sprite::Args),
     /// Render a model's clip into a sprite sheet
@@ -127,6 +130,7 @@ fn perform(program: Program) -> Outcome {
         Some(Command::Info(args)) => info::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Catalog(args)) => catalog::run(args),
         Some(Command::Sprite(args)) => sprite::run(args),
         Some(Command::Bake(args)) => bake::run(args),
         Some(Command::Completions(args)) => completions::run(args),

@@ -180,7 +180,7 @@ impl Playback {
         let bone = self.style.bone;
         self.style.bone = bone.filter(|_| self.style.overlays.weights);
         let list = self.draw_list(picture.size, picture.background);
-        let image = capture.draw(list, picture.size, picture.samples);
+        let image = capture.draw_async(list, picture.size, picture.samples).await;
         self.style.subset = subset;
         self.style.bone = bone;
         image

@@ -1,0 +1,142 @@
+//! A folder that shows many models in a browser: a page, its pictures, and the same list as JSON.
+
+mod duplicates;
+mod page;
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+
+pub(crate) use duplicates::{Content, contents};
+
+use super::thumbnail::{Shots, Thumbnailer};
+use crate::diagnostic::{Error, Result};
+use crate::files::{self, Disk, Files};
+use crate::render::Gpu;
+use crate::scene::{Image, Model};
+
+const PAGE: &str = "index.html";
+const LIST: &str = "catalog.json";
+const LIST_START: &str = "[\n{\"path\":";
+const PICTURES: &str = "catalog-pictures";
+const STILL_SIZE: [u32; 2] = [256, 256];
+const PREVIEW_SIZE: [u32; 2] = [176, 176];
+
+/// The pictures of one model, before they are saved.
+#[derive(Default)]
+pub(crate) struct Drawn {
+    still: Option<Image>,
+    /// The frames, and the seconds that they last.
+    preview: Option<(Image, f64)>,
+}
+
+/// Paths are relative to the catalog's folder.
+#[derive(Default, Serialize)]
+pub(crate) struct Pictures {
+    picture: Option<String>,
+    preview: Option<Preview>,
+}
+
+#[derive(Serialize)]
+struct Preview {
+    picture: String,
+    frames: u32,
+    seconds: f64,
+}
+
+pub(crate) struct Catalog {
+    folder: PathBuf,
+    gpu: Gpu,
+    thumbnailer: Mutex<Thumbnailer>,
+    saved: Mutex<HashSet<PathBuf>>,
+}
+
+impl Catalog {
+    /// It replaces an earlier catalog in `folder`, and nothing else.
+    pub fn create(folder: &Path) -> Result<Self> {
+        for (name, start) in [(PAGE, page::START), (LIST, LIST_START)] {
+            let path = folder.join(name);
+            if Disk.kind(&path).is_some() && !Disk.read(&path)?.starts_with(start.as_bytes()) {
+                let cause = "this is not part of a catalog, and is never written over; choose another output folder";
+                return Err(Error::argument(cause).in_file(&path));
+            }
+        }
+        let gpu = Gpu::headless()?;
+        let thumbnailer = Mutex::new(Thumbnailer::new(gpu.clone())?);
+        files::create_folder(&folder.join(PICTURES))?;
+        Ok(Self { folder: folder.to_owned(), gpu, thumbnailer, saved: Mutex::default() })
+    }
+
+    /// Several threads may call this at once. They take turns only for the drawing itself.
+    pub fn draw(&self, model: &Model) -> Result<Drawn> {
+        if model.instances().is_empty() && model.frames().is_empty() {
+            return Ok(Drawn::default());
+        }
+        let uploaded = Thumbnailer::upload(&self.gpu, model)?;
+        let still = Shots::still(model, STILL_SIZE);
+        let preview = Shots::preview(&still, PREVIEW_SIZE);
+        let mut thumbnailer = self.thumbnailer.lock().unwrap_or_else(PoisonError::into_inner);
+        thumbnailer.adopt(uploaded);
+        let mut drawn = Drawn { still: Some(pollster::block_on(thumbnailer.draw(&still))?), preview: None };
+        if let Some((shots, seconds)) = preview {
+            drawn.preview = Some((pollster::block_on(thumbnailer.draw(&shots))?, seconds));
+        }
+        Ok(drawn)
+    }
+
+    /// The names depend only on `model`, the path of its file, so a page that is open stays right during a new run.
+    pub fn save(&self, model: &Path, drawn: Drawn) -> Result<Pictures> {
+        let mut hasher = DefaultHasher::new();
+        model.hash(&mut hasher);
+        let save = |image: &Image, kind: &str| {
+            let name = format!("{PICTURES}/{:016x}-{kind}.png", hasher.finish());
+            let path = self.folder.join(&name);
+            image.save_png(&path)?;
+            self.saved.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
+            Ok::<_, Error>(name)
+        };
+        let mut pictures = Pictures::default();
+        if let Some(still) = &drawn.still {
+            pictures.picture = Some(save(still, "still")?);
+        }
+        if let Some((strip, seconds)) = drawn.preview {
+            let frames = strip.height / PREVIEW_SIZE[1];
+            pictures.preview = Some(Preview { picture: save(&strip, "moving")?, frames, seconds });
+        }
+        Ok(pictures)
+    }
+
+    /// Writes the page and the list from a line of JSON for each file, and returns the page's path.
+    pub fn finish(self, rows: &[String]) -> Result<PathBuf> {
+        // A device that has failed spoils every later picture, which is no fault of the models.
+        self.gpu.check()?;
+        let list = format!("[\n{}\n]\n", rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join(",\n"));
+        let [page_path, list_path] = [PAGE, LIST].map(|name| self.folder.join(name));
+        files::write_all([(&*page_path, page::with_models(&list).as_bytes()), (&*list_path, list.as_bytes())])?;
+        self.remove_earlier_pictures()?;
+        // Unloading a driver takes as long as several pictures, and the process is about to end.
+        std::mem::forget(self);
+        Ok(page_path)
+    }
+
+    fn remove_earlier_pictures(&self) -> Result<()> {
+        let folder = self.folder.join(PICTURES);
+        let saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        for entry in Disk.list(&folder)? {
+            let path = folder.join(&entry.name);
+            if entry.name.to_str().is_some_and(is_picture_name) && !saved.contains(&path) {
+                files::remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_picture_name(name: &str) -> bool {
+    name.split_at_checked(16).is_some_and(|(hash, end)| {
+        hash.bytes().all(|digit| digit.is_ascii_hexdigit()) && matches!(end, "-still.png" | "-moving.png")
+    })
+}
