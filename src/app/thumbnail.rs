@@ -89,7 +89,7 @@ impl Thumbnailer {
         let mut pixels = Vec::new();
         for (pose, shapes) in &shots.poses {
             let list = DrawList::new(pose, &shots.sight, &shots.style, shapes);
-            pixels.extend(self.capture.draw_async(list, [width, height], 4)?.pixels).await;
+            pixels.extend(self.capture.draw_async(list, [width, height], 4).await?.pixels);
         }
         Ok(Image::new(width, height * shots.poses.len() as u32, pixels))
     }

@@ -6,7 +6,7 @@ use super::extent::Extent;
 use crate::anim::Ray;
 pub(crate) use crate::asset::edit::Up;
 
-/// The tangent of half the vertical field of view, which is 45°.
+/// The tangent of half of 45°.
 pub(super) const HALF_FIELD: f64 = std::f64::consts::SQRT_2 - 1.0;
 
 /// How the user asks to see a model. What is left open is chosen to suit it.
@@ -54,6 +54,8 @@ pub struct Camera {
     pub(crate) pitch: f64,
     pub(crate) up: Up,
     pub(crate) orthographic: bool,
+    /// The tangent of half the vertical field of view.
+    pub(super) half_field: f64,
     depth: Depth,
 }
 
@@ -70,6 +72,7 @@ impl Camera {
             pitch,
             up: Up::Y,
             orthographic: false,
+            half_field: HALF_FIELD,
             depth: Depth::Between(near.into(), far.into()),
         }
     }
@@ -116,17 +119,17 @@ impl Camera {
     pub(super) fn far_point(&self, place: DVec2, size: [u32; 2]) -> DVec3 {
         let (near, far) = self.near_and_far();
         let depth = near.midpoint(far);
-        let top = HALF_FIELD * if self.orthographic { self.distance } else { depth };
+        let top = self.half_field * if self.orthographic { self.distance } else { depth };
         self.eye() + self.rotation() * DVec3::new(place.x * top * aspect(size), place.y * top, depth)
     }
 
     /// The world units that the picture spans from top to bottom, at the target.
     pub(crate) fn span(&self) -> f64 {
-        2.0 * HALF_FIELD * self.distance
+        2.0 * self.half_field * self.distance
     }
 
     pub(crate) fn set_span(&mut self, span: f64) {
-        self.distance = span / (2.0 * HALF_FIELD);
+        self.distance = span / (2.0 * self.half_field);
     }
 
     fn view(&self) -> DMat4 {
@@ -152,7 +155,7 @@ impl Camera {
         if self.orthographic {
             directx::orthographic(-top * aspect(size), top * aspect(size), -top, top, near, far)
         } else {
-            directx::perspective(2.0 * HALF_FIELD.atan(), aspect(size), near, far)
+            directx::perspective(2.0 * self.half_field.atan(), aspect(size), near, far)
         }
     }
 

@@ -8,6 +8,8 @@ use crate::anim::Player;
 
 /// The share of the picture that a framed model fills.
 const FILL: f64 = 0.88;
+/// The tangent of half of 30°.
+const STUDIO_HALF_FIELD: f64 = 0.267_949;
 /// A model is flat if its height is less than this share of its shorter side.
 const FLAT: f32 = 0.15;
 const PITCH_FOR_FLAT: f64 = 38.0;
@@ -25,13 +27,18 @@ impl Camera {
     }
 
     pub(crate) fn fit(extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
+        Self::fit_through(HALF_FIELD, extent, aim, size)
+    }
+
+    fn fit_through(half_field: f64, extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
         let (yaw, pitch) = match aim {
             Aim { yaw: None, pitch: None, .. } => best_angles(extent, aim.up),
             _ => (ANGLES[0].0, ANGLES[0].1),
         };
         let mut camera = Self::turned(yaw, pitch, aim.up).holding(extent).aimed(Aim { zoom: None, ..aim });
         camera.target = extent.centre;
-        let slopes = [HALF_FIELD * aspect(size) * FILL, HALF_FIELD * FILL];
+        camera.half_field = half_field;
+        let slopes = [half_field * aspect(size) * FILL, half_field * FILL];
         if !aim.turning {
             camera.target += camera.rotation() * centring(extent, &camera, slopes);
         }
@@ -49,8 +56,8 @@ impl Camera {
         camera
     }
 
-    /// As [`Self::fit`], but a flat model is seen from higher up, and the picture has equal room on opposite sides
-    /// even where perspective would push a deep model towards one edge.
+    /// As [`Self::fit`], through a longer lens. A flat model is seen from higher up, and the picture has equal room
+    /// on opposite sides even where perspective would push a deep model towards one edge.
     pub(crate) fn compose(extent: &Extent, mut aim: Aim, size: [u32; 2]) -> Self {
         if aim.yaw.is_none() && aim.pitch.is_none() {
             let (yaw, pitch) = best_angles(extent, aim.up);
@@ -60,7 +67,7 @@ impl Camera {
             aim.yaw = Some(yaw);
             aim.pitch = Some(if is_flat { pitch.max(PITCH_FOR_FLAT) } else { pitch });
         }
-        let mut camera = Self::fit(extent, Aim { zoom: None, ..aim }, size);
+        let mut camera = Self::fit_through(STUDIO_HALF_FIELD, extent, Aim { zoom: None, ..aim }, size);
         if !aim.turning && !aim.orthographic {
             camera.target += camera.rotation() * camera.slide_to_middle(extent).extend(0.0);
         }

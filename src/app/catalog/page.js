@@ -41,7 +41,7 @@ const twinsOf = (model) => copies.get(model.same_as ?? model.path);
 
 const filters = {
   All: () => true,
-  Animated: (model) => model.clips.length > 0,
+  Animated: (model) => model.clips.some((clip) => clip.seconds > 0),
   Broken: (model) => model.error !== null,
   Warnings: (model) => model.warnings.length > 0,
   "Missing textures": (model) => model.textures.some((texture) => texture.path === null),
@@ -60,7 +60,9 @@ function image(className, source) {
 
 function stage(model) {
   const made = element("span", "stage");
-  made.append(model.picture ? image("still", model.picture) : model.error ? "Cannot be shown" : "Nothing to draw");
+  if (model.picture) made.append(image("still", model.picture));
+  else if (model.error) made.append("Cannot be shown");
+  else made.append(model.clips.length > 0 ? "Only clips" : "Nothing to draw");
   if (model.preview) {
     const strip = image("strip", model.preview.picture);
     strip.style.animationDuration = `${model.preview.seconds}s`;
@@ -87,7 +89,7 @@ function card(model) {
     "card",
     stage(model),
     element("span", "line name", parts.at(-1)),
-    element("span", "line faint", parts.slice(0, -1).join("/")),
+    element("span", "line faint", parts.length > 2 ? `…/${parts.at(-2)}` : (parts.at(-2) ?? "")),
     element("span", "line faint", facts.join(" · ")),
   );
   made.title = parts.join("/");
