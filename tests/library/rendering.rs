@@ -135,3 +135,85 @@ fn indices_have_32_bits() {
     out.ints([far / 3 + 1]).ints((0..far + 3).step_by(3).flat_map(|first| [3, first, first + 1, first + 2])).close();
     assert_eq!(middle_row(&Model::from_bytes(&out.binary(false)).unwrap())[32][3], 255);
 }
+
+/// Loads `body` beside a picture of one row.
+fn with_image(loader: Loader, name: &str, row: &[[u8; 4]], body: &str) -> Model {
+    let folder = tempfile::tempdir().unwrap();
+    let image = image::RgbaImage::from_raw(row.len() as u32, 1, row.concat()).unwrap();
+    image.save_with_format(folder.path().join(name), image::ImageFormat::Png).unwrap();
+    loader.texture_dir(folder.path()).load_bytes(format!("xof 0303txt 0032 {body}").as_bytes()).unwrap()
+}
+
+fn flight_simulator(source: &str, destination: &str, more: &str) -> String {
+    format!(
+        "FS10Material {{ 1;1;1;1;; 0;0;0;; 5; 1;1; 0; 0;1;0; 0;0;0; 0;0;0; 64; \"{source}\";\"{destination}\"; {more} }}"
+    )
+}
+
+#[test]
+fn a_two_sided_material_is_lit_and_picked_from_behind() {
+    let sign = |more: &str| {
+        let material = format!("Material {{ 1;0;0;1;; 0; 0;0;0;; 0;0;0;; {} }}", flight_simulator("One", "Zero", more));
+        Pose::rest(&text(&square(0.0, &format!("MeshMaterialList {{ 1; 1; 0; {material} }}"))).unwrap())
+    };
+    let mut renderer = renderer();
+    let mut seen = |pose: &Pose, z| {
+        let camera = Camera::look_at([0.0, 0.0, z], [0.0; 3], 1.0, 50.0);
+        let color = renderer.snapshot(pose, &camera, Picture::new([8, 8]).background([0; 4])).unwrap().pixels()[36];
+        (color, pose.pick(camera.ray([4.0, 4.0], [8, 8])).is_some())
+    };
+    let front = seen(&sign(""), -4.0);
+    assert!(front.0[0] > 200 && front.1);
+    assert_eq!(seen(&sign(""), 4.0), ([0; 4], false));
+    assert_eq!(seen(&sign("DoubleSidedMaterial { 1; }"), 4.0), front);
+    assert_eq!(seen(&sign("DoubleSidedMaterial { 1; }"), -4.0), front);
+}
+
+#[test]
+fn opaque_blending_shows_the_colour_of_clear_texels() {
+    let texture = "TextureFilename { \"t.png\"; }";
+    let opaque = square(0.1, &glowing("1;1;1", 0.5, &format!("{texture} {}", flight_simulator("One", "Zero", ""))));
+    let row = [[200, 100, 0, 0], [200, 100, 0, 90]];
+    assert_color(middle_row(&with_image(Loader::new(), "t.png", &row, &opaque))[8], [200, 100, 0, 255]);
+
+    // The same image, blended in front of it.
+    let both = square(0.0, &glowing("0;0;0", 1.0, texture)) + &opaque;
+    let darkened = middle_row(&with_image(Loader::new(), "t.png", &[[200, 100, 0, 128]; 2], &both))[8];
+    assert!(darkened[0] >= 98 && darkened[0] < 190 && darkened[3] == 255, "{darkened:?}");
+}
+
+#[test]
+fn additive_surfaces_brighten_what_is_behind_them_and_hide_nothing() {
+    let glow = |z| square(z, &glowing("0.25;0.5;0", 1.0, &flight_simulator("One", "One", "")));
+    let wall = square(0.2, &glowing("0.25;0;1", 1.0, ""));
+    assert_color(middle_row(&text(&(glow(0.0) + &wall)).unwrap())[32], [128, 128, 255, 255]);
+    assert_color(middle_row(&text(&(glow(0.0) + &glow(0.1) + &wall)).unwrap())[32], [191, 255, 255, 255]);
+    assert_color(middle_row(&text(&(glow(0.3) + &wall)).unwrap())[32], [64, 0, 255, 255]);
+    assert_color(middle_row(&text(&glow(0.0)).unwrap())[32], [128, 255, 0, 128]);
+}
+
+#[test]
+fn a_sphere_map_goes_by_the_normal_and_multiplies_or_adds() {
+    let row = [[[0, 128, 0, 255]; 8], [[255, 0, 100, 255]; 8]].concat();
+    let turned_outwards = "MeshNormals { 2; -0.7;0;-0.7;, 0.7;0;-0.7;; 1; 4;0,1,1,0;; }";
+    for (name, left, right) in
+        [("s.sph", [0, 64, 0, 255], [128, 0, 50, 255]), ("s.spa", [128, 255, 128, 255], [255, 128, 228, 255])]
+    {
+        let material = glowing("0.5;0.5;0.5", 1.0, &format!("TextureFilename {{ \"{name}\"; }}"));
+        let body = square(0.0, &format!("{turned_outwards} {material}"));
+        let drawn = middle_row(&with_image(Loader::new(), name, &row, &body));
+        for x in [8, 24] {
+            assert_color(drawn[x], left);
+            assert_color(drawn[63 - x], right);
+        }
+    }
+}
+
+#[test]
+fn a_nearest_texture_has_square_texels_and_still_repeats() {
+    let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
+    let body = square(0.0, &glowing("1;1;1", 1.0, "TextureFilename { \"t.png\"; }"));
+    let row = middle_row(&with_image(Loader::new().nearest(true), "t.png", &[red, blue], &body));
+    assert_eq!([row[2], row[14], row[18], row[30], row[34], row[62]], [red, red, blue, blue, red, blue]);
+    assert_ne!(middle_row(&with_image(Loader::new(), "t.png", &[red, blue], &body))[14], red);
+}

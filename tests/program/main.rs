@@ -12,5 +12,6 @@ mod movies;
 mod reports;
 mod shell;
 mod sprites;
+mod studio;
 #[cfg(target_os = "linux")]
 mod window;
