@@ -33,44 +33,22 @@ impl Extent {
         player.set_repeat(Repeat::Once);
         player.seek_tick(span.start);
 
-        let mut points = Vec::new();
-        player.pose().each_point(|point| points.push(point.into()));
-        let areas = areas(player.pose());
-        let outermost = |pose: &Pose| pose.model().meshes().iter().map(outermost_vertices).collect::<Vec<_>>();
-        let outermost = if keys.is_empty() { Vec::new() } else { player.pose().with_props().map(outermost).collect() };
-        let gather = |pose: &Pose, points: &mut Vec<Vec3>| {
-            for (pose, vertices) in pose.with_props().zip(&outermost) {
-                for instance in pose.model().instances() {
-                    let posed = |&vertex: &u32| Vec3::from(pose.position(instance, vertex as usize));
-                    points.extend(vertices[instance.mesh.index()].iter().map(posed));
-                }
-            }
-            if pose.model().instances().is_empty() {
-                points.extend(pose.worlds.iter().map(|world| Vec3::from(world.translation)));
-            }
-        };
-        let before = points.len();
-        gather(player.pose(), &mut points);
-        let cost = (points.len() - before + player.model().frames().len()).max(1);
+        let mut gathered = Gathered::at_first(player.pose(), !keys.is_empty());
+        let cost = (gathered.add(player.pose()) + player.model().frames().len()).max(1);
         for tick in moments(&keys, span, (POINTS / cost).clamp(*MOMENTS.start(), *MOMENTS.end())) {
             player.seek_tick(tick);
-            gather(player.pose(), &mut points);
+            gathered.add(player.pose());
         }
-        points.retain(|point| point.is_finite());
-        Self::around(points, areas)
+        gathered.finish()
     }
 
-    /// Every vertex of some poses of one model, of which there is at least one.
+    /// As [`Self::of`], for some poses of one model, of which there is at least one.
     pub fn of_poses(poses: &[Pose]) -> Self {
-        let mut points = Vec::new();
+        let mut gathered = Gathered::at_first(&poses[0], poses.len() > 1);
         for pose in poses {
-            pose.each_point(|point| points.push(point.into()));
-            if pose.model().instances().is_empty() {
-                points.extend(pose.worlds.iter().map(|world| Vec3::from(world.translation)));
-            }
+            gathered.add(pose);
         }
-        points.retain(|point| point.is_finite());
-        Self::around(points, areas(&poses[0]))
+        gathered.finish()
     }
 
     /// This extent, grown to hold `other` too. `None` if it holds it already.
@@ -103,6 +81,44 @@ impl Extent {
             points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(*point), max.max(*point)));
         let (centre, radius) = (min.as_dvec3().midpoint(max.as_dvec3()), min.as_dvec3().distance(max.as_dvec3()) / 2.0);
         Self { points, bounds: Bounds { min: min.into(), max: max.into() }, centre, radius, areas }
+    }
+}
+
+/// The points of an extent so far.
+struct Gathered {
+    points: Vec<Vec3>,
+    areas: Vec<DVec3>,
+    /// For each mesh of the model and of each prop, the vertices that are followed.
+    outermost: Vec<Vec<Vec<u32>>>,
+}
+
+impl Gathered {
+    fn at_first(pose: &Pose, will_move: bool) -> Self {
+        let mut points = Vec::new();
+        pose.each_point(|point| points.push(point.into()));
+        let outermost = |pose: &Pose| pose.model().meshes().iter().map(outermost_vertices).collect();
+        let outermost = if will_move { pose.with_props().map(outermost).collect() } else { Vec::new() };
+        Self { points, areas: areas(pose), outermost }
+    }
+
+    /// Returns how many points that was.
+    fn add(&mut self, pose: &Pose) -> usize {
+        let before = self.points.len();
+        for (pose, vertices) in pose.with_props().zip(&self.outermost) {
+            for instance in pose.model().instances() {
+                let posed = |&vertex: &u32| Vec3::from(pose.position(instance, vertex as usize));
+                self.points.extend(vertices[instance.mesh.index()].iter().map(posed));
+            }
+        }
+        if pose.model().instances().is_empty() {
+            self.points.extend(pose.worlds.iter().map(|world| Vec3::from(world.translation)));
+        }
+        self.points.len() - before
+    }
+
+    fn finish(mut self) -> Extent {
+        self.points.retain(|point| point.is_finite());
+        Extent::around(self.points, self.areas)
     }
 }
 
