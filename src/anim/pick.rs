@@ -37,7 +37,7 @@ pub struct Hit {
 }
 
 impl Pose {
-    /// The nearest front face that `ray` hits, as the picture would show it. Texture alpha is not considered.
+    /// The nearest face that `ray` hits, from a side that the picture would show. Texture alpha is not considered.
     ///
     /// ```
     /// # let model = xplay::Model::load("data/knight.x")?;
@@ -70,6 +70,8 @@ impl Pose {
                     subsets.flat_map(|(subset, run)| run.triangles().map(move |triangle| (subset, triangle)))
                 {
                     let corners = mesh.triangles[triangle].map(|vertex| points[vertex as usize].as_dvec3());
+                    let material = &pose.model().materials()[mesh.subsets[subset].material.index()];
+ let two_sided = two_sided || material.two_sided;
                     let Some((distance, shares)) = intersect(origin, direction, corners, two_sided) else { continue };
                     if distance < limit {
                         limit = distance;

@@ -130,3 +130,8 @@ pub(crate) fn create_folder(folder: &Path) -> Result<()> {
 pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok()
 }
+
+#[cfg(feature = "cli")]
+pub(crate) fn remove_file(path: &Path) -> Result<()> {
+    std::fs::remove_file(path).map_err(|cause| Error::io("remove the file", path, &cause))
+}

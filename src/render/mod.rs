@@ -10,6 +10,7 @@ mod painter;
 mod pipelines;
 mod plan;
 mod snapshot;
+mod textures;
 
 pub(crate) use capture::Capture;
 pub(crate) use device::Gpu;

@@ -8,15 +8,15 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Gpu;
 use super::pipelines::Sphere;
+use super::textures::{Textures, WHITE};
 use crate::anim::Pose;
 use crate::diagnostic::{Error, Result};
-use crate::images::{Level, premultiplied_levels};
-use crate::scene::{FrameId, Image, Influence, Mesh, Model, Scene, Skin};
+use crate::scene::{Blend, FrameId, Influence, Mesh, Model, Scene, Skin};
 use crate::view::Part;
 
 /// The width of the shader's tables.
 const ROW: usize = 1024;
-const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
+pub(super) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -65,7 +65,6 @@ pub(crate) struct GpuModel {
     /// Two indices for each of `indices`, made when a wireframe is first drawn.
     pub(super) edges: Option<wgpu::Buffer>,
     pub(super) tables: wgpu::BindGroup,
-    /// The first is plain white.
     pub(super) textures: Vec<wgpu::BindGroup>,
     palette: wgpu::Texture,
     palette_texels: Vec<Vec4>,
@@ -82,9 +81,10 @@ impl GpuModel {
     }
 
     fn upload(gpu: &Gpu, model: &Model, texture_side: u32) -> Result<Self> {
-        let (mut vertices, mut more) =
-            (Vec::with_capacity(model.meshes().iter().map(|mesh| mesh.positions.len()).sum()), Vec::new());
-        let (mut starts, mut triangles) = (Vec::new(), 0);
+        let mut vertices = Vec::with_capacity(model.meshes().iter().map(|mesh| mesh.positions.len()).sum());
+        let mut more = Vec::new();
+        let mut starts = Vec::new();
+        let mut triangles = 0;
         for mesh in model.meshes() {
             starts.push((vertices.len() as u32, triangles));
             triangles += mesh.triangles.len();
@@ -93,13 +93,13 @@ impl GpuModel {
         let influences = model.meshes().iter().flat_map(|mesh| &mesh.skin).flat_map(Skin::iter);
         let bones = influences.map(<[_]>::len).max().unwrap_or(1).min(5) as u8;
 
-        let (textures, texture_of) = upload_textures(gpu, model, texture_side);
+        let mut textures = Textures::new(gpu, model, texture_side);
         let (mut parts, mut part_data) = (Vec::new(), Vec::new());
         for part in Part::all(model) {
-            let (instance, material) =
-                (&model.instances()[part.instance.index()], &model.materials()[part.material.index()]);
-            let (mesh, (first_vertex, first_triangle)) =
-                (&model.meshes()[instance.mesh.index()], starts[instance.mesh.index()]);
+            let instance = &model.instances()[part.instance.index()];
+            let material = &model.materials()[part.material.index()];
+            let mesh = &model.meshes()[instance.mesh.index()];
+            let (first_vertex, first_triangle) = starts[instance.mesh.index()];
             part_data.push(PartData {
                 // Vertex colours take the place of the diffuse colour.
                 diffuse: if mesh.colors.is_empty() { material.diffuse } else { [1.0; 4] },
@@ -111,15 +111,21 @@ impl GpuModel {
             });
             let Range { start, end } = mesh.subsets[part.subset].triangles;
             let indices = 3 * (first_triangle + start) as u32..3 * (first_triangle + end) as u32;
+            let sphere_map = textures.sphere_map(material);
+            let sphere = match material.sphere.filter(|_| sphere_map != WHITE) {
+                Some(map) if map.adds => Sphere::Added,
+                Some(_) => Sphere::Multiplied,
+                None => Sphere::None,
+            };
             parts.push(GpuPart {
                 part,
                 indices,
                 first_vertex,
-                texture: material.texture.map_or(0, |id| texture_of[id.index()]),
-                sphere_map: 0,
-                sphere: Sphere::None,
-                two_sided: false,
-                additive: false,
+                texture: textures.diffuse(material),
+                sphere_map,
+                sphere,
+                two_sided: material.two_sided,
+                additive: material.blend == Blend::Additive,
             });
         }
 
@@ -136,7 +142,7 @@ impl GpuModel {
             indices: gpu.filled_buffer(&all_triangles(model).collect::<Vec<_>>(), BufferUsages::INDEX)?,
             edges: None,
             tables: gpu.bind(1, &views.each_ref().map(BindingResource::TextureView)),
-            textures,
+            textures: textures.groups,
             palette,
             palette_texels,
         })
@@ -216,51 +222,4 @@ fn table<T: bytemuck::Pod>(gpu: &Gpu, mut texels: Vec<T>, format: TextureFormat)
     let texture = gpu.texture(size, format, SAMPLED, 1, 1);
     gpu.write_texture(&texture, 0, size, bytemuck::cast_slice(&texels));
     Ok((texture, texels))
-}
-
-/// The bind groups, and the index in them of each of the model's textures.
-fn upload_textures(gpu: &Gpu, model: &Model, side: u32) -> (Vec<wgpu::BindGroup>, Vec<usize>) {
-    let square_pixels = gpu.device.create_sampler(&Default::default());
-    let filtered = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: wgpu::AddressMode::Repeat,
-        address_mode_v: wgpu::AddressMode::Repeat,
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    });
-    let upload = |image: &Image, crisp: bool| {
-        let levels: Vec<Level> = premultiplied_levels(image, side).take(if crisp { 1 } else { usize::MAX }).collect();
-        let texture = gpu.texture(
-            [levels[0].width, levels[0].height],
-            TextureFormat::Rgba8Unorm,
-            SAMPLED,
-            levels.len() as u32,
-            1,
-        );
-        for (number, level) in (0..).zip(&levels) {
-            gpu.write_texture(&texture, number, [level.width, level.height], level.pixels.as_flattened());
-        }
-        let view = texture.create_view(&Default::default());
-        gpu.bind(
-            2,
-            &[
-                BindingResource::TextureView(&view),
-                BindingResource::Sampler(if crisp { &square_pixels } else { &filtered }),
-            ],
-        )
-    };
-    let mut groups = vec![upload(&Image::new(1, 1, vec![[255; 4]]), false)];
-    // Several spellings can name one image.
-    let mut uploaded = std::collections::HashMap::new();
-    let texture_of = model.textures().iter().map(|texture| {
-        texture.image().map_or(0, |image| {
-            *uploaded.entry(std::ptr::from_ref(image)).or_insert_with(|| {
-                groups.push(upload(image, texture.crisp));
-                groups.len() - 1
-            })
-        })
-    });
-    let texture_of = texture_of.collect();
-    (groups, texture_of)
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use crate::anim::Pose;
-use crate::scene::{Alpha, InstanceId, MaterialId, Mesh, Model, Subset};
+use crate::scene::{Alpha, Blend, InstanceId, MaterialId, Mesh, Model, Subset};
 
 /// Up to this many translucent triangles are sorted as one list. More are sorted by subset first, because each
 /// change of subset is a draw call.
@@ -22,6 +22,11 @@ pub(crate) enum Coverage {
 impl Coverage {
     pub fn of(model: &Model, mesh: &Mesh, subset: &Subset) -> Self {
         let material = &model.materials()[subset.material.index()];
+        match material.blend {
+            Blend::Opaque => return Self::Opaque,
+            Blend::Additive => return Self::Translucent,
+            Blend::ByAlpha => {}
+        }
         let (least, most) = if mesh.colors.is_empty() {
             (material.diffuse[3], material.diffuse[3])
         } else {

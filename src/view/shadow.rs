@@ -6,7 +6,7 @@ use super::Visible;
 use super::floor::Floor;
 use super::shapes::ShapeVertex;
 use crate::anim::Pose;
-use crate::scene::InstanceId;
+use crate::scene::{Blend, InstanceId, Material};
 
 /// The most cells on a side of the map.
 pub(crate) const SHADOW_SIDE: usize = 80;
@@ -73,6 +73,14 @@ impl Shadow {
     }
 }
 
+fn blocks_light(material: &Material) -> bool {
+    match material.blend {
+        Blend::Opaque => true,
+        Blend::Additive => false,
+        Blend::ByAlpha => material.diffuse[3] >= 0.5,
+    }
+}
+
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
 
 /// For each cell, the height of the lowest surface above it.
@@ -93,7 +101,8 @@ impl Heights {
                 }
                 let mesh = pose.parts(instance).0;
                 for (index, subset) in mesh.subsets.iter().enumerate() {
-                    if number == 0 && !visible.shows(InstanceId::new(id), index) {
+                    let is_hidden = number == 0 && !visible.shows(InstanceId::new(id), index);
+ if is_hidden || !blocks_light(&pose.model().materials()[subset.material.index()]) {
                         continue;
                     }
                     for &[a, b, c] in &mesh.triangles[subset.triangles()] {

@@ -128,7 +128,7 @@ impl Catalog {
         for entry in Disk.list(&folder)? {
             let path = folder.join(&entry.name);
             if entry.name.to_str().is_some_and(is_picture_name) && !saved.contains(&path) {
-                files::remove(&path)?;
+                files::remove_file(&path)?;
             }
         }
         Ok(())

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let loader = args.search.loader();
     let items = in_path_order(args.batch.items(&args.batch.paths()));
     let paths: Vec<&Path> = items.iter().map(|item| item.path.as_path()).collect();
-    let contents = contents(&crate::files::Disk, &paths);
+    let contents = contents(&*loader.files, &paths);
     if contents.iter().all(|content| content.bytes.is_none()) {
         // Not one file is there, so a path is mistyped. An earlier catalog is worth more than an empty one.
         let item = &items[0];

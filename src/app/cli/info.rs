@@ -118,28 +118,28 @@ fn tree(out: &mut String, model: &Model) -> fmt::Result {
 }
 
 #[derive(Serialize)]
-struct Summary<'a> {
+pub(super) struct Summary<'a> {
     encoding: &'static str,
     code_page: &'static str,
-    meshes: usize,
-    triangles: usize,
-    materials: usize,
-    frames: Vec<Frame<'a>>,
-    clips: Vec<Clip<'a>>,
-    textures: Vec<Texture<'a>>,
-    bounds: Option<Bounds>,
-    warnings: Vec<JsonWarning<'a>>,
+    pub meshes: usize,
+    pub triangles: usize,
+    pub materials: usize,
+    pub frames: Vec<Frame<'a>>,
+    pub clips: Vec<Clip<'a>>,
+    pub textures: Vec<Texture<'a>>,
+    pub bounds: Option<Bounds>,
+    pub warnings: Vec<JsonWarning<'a>>,
 }
 
 #[derive(Serialize)]
-struct Frame<'a> {
+pub(super) struct Frame<'a> {
     name: &'a str,
     parent: Option<usize>,
     world: [f32; 16],
 }
 
 #[derive(Serialize)]
-struct Clip<'a> {
+pub(super) struct Clip<'a> {
     name: &'a str,
     ticks: u32,
     ticks_per_second: serde_json::Value,
@@ -147,19 +147,19 @@ struct Clip<'a> {
 }
 
 #[derive(Serialize)]
-struct Texture<'a> {
+pub(super) struct Texture<'a> {
     name: &'a str,
     path: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
-struct Bounds {
+pub(super) struct Bounds {
     min: [f32; 3],
     max: [f32; 3],
 }
 
 impl<'a> Summary<'a> {
-    fn new(pose: &'a Pose, warnings: &'a [Warning]) -> Self {
+    pub fn new(pose: &'a Pose, warnings: &'a [Warning]) -> Self {
         let model = pose.model();
         let frames = model.frames().iter().enumerate().map(|(index, frame)| Frame {
             name: frame.name(),
