@@ -71,7 +71,7 @@ impl Pose {
                 {
                     let corners = mesh.triangles[triangle].map(|vertex| points[vertex as usize].as_dvec3());
                     let material = &pose.model().materials()[mesh.subsets[subset].material.index()];
- let two_sided = two_sided || material.two_sided;
+                    let two_sided = two_sided || material.two_sided;
                     let Some((distance, shares)) = intersect(origin, direction, corners, two_sided) else { continue };
                     if distance < limit {
                         limit = distance;

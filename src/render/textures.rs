@@ -35,7 +35,8 @@ pub(super) struct Textures<'a> {
 
 impl<'a> Textures<'a> {
     pub fn new(gpu: &'a Gpu, model: &'a Model, side: u32) -> Self {
-        let mut textures = Self { gpu, model, side, groups: Vec::new(), samplers: HashMap::new(), uploaded: HashMap::new() };
+        let mut textures =
+            Self { gpu, model, side, groups: Vec::new(), samplers: HashMap::new(), uploaded: HashMap::new() };
         textures.upload(&Image::new(1, 1, vec![[255; 4]]), Sampling::Smooth, false);
         textures
     }

@@ -102,7 +102,7 @@ impl Heights {
                 let mesh = pose.parts(instance).0;
                 for (index, subset) in mesh.subsets.iter().enumerate() {
                     let is_hidden = number == 0 && !visible.shows(InstanceId::new(id), index);
- if is_hidden || !blocks_light(&pose.model().materials()[subset.material.index()]) {
+                    if is_hidden || !blocks_light(&pose.model().materials()[subset.material.index()]) {
                         continue;
                     }
                     for &[a, b, c] in &mesh.triangles[subset.triangles()] {

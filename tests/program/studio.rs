@@ -75,7 +75,7 @@ fn the_gradient_runs_through_every_tile_and_the_grid_fades() {
     let strongest = |xs: std::ops::Range<u32>| {
         xs.flat_map(|x| (90..110).map(move |y| (x, y))).map(|(x, y)| grid.get_pixel(x, y)[3]).max()
     };
-    let [near, far, beyond] = [128..134, 160..166, 190..200].map(strongest);
+    let [near, far, beyond] = [128..134, 146..152, 170..200].map(strongest);
     assert!(near > far && far > Some(0) && beyond == Some(0), "{near:?}, {far:?}, {beyond:?}");
 }
 
