@@ -46,4 +46,4 @@ const showTitle = () => (document.title = canvas().getAttribute("alt"));
 new MutationObserver(showTitle).observe(canvas(), { attributeFilter: ["alt"] });
 
 setBusy("Starting xplay");
-start().catch((error) => stopped(`the program cannot be loaded (${error.message}).`));
+start({ module_or_path: "xplay_bg.wasm" }).catch((error) => stopped(`the program cannot be loaded (${error.message}).`));
