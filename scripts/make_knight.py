@@ -297,7 +297,7 @@ def main():
     body = block("Frame Knight", frame("Hips"), block("Frame Body", knight().text("Body", BONES)))
     clips = clip("Idle", idle, 72, 6) + clip("Walk", walk, 32, 2) + clip("Attack", attack, 28, 1)
     (DATA / "knight.x").write_bytes((header + TEMPLATES + body + block("AnimTicksPerSecond", "30;\n") + clips).encode())
-    (DATA / "sword.x").write_bytes((header + sword().text("Sword")).encode())
+    (DATA / "sword.x").write_bytes((header + sword().text("Longsword")).encode())
     write_texture()
 
 
