@@ -7,6 +7,9 @@ use xplay::{ClipId, InstanceId, Model, Player, Pose};
 /// The corners of the triangle that most of the small files hold.
 pub const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [0.0, 2.0, 0.0], [1.0, 0.0, 0.0]];
 
+/// [`TRIANGLE`] as text.
+pub const MESH: &str = "Mesh { 3; 0;0;0;, 0;2;0;, 1;0;0;; 1; 3;0,1,2;; }";
+
 pub fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
@@ -41,6 +44,12 @@ pub fn text(body: &str) -> xplay::Result<Model> {
     Model::from_bytes(format!("xof 0303txt 0032\n{body}").as_bytes())
 }
 
+pub fn asset(body: &str) -> xplay::Asset {
+    let files = xplay::MemoryFiles::new();
+    files.insert("model.x", format!("xof 0303txt 0032\n{body}").into_bytes());
+    xplay::Loader::new().files(&files).load_asset("model.x").unwrap()
+}
+
 #[track_caller]
 pub fn assert_near(got: &[f32], want: &[f32]) {
     let near = got.len() == want.len() && got.iter().zip(want).all(|(got, want)| (got - want).abs() < 2e-4);
@@ -73,6 +82,19 @@ pub fn triangles(pose: &Pose) -> Vec<[[f32; 3]; 3]> {
 #[track_caller]
 pub fn assert_drawn(model: &Model, want: &[[[f32; 3]; 3]]) {
     assert_near(triangles(&Pose::rest(model)).as_flattened().as_flattened(), want.as_flattened().as_flattened());
+}
+
+/// The same triangles in any order, each with its corners running the same way round.
+#[track_caller]
+pub fn assert_same_triangles(got: &[[[f32; 3]; 3]], want: &[[[f32; 3]; 3]]) {
+    assert_eq!(got.len(), want.len());
+    let near = |a: &[f32; 3], b: &[f32; 3]| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= 2e-4 * b.abs().max(1.0));
+    let mut left = std::collections::VecDeque::from(got.to_vec());
+    for wanted in want {
+        let is_it = |own: &[[f32; 3]; 3]| (0..3).any(|turn| (0..3).all(|at| near(&own[(at + turn) % 3], &wanted[at])));
+        let place = left.iter().position(is_it).unwrap_or_else(|| panic!("{wanted:?} is missing"));
+        left.remove(place);
+    }
 }
 
 /// [`TRIANGLE`], moved.

@@ -4,17 +4,23 @@ mod cases;
 mod common;
 mod container;
 mod damage;
+mod edits;
+mod engine_data;
 mod flipbook;
+#[cfg(feature = "export")]
+mod for_engines;
 #[cfg(feature = "export")]
 mod gltf;
 mod meaning;
 mod picking;
 mod player;
 mod properties;
+mod references;
 #[cfg(feature = "render")]
 mod rendering;
 #[cfg(feature = "export")]
 mod resave;
+mod salvage;
 mod spelling;
 #[path = "../support/mod.rs"]
 mod support;

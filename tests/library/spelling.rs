@@ -6,14 +6,24 @@ use crate::common::*;
 
 #[test]
 fn each_spelling_gives_the_same_triangle() {
-    let names = "separators comments line_ends_cr byte_order_mark utf_16 padded_end type_case odd_names numbers \
+    let names = "separators comments line_ends_cr byte_order_mark utf_16 padded_end type_case numbers \
                  empty_arrays templates unknown_objects shift_jis";
     names.split(' ').for_each(|name| assert_drawn(&format(name, &[]), &[TRIANGLE]));
+    assert_drawn(&format("odd_names", &["refused-name"]), &[TRIANGLE]);
 }
 
 #[test]
 fn names_are_kept_whole() {
-    let names = |file| format(file, &[]).frames().iter().map(Frame::name).collect::<Vec<_>>().join("|");
+    let names = |file| {
+        Loader::new()
+            .load(data(&format!("format/{file}.x")))
+            .unwrap()
+            .frames()
+            .iter()
+            .map(Frame::name)
+            .collect::<Vec<_>>()
+            .join("|")
+    };
     assert_eq!(names("odd_names"), "a-b.c&d|3ds|Größe|");
     assert_eq!(names("utf_16"), "箱");
     assert_eq!(names("shift_jis"), "ボーン|マント");
@@ -55,5 +65,22 @@ fn lines_are_counted_whatever_ends_them() {
         let model =
             xplay::Model::from_bytes(["xof 0303txt 0032", "// one", "Mesh { 0; 0; }", "}"].join(end).as_bytes());
         assert_eq!(model.unwrap().warnings()[0].location(), Some(Location::Line(4)), "{end:?}");
+    }
+}
+
+#[test]
+fn the_second_half_of_a_chinese_letter_is_no_brace() {
+    for (page, names) in [(encoding_rs::BIG5, "左腳|右腳|背包|骨架"), (encoding_rs::GBK, "亄亇|左腿丂|皚皗")]
+    {
+        let frames: String = names.split('|').map(|name| format!("Frame {name} {{\n{MESH}\n}}\n")).collect();
+        let files = xplay::MemoryFiles::new();
+        files.insert("a.x", page.encode(&format!("xof 0303txt 0032\n{frames}")).0.into_owned());
+        let guessing = Loader::new().files(&files);
+        let told = guessing.clone().code_page(page.name());
+        for loader in [&told, &guessing].into_iter().take(if page == encoding_rs::BIG5 { 2 } else { 1 }) {
+            let model = loader.load("a.x").unwrap();
+            assert_eq!(model.frames().iter().map(Frame::name).collect::<Vec<_>>().join("|"), names);
+            assert_eq!((model.instances().len(), codes(&model)), (model.frames().len(), vec![]));
+        }
     }
 }

@@ -153,7 +153,7 @@ pub(super) struct PictureArgs {
     samples: Option<u32>,
     /// A colour, or transparent [default: 808080; for bake, transparent]
     #[arg(long, value_name = "RRGGBB", value_parser = values::background)]
-    background: Option<[u8; 4]>,
+    pub background: Option<[u8; 4]>,
 }
 
 impl PictureArgs {

@@ -42,6 +42,8 @@ pub(crate) struct Shared {
     foreign: HashSet<Key>,
     objects: HashMap<(Key, Kind), ForeignObject>,
     repeated_items: usize,
+    /// How many objects are being read again, one inside another.
+    nesting: usize,
 }
 
 pub(crate) fn following_references(mut parse: impl FnMut(&mut Shared) -> Reading) -> Reading {
@@ -134,13 +136,20 @@ impl<T: Tokens> Parser<'_, T> {
         if self.shared.repeated_items > limits::FOREIGN_TOKENS {
             return Err(Error::limit(limits::FOREIGN_TOKENS, "tokens that references repeat").at(reference.at));
         }
+        if self.shared.nesting == limits::REFERENCE_DEPTH {
+            return Err(Error::limit(limits::REFERENCE_DEPTH, "references inside objects that are referred to")
+                .at(reference.at));
+        }
+        self.shared.nesting += 1;
         let at = object.label.at.unwrap_or(Location::Offset(0));
         let Self { document, warnings, scopes, progress, shared, .. } = self;
         let tokens = &mut Replay { items: &object.items, closed: false, at };
         let mut parser = Parser { tokens, document, warnings, scopes, progress, shared };
         let word = object.kind.written();
         parser.open(word, Kind::named(word), Label { order: reference.order, ..object.label.clone() })?;
-        parser.run()
+        parser.run()?;
+        self.shared.nesting -= 1;
+        Ok(())
     }
 }
 
