@@ -3,9 +3,6 @@
 use crate::anim::Repeat;
 use crate::diagnostic::{Error, Result};
 
-/// The most cells in a flip-book.
-const MOST_CELLS: usize = 65_536;
-
 /// One picture of a [`Flipbook`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,10 +29,12 @@ pub struct Flipbook {
     /// The tick at which each step starts, and then the total.
     pub(crate) starts: Vec<u32>,
     pub(crate) ticks_per_second: f64,
-    repeat: Repeat,
+    pub(crate) repeat: Repeat,
 }
 
 impl Flipbook {
+    pub(crate) const MOST_CELLS: usize = 65_536;
+
     /// Separate images of the given widths and heights, each shown for `interval` seconds.
     pub fn images(sizes: &[[u32; 2]], interval: f64) -> Result<Self> {
         Self::evenly(sizes.iter().map(|&[width, height]| [0, 0, width, height]), interval)
@@ -74,7 +73,7 @@ impl Flipbook {
             )));
         }
         let cells =
-            rectangles.take(MOST_CELLS + 1).enumerate().map(|(index, rectangle)| (Cell { index, rectangle }, 1));
+            rectangles.take(Self::MOST_CELLS + 1).enumerate().map(|(index, rectangle)| (Cell { index, rectangle }, 1));
         Self::timed(cells.collect(), 1.0 / interval)
     }
 
@@ -83,8 +82,8 @@ impl Flipbook {
         if steps.is_empty() {
             return Err(Error::argument("there are no frames; use at least one"));
         }
-        if steps.len() > MOST_CELLS {
-            return Err(Error::limit(MOST_CELLS, "frames in a flip-book"));
+        if steps.len() > Self::MOST_CELLS {
+            return Err(Error::limit(Self::MOST_CELLS, "frames in a flip-book"));
         }
         let mut book = Self { steps, starts: Vec::new(), ticks_per_second, repeat: Repeat::Loop };
         book.sum_lengths();

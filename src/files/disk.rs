@@ -7,7 +7,7 @@ use super::{Entry, Files, Input, Kind};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Disk;
+pub(super) struct Disk;
 
 impl Files for Disk {
     fn open(&self, path: &Path) -> Result<Input> {
@@ -28,6 +28,21 @@ impl Files for Disk {
     fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
         let entries = folder.read_dir().map_err(|cause| Error::io("read the folder", folder, &cause))?;
         Ok(entries.flatten().filter_map(|entry| describe(&entry)).collect())
+    }
+
+    #[cfg(feature = "zip")]
+    fn version(&self, path: &Path) -> Option<u128> {
+        let metadata = path.metadata().ok()?;
+        let changed = metadata.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        Some(changed.unwrap_or_default().as_nanos() << 32 ^ u128::from(metadata.len()))
+    }
+
+    #[cfg(feature = "images")]
+    fn reach(&self, folder: &Path) -> super::Reach {
+        match folder.canonicalize() {
+            Ok(folder) if !holds_unrelated_things(&folder) => super::Reach::Ordinary,
+            _ => super::Reach::TooWide,
+        }
     }
 }
 
@@ -50,4 +65,30 @@ fn kind_of(file_type: FileType) -> Kind {
 /// Whether two paths mean one file.
 pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
     one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// A drive, a home folder, or a place where downloads and programs gather. `folder` is canonical.
+#[cfg(feature = "images")]
+fn holds_unrelated_things(folder: &Path) -> bool {
+    use std::path::PathBuf;
+    use std::sync::LazyLock;
+
+    const GATHERING_PLACES: &[&str] =
+        &["Downloads", "Desktop", "Documents", "Pictures", "OneDrive", "Program Files", "Program Files (x86)"];
+    const ABOVE_HOMES_AND_DRIVES: &[&str] = &["/home", "/Users", "/mnt", "/media", "/Volumes"];
+    static OWN: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let folders = [std::env::home_dir(), Some(std::env::temp_dir())];
+        folders.iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect()
+    });
+
+    let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else { return true };
+    OWN.iter().any(|own| own.starts_with(folder))
+        || GATHERING_PLACES.iter().any(|place| name == *place)
+        || ABOVE_HOMES_AND_DRIVES.iter().map(Path::new).any(|above| above == parent || above == folder)
+}
+
+/// 0 for what is no file of its own.
+#[cfg(feature = "cli")]
+pub(crate) fn size_on_disk(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
 }

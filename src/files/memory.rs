@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Entry, Files, Input, Kind};
 use crate::diagnostic::{Error, Result};
 
-type Tree = BTreeMap<PathBuf, Arc<[u8]>>;
+/// Each file with its version.
+type Tree = BTreeMap<PathBuf, (Arc<[u8]>, usize)>;
 
 /// A set of files in memory, from which a [`Loader`](crate::Loader) can read a model with its textures and clips.
 ///
-/// Paths are relative to one root, and a folder exists while a file lies in it. Clones share their files.
+/// Paths are relative to one root, and a folder exists while a file lies in it. A zip among them is a folder too,
+/// with the `zip` feature. Clones share their files.
 #[derive(Clone, Default)]
 pub struct MemoryFiles {
     tree: Arc<Mutex<Tree>>,
@@ -27,7 +30,8 @@ impl MemoryFiles {
 
     /// Adds a file such as `models/hero.x`, in place of any that had that path.
     pub fn insert(&self, path: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) {
-        self.tree().insert(from_root(path.as_ref()), bytes.into());
+        static INSERTED: AtomicUsize = AtomicUsize::new(0);
+        self.tree().insert(from_root(path.as_ref()), (bytes.into(), INSERTED.fetch_add(1, Ordering::Relaxed)));
     }
 
     /// Removes a file, and tells whether it was there.
@@ -43,18 +47,13 @@ impl MemoryFiles {
 impl Files for MemoryFiles {
     fn open(&self, path: &Path) -> Result<Input> {
         let bytes = self.tree().get(&from_root(path)).cloned();
-        let bytes = bytes.ok_or_else(|| Error::io("read the file", path, &io::ErrorKind::NotFound.into()))?;
+        let (bytes, _) = bytes.ok_or_else(|| Error::io("read the file", path, &io::ErrorKind::NotFound.into()))?;
         let size = bytes.len() as u64;
         Input::new(path, Cursor::new(bytes), size)
     }
 
     fn kind(&self, path: &Path) -> Option<Kind> {
-        let path = from_root(path);
-        match self.tree().range(path.clone()..).next() {
-            Some((first, _)) if *first == path => Some(Kind::File),
-            Some((first, _)) if first.starts_with(&path) => Some(Kind::Folder),
-            _ => path.as_os_str().is_empty().then_some(Kind::Folder),
-        }
+        kind_in(&self.tree(), &from_root(path))
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
@@ -62,6 +61,16 @@ impl Files for MemoryFiles {
             return Err(Error::io("read the folder", folder, &io::ErrorKind::NotFound.into()));
         }
         Ok(entries_in(&self.tree(), &from_root(folder)))
+    }
+
+    #[cfg(feature = "zip")]
+    fn version(&self, path: &Path) -> Option<u128> {
+        self.tree().get(&from_root(path)).map(|&(_, version)| version as u128)
+    }
+
+    #[cfg(feature = "images")]
+    fn reach(&self, folder: &Path) -> super::Reach {
+        if from_root(folder).as_os_str().is_empty() { super::Reach::Top } else { super::Reach::Ordinary }
     }
 }
 
@@ -71,7 +80,17 @@ impl fmt::Debug for MemoryFiles {
     }
 }
 
-/// What lies directly in `folder`, of a tree that is known by its files' paths.
+/// What `path` is in a tree that is known by its files' paths.
+pub(super) fn kind_in<T>(tree: &BTreeMap<PathBuf, T>, path: &Path) -> Option<Kind> {
+    match tree.range(path.to_owned()..).next() {
+        _ if path.as_os_str().is_empty() => Some(Kind::Folder),
+        Some((first, _)) if first == path => Some(Kind::File),
+        Some((first, _)) if first.starts_with(path) => Some(Kind::Folder),
+        _ => None,
+    }
+}
+
+/// What lies directly in `folder` of such a tree.
 pub(super) fn entries_in<T>(tree: &BTreeMap<PathBuf, T>, folder: &Path) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for below in tree.range(folder.to_owned()..).map_while(|(path, _)| path.strip_prefix(folder).ok()) {

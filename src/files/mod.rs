@@ -1,5 +1,9 @@
 //! All access to files: input within the size limit, and output that is written whole or not at all.
 
+#[cfg(feature = "zip")]
+mod archive;
+#[cfg(feature = "zip")]
+mod archives;
 mod code_page;
 mod disk;
 #[cfg(feature = "cli")]
@@ -8,6 +12,8 @@ mod memory;
 mod names;
 #[cfg(feature = "images")]
 mod output;
+#[cfg(feature = "cli")]
+mod wildcards;
 
 use std::ffi::OsString;
 use std::fmt::Debug;
@@ -16,13 +22,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use code_page::CodePage;
-pub(crate) use disk::{Disk, is_same};
+pub(crate) use disk::is_same;
+#[cfg(feature = "cli")]
+pub(crate) use disk::size_on_disk;
 #[cfg(feature = "cli")]
 pub(crate) use listing::*;
 pub use memory::MemoryFiles;
 pub(crate) use names::*;
 #[cfg(feature = "images")]
 pub(crate) use output::*;
+#[cfg(feature = "cli")]
+pub(crate) use wildcards::expand_wildcards;
 
 use crate::diagnostic::{Error, Result, limits};
 
@@ -35,6 +45,24 @@ pub(crate) trait Files: Debug + Send + Sync {
 
     /// In no particular order.
     fn list(&self, folder: &Path) -> Result<Vec<Entry>>;
+
+    /// A number that changes when the file does.
+    #[cfg(feature = "zip")]
+    fn version(&self, path: &Path) -> Option<u128>;
+
+    #[cfg(feature = "images")]
+    fn reach(&self, folder: &Path) -> Reach;
+
+    /// The code page from which the names at and below `path` were guessed, if they were.
+    #[cfg(feature = "images")]
+    fn guessed_code_page(&self, _path: &Path) -> Option<CodePage> {
+        None
+    }
+
+    /// What an archive calls the member at `path`, if that name was unsafe and had to change.
+    fn unsafe_name(&self, _path: &Path) -> Option<String> {
+        None
+    }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let mut input = self.open(path)?;
@@ -81,6 +109,17 @@ pub(crate) enum Kind {
     Other,
 }
 
+/// What a folder is to a search that spreads from a model.
+#[cfg(feature = "images")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Ordinary,
+    /// An archive, or the root of a set of files: nothing above it belongs with it.
+    Top,
+    /// It holds unrelated things, as a drive or a home folder does.
+    TooWide,
+}
+
 /// Something in a folder.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -91,10 +130,16 @@ pub(crate) struct Entry {
 
 /// The files of this computer.
 pub(crate) fn disk() -> Arc<dyn Files> {
-    Arc::new(Disk)
+    with_archives(disk::Disk)
 }
 
 /// The files that `memory` holds now or later.
 pub(crate) fn in_memory(memory: &MemoryFiles) -> Arc<dyn Files> {
-    Arc::new(memory.clone())
+    with_archives(memory.clone())
+}
+
+fn with_archives(files: impl Files + 'static) -> Arc<dyn Files> {
+    #[cfg(feature = "zip")]
+    let files = archives::WithArchives::new(files);
+    Arc::new(files)
 }

@@ -12,19 +12,41 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+/// `folder.join(name)`, without a leading `./`.
+#[cfg(feature = "images")]
+pub(crate) fn join(folder: &Path, name: impl AsRef<Path>) -> std::path::PathBuf {
+    if folder == Path::new(".") { name.as_ref().into() } else { folder.join(name) }
+}
+
+/// A part of a name, cut from [`OsStr::as_encoded_bytes`](std::ffi::OsStr::as_encoded_bytes) at an ASCII character.
+#[cfg(feature = "cli")]
+pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
 /// Any text as the name of one file or folder, on Windows too. There is room left for a number and an extension.
-#[cfg(any(feature = "export", feature = "zip"))]
+#[cfg(feature = "export")]
 pub(crate) fn safe_name(text: &str) -> String {
     const MOST_BYTES: usize = 200;
+    harmless_name(&text[..text.floor_char_boundary(MOST_BYTES)])
+}
 
-    let is_forbidden = |letter: char| crate::diagnostic::steers_terminal(letter) || r#"/\:*?"<>|"#.contains(letter);
-    let text = text[..text.floor_char_boundary(MOST_BYTES)].trim_end_matches(['.', ' ']);
-    let name = text.replace(is_forbidden, "_");
+/// Text as a name that leads to no other folder and to no device, and that Windows keeps as it is.
+#[cfg(any(feature = "images", feature = "zip"))]
+pub(crate) fn harmless_name(text: &str) -> String {
+    let is_forbidden = |letter: char| {
+        matches!(letter, '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|')
+            || crate::diagnostic::steers_terminal(letter)
+    };
+    let name = text.trim_end_matches(['.', ' ']).replace(is_forbidden, "_");
     if name.is_empty() || is_device(&name) { format!("_{name}") } else { name }
 }
 
 /// Windows takes these names for devices in any folder, and with any extension.
-#[cfg(any(feature = "export", feature = "zip"))]
+#[cfg(any(feature = "images", feature = "zip"))]
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
@@ -43,4 +65,26 @@ pub(crate) fn sort_naturally(paths: &mut [std::path::PathBuf]) {
         }
         (padded, path.clone())
     });
+}
+
+#[cfg(all(test, feature = "export"))]
+mod tests {
+    use super::safe_name;
+
+    #[test]
+    fn a_safe_name_is_one_ordinary_file_on_windows() {
+        for (text, name) in [
+            ("木目 1.png", "木目 1.png"),
+            ("con", "_con"),
+            ("Aux .tar.gz", "_Aux .tar.gz"),
+            ("COM¹.x", "_COM¹.x"),
+            ("COM10", "COM10"),
+            ("console", "console"),
+            ("..", "_"),
+            ("../a:b\u{1b}. ", ".._a_b_"),
+        ] {
+            assert_eq!(safe_name(text), name);
+        }
+        assert_eq!(safe_name(&"木".repeat(99)), "木".repeat(66));
+    }
 }

@@ -1,29 +1,27 @@
 //! An output is written under a temporary name beside its place, and renamed when it is whole.
 
-use std::collections::HashSet;
-use std::fs::File;
-use std::io::Write;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use tempfile::TempPath;
-
-use super::folder_of;
-use crate::diagnostic::{Error, Result};
+use super::{folder_of, has_extension};
+use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// The temporary files that exist now.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes every unfinished output and ends the process. The lock is held, so that no other is begun.
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
 pub(crate) fn abandon_outputs(exit_code: i32) -> ! {
     let paths = unfinished();
     for path in paths.iter() {
-        let _ = std::fs::remove_file(path);
+        let _ = fs::remove_file(path);
     }
     // An orderly exit would tear down the graphics driver while other threads are in it.
     signal_hook::low_level::exit(exit_code)
@@ -31,46 +29,109 @@ pub(crate) fn abandon_outputs(exit_code: i32) -> ! {
 
 /// A file that is being written. Dropping it leaves nothing behind.
 pub(crate) struct Output {
+    /// As the user gave it.
     path: PathBuf,
-    temporary: PathBuf,
-    guard: Option<TempPath>,
+    /// Where its links lead.
+    target: PathBuf,
+    /// `None` for a pipe or device, which is written as it is.
+    temporary: Option<PathBuf>,
 }
 
 impl Output {
+    /// A file that is replaced keeps its permissions, and a link to it stays a link.
     pub fn create(path: &Path) -> Result<(Self, File)> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".xplay-").suffix(".part");
-        let mut paths = unfinished();
-        // The builder's own way to create a file would make it private to its owner.
-        let created = builder.make_in(folder_of(path), |temporary| File::create_new(temporary));
-        let (file, guard) = created.map_err(|cause| write_error(path, &cause))?.into_parts();
-        paths.push(guard.to_path_buf());
-        Ok((Self { path: path.to_owned(), temporary: guard.to_path_buf(), guard: Some(guard) }, file))
+        let failed = |cause| write_error(path, &cause);
+        let existing = path.metadata().ok();
+        match &existing {
+            Some(old) if old.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
+            Some(old) if !old.is_file() => {
+                let file = File::options().write(true).open(path).map_err(failed)?;
+                return Ok((Self { path: path.to_owned(), target: path.to_owned(), temporary: None }, file));
+            }
+            Some(old) if old.permissions().readonly() => {
+                return Err(refusal(path, "it is read-only; allow writing to it, or choose another name"));
+            }
+            _ => {}
+        }
+        let target = follow_links(path)?;
+        let (file, temporary) = create_temporary(folder_of(&target)).map_err(failed)?;
+        if let Some(old) = existing {
+            // Some file systems have no permissions to set.
+            let _ = file.set_permissions(old.permissions());
+        }
+        Ok((Self { path: path.to_owned(), target, temporary: Some(temporary) }, file))
     }
 
     /// Gives the file its name. Close it first.
     pub fn finish(mut self) -> Result<()> {
-        let renamed = self.guard.take().map_or(Ok(()), |guard| guard.persist(&self.path));
-        renamed.map_err(|failure| write_error(&self.path, &failure.error))
+        let Some(temporary) = &self.temporary else { return Ok(()) };
+        // Unlike the `persist` of tempfile, this takes paths of any length on Windows.
+        match fs::rename(temporary, &self.target) {
+            // The folder took a new file, so the old one is what resists.
+            Err(cause) if cfg!(windows) && cause.kind() == io::ErrorKind::PermissionDenied => {
+                return Err(refusal(&self.path, HELD_OPEN));
+            }
+            outcome => outcome.map_err(|cause| write_error(&self.path, &cause))?,
+        }
+        unfinished().remove(temporary);
+        self.temporary = None;
+        Ok(())
     }
 }
 
 impl Drop for Output {
     fn drop(&mut self) {
-        self.guard = None;
-        unfinished().retain(|path| *path != self.temporary);
+        if let Some(temporary) = &self.temporary {
+            let _ = fs::remove_file(temporary);
+            unfinished().remove(temporary);
+        }
     }
 }
 
-pub(crate) fn write_error(path: &Path, cause: &std::io::Error) -> Error {
-    use std::io::ErrorKind::*;
+fn create_temporary(folder: &Path) -> io::Result<(File, PathBuf)> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".xplay-").suffix(".part").disable_cleanup(true);
+    let mut paths = unfinished();
+    // The builder's own way to create a file would make it private to its owner.
+    let (file, path) = builder.make_in(folder, |temporary| File::create_new(temporary))?.into_parts();
+    paths.insert(path.to_path_buf());
+    Ok((file, path.to_path_buf()))
+}
+
+/// The file at the end need not exist.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut target = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match target.read_link() {
+            Ok(next) => target = folder_of(&target).join(next),
+            Err(_) => return Ok(target),
+        }
+    }
+    Err(refusal(path, "it is a link that leads in a circle; choose another name"))
+}
+
+const HELD_OPEN: &str = "another program has it open; close it there, or choose another name";
+
+fn refusal(path: &Path, advice: &str) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot write the file: {advice}")).in_file(path)
+}
+
+pub(crate) fn write_error(path: &Path, cause: &io::Error) -> Error {
+    use io::ErrorKind::*;
+    const WINDOWS_SHARING_AND_LOCK_VIOLATIONS: [i32; 2] = [32, 33];
+
+    let is_held = cause.raw_os_error().is_some_and(|code| WINDOWS_SHARING_AND_LOCK_VIOLATIONS.contains(&code));
+    let in_archive = || path.ancestors().skip(1).any(|above| has_extension(above, &["zip"]) && above.is_file());
     let advice = match cause.kind() {
+        _ if cfg!(windows) && is_held => HELD_OPEN,
+        NotFound | NotADirectory if in_archive() => "an archive is only read; choose a folder outside it",
         NotFound | NotADirectory => "its folder does not exist; create that, or choose another",
         PermissionDenied | ReadOnlyFilesystem => "permission is denied; choose a folder in which you may write",
         IsADirectory | DirectoryNotEmpty => "a folder has that name; choose another",
         _ => return Error::io("write the file", path, cause),
     };
-    Error::new(crate::ErrorKind::Io, format!("cannot write the file: {advice}")).in_file(path)
+    refusal(path, advice)
 }
 
 /// Writes all of `files` before any of them gets its name.
@@ -102,7 +163,7 @@ impl<'a> Inputs<'a> {
 
     pub fn spare(&self, output: &Path) -> Result<()> {
         let canonical =
-            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect());
+            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| file_or_archive(path)).collect());
         if output.canonicalize().is_ok_and(|path| canonical().contains(&path)) {
             return Err(
                 Error::argument("this is an input, and is never written over; choose another output").in_file(output)
@@ -110,6 +171,11 @@ impl<'a> Inputs<'a> {
         }
         Ok(())
     }
+}
+
+/// The canonical path of a file, or of the archive that holds it.
+fn file_or_archive(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find(|path| path.is_file())?.canonicalize().ok()
 }
 
 /// The first of `name.png`, `name-2.png` and so on that does not exist.

@@ -1,45 +1,96 @@
+//! Pixels into the bytes of a file.
+
+use std::borrow::Cow;
 use std::path::Path;
 
-use image::codecs::bmp::BmpEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::codecs::tga::TgaEncoder;
-use image::{ExtendedColorType, ImageEncoder};
+use png::{ColorType, DeflateCompression, Encoder, EncodingError};
 
-use super::{Alpha, Image};
+use super::{Alpha, Image, mark};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 impl Image {
     /// The picture as a PNG file, with an alpha channel only if some pixel needs it.
+    ///
+    /// One that xplay drew says so in a comment, which keeps it from being taken for a model's missing texture.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let mut png = Vec::new();
-        self.encode(PngEncoder::new_with_quality(&mut png, CompressionType::Level(3), FilterType::Adaptive))?;
-        Ok(png)
-    }
-
-    pub(super) fn to_bmp(&self) -> Result<Vec<u8>> {
-        let mut bmp = Vec::new();
-        self.encode(BmpEncoder::new(&mut bmp))?;
-        Ok(bmp)
-    }
-
-    pub(super) fn to_tga(&self) -> Result<Vec<u8>> {
-        let mut tga = Vec::new();
-        self.encode(TgaEncoder::new(&mut tga).disable_rle())?;
-        Ok(tga)
-    }
-
-    fn encode(&self, encoder: impl ImageEncoder) -> Result<()> {
-        let written = if self.alpha == Alpha::Opaque {
-            let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-            encoder.write_image(rgb.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
-        } else {
-            encoder.write_image(self.pixels.as_flattened(), self.width, self.height, ExtendedColorType::Rgba8)
-        };
-        written.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot encode the image: {cause}")))
+        self.to_png_of(None)
     }
 
     /// Writes a PNG file, whole or not at all.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
         crate::files::write(path.as_ref(), &self.to_png()?)
     }
+
+    /// As [`Self::to_png`], for a picture of the model in the file `subject`.
+    pub(crate) fn to_png_of(&self, subject: Option<&Path>) -> Result<Vec<u8>> {
+        self.marked_png(subject, DeflateCompression::Level(3))
+    }
+
+    /// The same, larger and several times as quick.
+    #[cfg(feature = "cli")]
+    pub(crate) fn to_quick_png_of(&self, subject: Option<&Path>) -> Result<Vec<u8>> {
+        self.marked_png(subject, DeflateCompression::FdeflateUltraFast)
+    }
+
+    fn marked_png(&self, subject: Option<&Path>, compression: DeflateCompression) -> Result<Vec<u8>> {
+        self.encode_png(|encoder| {
+            encoder.set_deflate_compression(compression);
+            if self.is_from_file { Ok(()) } else { encoder.add_itxt_chunk("Comment".into(), mark::comment(subject)) }
+        })
+    }
+
+    fn encode_png(
+        &self,
+        set_up: impl FnOnce(&mut Encoder<'_, &mut Vec<u8>>) -> Result<(), EncodingError>,
+    ) -> Result<Vec<u8>> {
+        let mut png = Vec::new();
+        let mut encoder = Encoder::new(&mut png, self.width, self.height);
+        encoder.set_color(if self.alpha == Alpha::Opaque { ColorType::Rgb } else { ColorType::Rgba });
+        set_up(&mut encoder).map_err(failed)?;
+        let mut writer = encoder.write_header().map_err(failed)?;
+        writer.write_image_data(&self.needed_channels()).map_err(failed)?;
+        writer.finish().map_err(failed)?;
+        Ok(png)
+    }
+
+    /// Red, green and blue, with alpha unless the image is opaque.
+    fn needed_channels(&self) -> Cow<'_, [u8]> {
+        if self.alpha != Alpha::Opaque {
+            return self.pixels.as_flattened().into();
+        }
+        let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        rgb.into_flattened().into()
+    }
+}
+
+#[cfg(feature = "export")]
+impl Image {
+    /// A tree of models has many textures, so speed counts for more than size.
+    pub(super) fn to_texture_png(&self) -> Result<Vec<u8>> {
+        self.encode_png(|encoder| {
+            encoder.set_compression(png::Compression::Fast);
+            Ok(())
+        })
+    }
+
+    pub(super) fn to_bmp(&self) -> Result<Vec<u8>> {
+        let mut bmp = Vec::new();
+        self.encode(image::codecs::bmp::BmpEncoder::new(&mut bmp))?;
+        Ok(bmp)
+    }
+
+    pub(super) fn to_tga(&self) -> Result<Vec<u8>> {
+        let mut tga = Vec::new();
+        self.encode(image::codecs::tga::TgaEncoder::new(&mut tga).disable_rle())?;
+        Ok(tga)
+    }
+
+    fn encode(&self, encoder: impl image::ImageEncoder) -> Result<()> {
+        let color = if self.alpha == Alpha::Opaque { image::ColorType::Rgb8 } else { image::ColorType::Rgba8 };
+        encoder.write_image(&self.needed_channels(), self.width, self.height, color.into()).map_err(failed)
+    }
+}
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot encode the image: {cause}"))
 }

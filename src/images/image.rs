@@ -12,27 +12,23 @@ pub(crate) enum Alpha {
 }
 
 /// A picture in memory.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) pixels: Vec<[u8; 4]>,
     pub(crate) alpha: Alpha,
+    /// Otherwise xplay drew it.
+    #[cfg(feature = "images")]
+    pub(super) is_from_file: bool,
 }
 
 impl Image {
     /// Neither side may be 0.
     #[cfg(feature = "images")]
     pub(crate) fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
-        let (clear, partial) = pixels.iter().fold((false, false), |(clear, partial), &[.., alpha]| {
-            (clear | (alpha == 0), partial | (alpha != 0 && alpha != 255))
-        });
-        let alpha = match (clear, partial) {
-            (_, true) => Alpha::Translucent,
-            (true, false) => Alpha::Cutout,
-            (false, false) => Alpha::Opaque,
-        };
-        Self { width, height, pixels, alpha }
+        let alpha = super::census::AlphaCensus::of(&pixels).alpha();
+        Self { width, height, pixels, alpha, is_from_file: false }
     }
 
     /// Pixels across.
@@ -48,6 +44,12 @@ impl Image {
     /// Red, green, blue and straight alpha, in rows from the top.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.pixels == other.pixels
     }
 }
 

@@ -1,27 +1,41 @@
 //! Finds, decodes and encodes images.
 
+#[cfg(not(feature = "images"))]
+mod absent;
+#[cfg(feature = "images")]
+mod census;
 #[cfg(feature = "images")]
 mod decode;
 #[cfg(feature = "images")]
 mod encode;
+#[cfg(feature = "export")]
+mod export;
+#[cfg(feature = "images")]
 mod file;
+#[cfg(feature = "cli")]
+mod frames;
 mod image;
 #[cfg(feature = "images")]
 pub(crate) mod limits;
+#[cfg(feature = "images")]
+pub(crate) mod mark;
 #[cfg(feature = "render")]
 mod mipmap;
 #[cfg(feature = "images")]
 mod search;
 
+#[cfg(not(feature = "images"))]
+pub(crate) use absent::ImageFile;
 #[cfg(feature = "images")]
 pub(crate) use decode::EXTENSIONS;
+#[cfg(feature = "images")]
+pub(crate) use file::{ImageFile, Purpose};
 #[cfg(feature = "cli")]
-pub(crate) use decode::read;
-pub(crate) use file::ImageFile;
+pub(crate) use frames::StoredImage;
 #[cfg(feature = "render")]
 pub(crate) use mipmap::{Level, premultiplied_levels};
 #[cfg(feature = "images")]
-pub(crate) use search::{Cache, Search};
+pub(crate) use search::{Cache, Candidate, Place, Search};
 
 pub(crate) use self::image::Alpha;
 pub use self::image::Image;

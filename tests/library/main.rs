@@ -1,5 +1,7 @@
 //! The library, through its public interface. `data/format` has a small file for each rule of `docs/format.md`.
 
+#[cfg(all(feature = "images", feature = "zip"))]
+mod archives;
 mod cases;
 mod common;
 mod container;
@@ -11,6 +13,8 @@ mod flipbook;
 mod for_engines;
 #[cfg(feature = "export")]
 mod gltf;
+#[cfg(feature = "images")]
+mod images;
 mod meaning;
 mod picking;
 mod player;
@@ -26,6 +30,9 @@ mod spelling;
 mod support;
 #[cfg(feature = "images")]
 mod textures;
+#[cfg(all(feature = "images", feature = "zip"))]
+#[path = "../support/zip.rs"]
+mod zip;
 
 #[global_allocator]
 static ALLOCATOR: support::counting::Counting = support::counting::Counting;

@@ -7,6 +7,7 @@ mod convert;
 mod demo;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod files;
 mod models;
 mod movies;
 mod reports;
@@ -15,3 +16,5 @@ mod sprites;
 mod studio;
 #[cfg(target_os = "linux")]
 mod window;
+#[path = "../support/zip.rs"]
+mod zip;

@@ -35,6 +35,19 @@ fn each_kind_of_movie_has_the_frames_of_single_pictures() {
 }
 
 #[test]
+fn numbers_may_be_asked_for_as_printf_does() {
+    let folder = Folder::with(&[]);
+    for name in ["a_%03d.png", "b%d.png"] {
+        folder.run(&format!("render --size 8x8 --duration 1 --fps 1 -o {name}"), 0);
+    }
+    for name in ["my%20d.png", "100%done.png"] {
+        folder.run(&format!("render --size 8x8 -o {name}"), 0);
+    }
+    assert_eq!(folder.list(""), ["100%done.png", "a_000.png", "b0.png", "my%20d.png"]);
+    folder.assert_refuses("render -o a_%03d.gif", 2, "name_%03d.png");
+}
+
+#[test]
 fn the_default_is_one_loop_and_its_timing_does_not_drift() {
     let folder = Folder::with_knight();
     for (args, count, length) in [("--fps 30", 60, 2000), ("--speed -4", 13, 500), ("knight.x --clip Idle", 60, 2400)] {

@@ -87,8 +87,8 @@ fn aseprite_s_layouts_keep_their_order_tags_and_durations() {
     for frames in [json!([a, b, c]), json!({"f 9": a, "f 10": b, "f 11": c})] {
         folder
             .write("s.json", json!({"frames": frames, "meta": {"image": "sheet.png", "frameTags": tags}}).to_string());
-        assert_eq!(cells(&folder, "s.json"), [5, 1, 1]);
-        assert_eq!(cells(&folder, "s.json --clip Swing"), [5, 1, 1, 3, 1, 1]);
+        assert_eq!(cells(&folder, "s.json --fps 10"), [5, 1, 1]);
+        assert_eq!(cells(&folder, "s.json --clip Swing --fps 10"), [5, 1, 1, 3, 1, 1]);
     }
     folder.assert_refuses("sprite s.json --clip Run -o a.png", 1, r#""Go", "Swing""#);
 }
@@ -131,4 +131,114 @@ fn baked_edges_have_the_model_s_own_colour() {
     let sheet = folder.draw("bake a.x --directions 1 --size 40x40");
     let edge: Vec<_> = sheet.pixels().filter(|pixel| (1..255).contains(&pixel[3])).collect();
     assert!(edge.len() > 30 && edge.iter().all(|pixel| pixel[0] >= 253 && pixel.0[1..3] == [0, 0]), "{edge:?}");
+}
+
+/// Writes `s.json`, whose frames are the first cells of the sheet, with these names and milliseconds.
+fn describe(folder: &Folder, frames: &[(&str, u32)], tags: Value) {
+    let frame = |(index, (name, duration)): (usize, &(&str, u32))| json!({"filename": name, "frame": {"x": index % 3 * 4, "y": index / 3 * 2, "w": 4, "h": 2}, "duration": duration});
+    let frames: Vec<Value> = frames.iter().enumerate().map(frame).collect();
+    folder.write("s.json", json!({"frames": frames, "meta": {"image": "sheet.png", "frameTags": tags}}).to_string());
+}
+
+/// Each frame's cell and milliseconds.
+fn timed(folder: &Folder, args: &str, name: &str) -> Vec<(u8, u32)> {
+    let frames = film(folder, &format!("sprite {args}"), name);
+    frames.chunks(1).map(|frame| (cell(frame[0].buffer()), milliseconds(frame))).collect()
+}
+
+#[test]
+fn a_movie_has_each_cell_once_with_its_duration() {
+    let folder = with_sheet();
+    describe(&folder, &[("", 133), ("", 134), ("", 500)], json!([]));
+    assert_eq!(timed(&folder, "s.json", "a.apng"), [(0, 133), (1, 134), (2, 500)]);
+    assert_eq!(timed(&folder, "s.json", "a.gif"), [(0, 130), (1, 140), (2, 500)]);
+    assert_eq!(timed(&folder, "s.json --speed -1", "a.apng"), [(2, 500), (1, 134), (0, 133)]);
+    assert_eq!(timed(&folder, "s.json --tick 200", "a.apng"), [(1, 67), (2, 500), (0, 133), (1, 67)]);
+    assert_eq!(timed(&folder, "s.json --range 100..300", "a.apng"), [(0, 33), (1, 134), (2, 33)]);
+    assert_eq!(timed(&folder, "s.json --once --duration 2", "a.apng"), [(0, 133), (1, 134), (2, 1733)]);
+    describe(&folder, &[("", 10), ("", 10), ("", 100_000)], json!([]));
+    assert_eq!(timed(&folder, "s.json", "a.gif"), [(0, 20), (2, 50_000), (2, 50_000)]);
+}
+
+#[test]
+fn an_animated_image_is_a_flip_book() {
+    let folder = with_sheet();
+    describe(&folder, &[("", 130), ("", 40), ("", 500)], json!([]));
+    for name in ["in.gif", "in.apng"] {
+        folder.run(&format!("sprite s.json -o {name}"), 0);
+        assert_eq!(timed(&folder, name, "a.apng"), [(0, 130), (1, 40), (2, 500)]);
+    }
+    assert_eq!(timed(&folder, "in.gif --frames 2 --interval 1 --reverse", "a.apng"), [(1, 1000), (0, 1000)]);
+    folder.assert_refuses("sprite in.gif sheet.png -o a.png", 1, "give it alone");
+    assert!(folder.run("render --texture in.gif --size 8x8 -o a.png", 0).1.contains("[animated-image]"));
+}
+
+#[test]
+fn a_sheet_of_one_tag_may_list_them_all() {
+    let folder = with_sheet();
+    let tags = json!([
+        {"name": "Idle", "from": 0, "to": 1},
+        {"name": "Walk", "from": 2, "to": 4},
+        {"name": "Back", "from": 5, "to": 7, "direction": "reverse"},
+    ]);
+    for (first, want) in
+        [("hero 2.aseprite", [0, 1, 2]), ("hero 5.aseprite", [2, 1, 0]), ("hero #Back 0.ase", [2, 1, 0])]
+    {
+        describe(&folder, &[(first, 100), ("", 100), ("", 100)], tags.clone());
+        assert_eq!(cells(&folder, "s.json"), want, "{first}");
+    }
+    describe(&folder, &[("", 100)], tags);
+    folder.assert_refuses("sprite s.json -o a.png", 1, "the frames are 0 to 0");
+}
+
+#[test]
+fn a_tag_with_a_repeat_plays_so_often_and_stops() {
+    let folder = with_sheet();
+    for (direction, repeat, want) in [
+        ("forward", json!("2"), &[0, 1, 2, 0, 1, 2][..]),
+        ("pingpong", json!("1"), &[0, 1, 2]),
+        ("pingpong_reverse", json!(3.0), &[2, 1, 0, 1, 2, 1, 0]),
+    ] {
+        let tag = json!({"name": "A", "from": 0.0, "to": 2.0, "direction": direction, "repeat": repeat});
+        describe(&folder, &[("", 100); 3], json!([tag]));
+        assert_eq!(cells(&folder, "s.json"), want);
+        assert_eq!(Some(&cell(&folder.draw("sprite s.json --time 99.15"))), want.last());
+    }
+    let written = folder.read("out.apng");
+    let control = png::Decoder::new(std::io::Cursor::new(written)).read_info().unwrap().info().animation_control;
+    assert_eq!(control.unwrap().num_plays, 1);
+}
+
+#[test]
+fn inner_padding_is_left_out() {
+    let folder = Folder::with(&[]);
+    let mut sheet = RgbaImage::new(8, 6);
+    imageops::replace(&mut sheet, &RgbaImage::from_pixel(4, 2, Rgba([80, 200, 0, 255])), 2, 2);
+    sheet.save(folder.path("s.png")).unwrap();
+    let frame = json!({
+        "frame": {"x": 0.0, "y": 0, "w": 8.0, "h": 6},
+        "spriteSourceSize": {"x": 0, "y": 0, "w": 4, "h": 2},
+        "sourceSize": {"w": 4.0, "h": 2},
+    });
+    folder.write("s.json", json!({"frames": [frame]}).to_string());
+    assert_eq!(cell(&folder.draw("sprite s.json")), 2);
+}
+
+#[test]
+fn tags_and_cells_have_limits() {
+    let folder = with_sheet();
+    describe(&folder, &[("", 100); 2], vec![json!({"name": "A", "from": 0, "to": 1, "repeat": 30_000}); 17].into());
+    folder.assert_refuses("sprite s.json -o a.png", 1, "limit of 1000000");
+    let whole = json!({"frame": {"x": 0, "y": 0, "w": 16_384, "h": 16_384}});
+    folder.write("s.json", json!({"frames": vec![whole; 3]}).to_string());
+    folder.assert_refuses("sprite s.json -o a.png", 1, "all cells together");
+}
+
+#[test]
+fn for_phaser_the_frames_are_called_by_their_numbers() {
+    let folder = Folder::with_knight();
+    folder.run("bake knight.x --frames 2 --directions 2 --size 8x8 --phaser -o s.png", 0);
+    let json: Value = serde_json::from_slice(&folder.read("s.json")).unwrap();
+    let names: Vec<&Value> = json["frames"].as_array().unwrap().iter().map(|frame| &frame["filename"]).collect();
+    assert_eq!(names, ["0", "1", "2", "3"]);
 }

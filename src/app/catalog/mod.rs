@@ -14,7 +14,7 @@ pub(crate) use duplicates::{Content, contents};
 
 use super::thumbnail::{Shots, Thumbnailer};
 use crate::diagnostic::{Error, Result};
-use crate::files::{self, Disk, Files};
+use crate::files;
 use crate::render::Gpu;
 use crate::scene::{Image, Model};
 
@@ -59,7 +59,7 @@ impl Catalog {
     pub fn create(folder: &Path) -> Result<Self> {
         for (name, start) in [(PAGE, page::START), (LIST, LIST_START)] {
             let path = folder.join(name);
-            if Disk.kind(&path).is_some() && !Disk.read(&path)?.starts_with(start.as_bytes()) {
+            if files::disk().kind(&path).is_some() && !files::disk().read(&path)?.starts_with(start.as_bytes()) {
                 let cause = "this is not part of a catalog, and is never written over; choose another output folder";
                 return Err(Error::argument(cause).in_file(&path));
             }
@@ -125,7 +125,7 @@ impl Catalog {
     fn remove_earlier_pictures(&self) -> Result<()> {
         let folder = self.folder.join(PICTURES);
         let saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
-        for entry in Disk.list(&folder)? {
+        for entry in files::disk().list(&folder)? {
             let path = folder.join(&entry.name);
             if entry.name.to_str().is_some_and(is_picture_name) && !saved.contains(&path) {
                 files::remove_file(&path)?;

@@ -1,16 +1,17 @@
 //! `xplay bake`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::SceneArgs;
 use super::{Failure, Outcome, render};
-use crate::app::playback::{Bake, Subject};
+use crate::app::playback::{Bake, Playback, Subject};
+use crate::diagnostic::{Error, Result};
 use crate::files::{self, Inputs, has_extension};
 use crate::render::Picture;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A .x file
+    /// A model
     file: PathBuf,
     /// The sheet to write; SHEET.json is written beside it
     #[arg(short, long, value_name = "SHEET.png")]
@@ -21,6 +22,9 @@ pub(super) struct Args {
     /// Rows, evenly spaced around the model
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=16))]
     directions: u32,
+    /// Call the frames 0, 1 and so on, as Phaser needs them
+    #[arg(long)]
+    phaser: bool,
     #[command(flatten)]
     scene: SceneArgs,
 }
@@ -31,15 +35,31 @@ pub(super) fn run(args: Args) -> Outcome {
     }
     let options = args.scene.options(Subject::Model(args.file))?;
     let (mut playback, mut capture) = render::open(&options)?;
-    let (image_path, json_path) = (args.output.as_path(), args.output.with_extension("json"));
+    let image_path = args.output.as_path();
+    let json_path = args.output.with_extension("json");
     let inputs = Inputs::new(playback.inputs.iter().map(PathBuf::as_path));
-    inputs.spare(image_path).and_then(|()| inputs.spare(&json_path))?;
+    inputs.spare(image_path)?;
+    inputs.spare(&json_path)?;
+    spare_foreign_json(&json_path)?;
     let bake = Bake {
         frames: args.frames.unwrap_or(if playback.player.seconds() > 0.0 { 8 } else { 1 }),
         directions: args.directions,
         picture: args.scene.canvas.picture(Picture::new([128, 128]).background([0; 4])),
         aim: options.aim,
+        phaser: args.phaser,
     };
-    let (sheet, json) = bake.run(&mut playback, &options.time, &mut capture, image_path)?;
-    Ok(files::write_all([(image_path, sheet.to_png()?.as_slice()), (&json_path, json.as_bytes())])?)
+    let draw = async |playback: &mut Playback, picture| playback.capture(&mut capture, picture);
+    let (sheet, json) = pollster::block_on(bake.run(&mut playback, &options.time, draw, image_path))?;
+    let png = sheet.to_png_of(options.path())?;
+    Ok(files::write_all([(image_path, png.as_slice()), (&json_path, json.as_bytes())])?)
+}
+
+/// The user named only the sheet, and may not have thought of what lies beside it.
+fn spare_foreign_json(path: &Path) -> Result<()> {
+    let disk = files::disk();
+    if disk.is_file(path) && !disk.read(path).is_ok_and(|json| json.is_empty() || Bake::wrote(&json)) {
+        let advice = "the sheet's JSON would replace this file, which xplay did not write; choose another output";
+        return Err(Error::argument(advice).in_file(path));
+    }
+    Ok(())
 }

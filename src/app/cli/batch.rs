@@ -5,16 +5,21 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::report;
+use super::{report, values};
+use crate::asset::SourceFormat;
 use crate::diagnostic::{Error, ErrorKind, Result, Warning, counted};
-use crate::files::{expand_wildcards, list_models};
+use crate::files::{self, expand_wildcards, list_tree};
 use crate::load::Loader;
 
 #[derive(clap::Args)]
 pub(super) struct Batch {
-    /// .x files, or folders to search for them
+    /// Models, or folders and zip archives to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The formats that a folder yields
+    #[arg(long, value_name = "FORMATS", value_delimiter = ',', default_value = "x")]
+    #[arg(value_parser = values::source_format(), ignore_case = true)]
+    from: Vec<SourceFormat>,
     /// How many files to work on at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -40,19 +45,22 @@ impl Batch {
             // If threads cannot be had, the work goes on with those there are.
             let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
         }
+        let files = files::disk();
+        let extensions: Vec<&str> = self.from.iter().flat_map(|format| format.extensions()).copied().collect();
         let mut items = Vec::new();
         for path in paths {
-            if !path.is_dir() {
+            if !files.is_folder(path) {
                 items.push(Item { path: path.clone(), root: None, fault: None });
                 continue;
             }
-            let (files, mut errors) = list_models(path);
-            if files.is_empty() && errors.is_empty() {
-                errors.push(
-                    Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it").in_file(path),
-                );
+            let (models, mut errors) = list_tree(&*files, path, &extensions);
+            if models.is_empty() && errors.is_empty() {
+                let wanted = extensions.join(" or .");
+                let cause =
+                    format!("there is no .{wanted} file in this folder or below it; --from names other formats");
+                errors.push(Error::new(ErrorKind::NotFound, cause).in_file(path));
             }
-            items.extend(files.into_iter().map(|file| Item { path: file, root: Some(path.clone()), fault: None }));
+            items.extend(models.into_iter().map(|file| Item { path: file, root: Some(path.clone()), fault: None }));
             items.extend(errors.into_iter().map(|error| Item {
                 path: error.path().unwrap_or(path).into(),
                 root: None,
@@ -64,18 +72,16 @@ impl Batch {
 
     /// Runs `work` on each item, given its number and a loader that shares what it reads from the disk. The outcomes
     /// are in the order of `items`.
-    pub fn run(
+    pub fn run<T: Send>(
         &self,
         items: &[Item],
         mut loader: Loader,
-        work: impl Fn(usize, &Path, &Loader) -> Result<Vec<Warning>> + Sync,
-    ) -> Vec<Result<Vec<Warning>>> {
-        loader.textures = loader.textures.shared_by_batch();
+        work: impl Fn(usize, &Path, &Loader) -> Result<T> + Sync,
+    ) -> Vec<Result<T>> {
+        loader.textures = loader.textures.shared_by_batch(items.len());
         // The largest go first, so that no core is left alone with one at the end.
         let mut order: Vec<usize> = (0..items.len()).collect();
-        order.par_sort_by_cached_key(|&index| {
-            std::cmp::Reverse(items[index].path.metadata().map_or(0, |file| file.len() >> 18))
-        });
+        order.par_sort_by_cached_key(|&index| std::cmp::Reverse(files::size_on_disk(&items[index].path) >> 18));
         let bar = report::progress_bar(items.len());
         let one = |index: usize| {
             let outcome = items[index].fault.clone().map_or_else(|| work(index, &items[index].path, &loader), Err);
@@ -97,9 +103,20 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn of(outcomes: &[Result<Vec<Warning>>]) -> Self {
-        let clean = outcomes.iter().flatten().filter(|warnings| warnings.is_empty()).count();
-        let failed = outcomes.iter().filter(|outcome| outcome.is_err()).count();
-        Self { clean, warned: outcomes.len() - clean - failed, failed }
+        Self::counting(outcomes.iter().map(|outcome| outcome.as_deref().ok()))
+    }
+
+    /// Each file's warnings, or `None` if it failed.
+    pub fn counting<'a>(outcomes: impl Iterator<Item = Option<&'a [Warning]>>) -> Self {
+        let mut tally = Self { clean: 0, warned: 0, failed: 0 };
+        for outcome in outcomes {
+            match outcome {
+                Some([]) => tally.clean += 1,
+                Some(_) => tally.warned += 1,
+                None => tally.failed += 1,
+            }
+        }
+        tally
     }
 }
 

@@ -17,6 +17,7 @@ use crate::asset::{Asset, Encoding, SourceFormat};
 use crate::diagnostic::Printable;
 use crate::export::{Engine, Exporter, Format};
 use crate::files::{self, Inputs, has_extension};
+use crate::images::Purpose;
 use crate::load::Loader;
 
 #[derive(clap::Args)]
@@ -59,7 +60,8 @@ fn format() -> impl TypedValueParser<Value = Format> {
 pub(super) fn run(args: Args) -> Outcome {
     let paths = args.batch.paths();
     super::clean_up_on_interrupt();
-    let loader = args.edits.edits()?.into_iter().fold(args.loading.loader(), Loader::edit);
+    let mut loader = args.edits.edits()?.into_iter().fold(args.loading.loader(), Loader::edit);
+    loader.textures.purpose = Purpose::Exporting;
     let output = &args.output;
     let implied = Format::ALL.iter().copied().find(|format| has_extension(output, &[format.extension()]));
     let for_engine = args.engine.map(|_| Format::X(Encoding::Text));
@@ -122,15 +124,10 @@ fn one_file(loader: &Loader, input: &Path, exporter: Exporter, output: &Path) ->
         report::message(added.summary());
     }
     report::warnings(asset.warnings().iter().chain(&written.warnings));
-    if let Some(note) = namesake_note(&asset) {
+    if let Some(note) = report::namesake_note(&asset.origin) {
         report::message(note);
     }
     Ok(report::result(&section_lines(&written.sections))?)
-}
-
-fn namesake_note(asset: &Asset) -> Option<String> {
-    let image = report::shown(asset.origin.namesake_image.as_ref()?);
-    Some(format!("note: the model names no texture, and {image} has its name; --guess-textures takes that"))
 }
 
 fn section_lines(sections: &[Section]) -> String {
@@ -152,7 +149,7 @@ fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, exporter: Exporter, fo
         let asset = loader.load_asset(input)?;
         let written =
             suited_to(&asset, loader, exporter.clone()).save_sparing(&asset, &outputs[index].path, &inputs)?;
-        remarks[index].get_or_init(|| (namesake_note(&asset), written.sections));
+        remarks[index].get_or_init(|| (report::namesake_note(&asset.origin), written.sections));
         Ok([asset.warnings(), &written.warnings].concat())
     });
     report::warnings(outcomes.iter().flatten().flatten());

@@ -11,7 +11,7 @@ use crate::asset::edit::{Edit, Section, Up};
 #[command(next_help_heading = "Edits")]
 pub(super) struct EditArgs {
     /// Build a prop in, on a bone; may be repeated
-    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment)]
+    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment())]
     attach: Vec<(PathBuf, String)>,
     /// Copy ticks of a clip [default: the first] into a new clip; may be repeated
     #[arg(long, value_name = "NAME=FIRST..LAST[@CLIP]", value_parser = part_of_clip)]

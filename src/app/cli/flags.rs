@@ -18,7 +18,7 @@ use crate::view::{Aim, Backdrop, Look, Overlays, Shading, Up};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
 pub(super) struct SearchArgs {
-    /// One more folder in which to look for textures; may be repeated
+    /// One more folder in and below which to look for textures; may be repeated
     #[arg(long, value_name = "DIR")]
     texture_dir: Vec<PathBuf>,
     /// The code page of the file's names, such as shift_jis or 1251 [default: guessed]
@@ -28,8 +28,8 @@ pub(super) struct SearchArgs {
     #[arg(long)]
     guess_textures: bool,
     /// Use this image for the texture that the file calls OLD; may be repeated
-    #[arg(long, value_name = "OLD=NEW", value_parser = super::edits::old_and_new)]
-    relink: Vec<(String, String)>,
+    #[arg(long, value_name = "OLD=NEW", value_parser = values::relink())]
+    relink: Vec<(String, PathBuf)>,
     /// Make this colour clear in every texture
     #[arg(long, value_name = "RRGGBB", value_parser = values::color)]
     color_key: Option<[u8; 3]>,
@@ -124,7 +124,7 @@ impl TimeArgs {
 #[command(next_help_heading = "Loading")]
 pub(super) struct PoseArgs {
     /// Carry another model on a bone; may be repeated
-    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment)]
+    #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment())]
     attach: Vec<(PathBuf, String)>,
     #[command(flatten)]
     loading: LoadArgs,

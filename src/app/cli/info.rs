@@ -12,6 +12,7 @@ use super::report::{self, JsonWarning, shown};
 use crate::anim::Pose;
 use crate::app::playback::Subject;
 use crate::diagnostic::{Printable, Warning, counted, or_no_name};
+use crate::images::Purpose;
 use crate::scene::{FrameId, Model};
 
 /// Deeper frames are not indented further.
@@ -19,7 +20,7 @@ const MOST_INDENTS: usize = 40;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A .x file
+    /// A model
     file: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
@@ -29,7 +30,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let options = args.pose.options(Subject::Model(args.file.clone()))?;
+    let mut options = args.pose.options(Subject::Model(args.file.clone()))?;
+    options.loader.textures.purpose = Purpose::Checking;
     let model = options.loader.load(&args.file)?;
     let mut player = options.player(&model)?;
     let time = &options.time;
@@ -42,13 +44,20 @@ pub(super) fn run(args: Args) -> Outcome {
     let pose = player.pose();
     let warnings: Vec<Warning> = pose.with_props().flat_map(|pose| pose.model().warnings()).cloned().collect();
     report::bindings(&model);
+    let note = report::namesake_note(&model.scene.origin);
     if args.json {
+        if let Some(note) = note {
+            report::message(note);
+        }
         return Ok(report::result(&report::json_line(&Summary::new(pose, &warnings)))?);
     }
     let mut text = String::new();
     let _ = describe(&mut text, &args.file, pose, &moment);
     if !warnings.is_empty() {
         text += &format!("\n{}", report::warning_lines(&warnings));
+    }
+    if let Some(note) = note {
+        text += &format!("\n{note}\n");
     }
     Ok(report::result(&text)?)
 }
@@ -58,6 +67,7 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
     let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
     let skinned = model.meshes().iter().filter(|mesh| mesh.is_skinned()).count();
     writeln!(out, "{}", shown(path))?;
+    writeln!(out, "  format     {}", model.scene.origin.format.as_str())?;
     writeln!(out, "  encoding   {}, names in {}", model.encoding().as_str(), model.code_page())?;
     writeln!(out, "  meshes     {} ({skinned} skinned)", model.meshes().len())?;
     writeln!(out, "  triangles  {} over {vertices} vertices", model.triangle_count())?;
@@ -68,7 +78,8 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
     }
     writeln!(out, "{}", if model.clips().is_empty() { "\nNo clips" } else { "\nClips" })?;
     for (index, clip) in model.clips().iter().enumerate() {
-        let (name, tracks) = (Printable(clip.name()), counted(clip.tracks.len(), "track", "tracks"));
+        let name = Printable(clip.name());
+        let tracks = counted(clip.tracks.len(), "track", "tracks");
         writeln!(
             out,
             "  {index}  {name}: {:.3} s, {} ticks at {} a second, {tracks}",
@@ -79,9 +90,10 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
     }
     writeln!(out, "{}", if model.textures().is_empty() { "\nNo textures" } else { "\nTextures" })?;
     for texture in model.textures() {
-        let found = texture.path().zip(texture.image());
-        let place = found
-            .map_or("not found".into(), |(path, image)| format!("{}, {}x{}", shown(path), image.width, image.height));
+        let place = match texture.file.as_ref().map(|file| file.size()) {
+            Some([width, height]) => format!("{}, {width}x{height}", texture.path().map_or("embedded".into(), shown)),
+            None => "not found".into(),
+        };
         writeln!(out, "  {}: {place}", Printable(texture.name()))?;
     }
     tree(out, model)
@@ -89,7 +101,8 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
 
 fn tree(out: &mut String, model: &Model) -> fmt::Result {
     let name = |name| Printable(or_no_name(name));
-    let (mut held, mut is_bone) = (vec![String::new(); model.frames().len() + 1], vec![false; model.frames().len()]);
+    let mut held = vec![String::new(); model.frames().len() + 1];
+    let mut is_bone = vec![false; model.frames().len()];
     for instance in model.instances() {
         let mesh = &model.meshes()[instance.mesh.index()];
         let bones = if mesh.is_skinned() {
@@ -104,11 +117,14 @@ fn tree(out: &mut String, model: &Model) -> fmt::Result {
             name(mesh.name()),
             counted(mesh.triangles.len(), "triangle", "triangles")
         )?;
-        instance.joints.iter().flatten().for_each(|joint| is_bone[joint.index()] |= mesh.is_skinned());
+        for joint in instance.joints.iter().flatten() {
+            is_bone[joint.index()] |= mesh.is_skinned();
+        }
     }
     writeln!(out, "{}", if model.frames().is_empty() { "\nNo frames" } else { "\nFrames" })?;
     for (index, (frame, depth)) in model.frames().iter().zip(model.scene.depths()).enumerate() {
-        let (indent, bone) = ("  ".repeat(1 + depth.min(MOST_INDENTS)), if is_bone[index] { "  [bone]" } else { "" });
+        let indent = "  ".repeat(1 + depth.min(MOST_INDENTS));
+        let bone = if is_bone[index] { "  [bone]" } else { "" };
         writeln!(out, "{indent}{}{bone}{}", name(frame.name()), held[index])?;
     }
     match &held[model.frames().len()] {
@@ -119,6 +135,7 @@ fn tree(out: &mut String, model: &Model) -> fmt::Result {
 
 #[derive(Serialize)]
 pub(super) struct Summary<'a> {
+    format: &'static str,
     encoding: &'static str,
     code_page: &'static str,
     pub meshes: usize,
@@ -150,6 +167,8 @@ pub(super) struct Clip<'a> {
 pub(super) struct Texture<'a> {
     name: &'a str,
     path: Option<Cow<'a, str>>,
+    /// Also for an image inside the model's file, which has no path.
+    size: Option<[u32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -171,11 +190,13 @@ impl<'a> Summary<'a> {
             let ticks_per_second = if f64::from(rate as u32) == rate { (rate as u32).into() } else { rate.into() };
             Clip { name: clip.name(), ticks: clip.ticks, ticks_per_second, seconds: clip.seconds() }
         });
-        let textures = model
-            .textures()
-            .iter()
-            .map(|texture| Texture { name: texture.name(), path: texture.path().map(Path::to_string_lossy) });
+        let textures = model.textures().iter().map(|texture| Texture {
+            name: texture.name(),
+            path: texture.path().map(Path::to_string_lossy),
+            size: texture.file.as_ref().map(|file| file.size()),
+        });
         Self {
+            format: model.scene.origin.format.as_str(),
             encoding: model.encoding().as_str(),
             code_page: model.code_page(),
             meshes: model.meshes().len(),

@@ -9,6 +9,7 @@ mod convert;
 mod edits;
 mod flags;
 mod info;
+mod missing;
 #[cfg(windows)]
 mod open_with;
 mod play;

@@ -9,7 +9,7 @@ use crate::app::playback::{PlaybackOptions, Subject};
 use crate::app::viewer::Viewer;
 use crate::app::window;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::files::{expand_wildcards, list_models, unused_png};
+use crate::files::{expand_wildcards, list_tree, unused_png};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,9 +24,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    let disk = crate::files::disk();
     let mut files = Vec::new();
     for path in &expand_wildcards(&args.paths) {
-        match path.is_dir().then(|| list_models(path).0) {
+        match disk.is_folder(path).then(|| list_tree(&*disk, path, &["x"]).0) {
             Some(found) if found.is_empty() => {
                 return Err(Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it")
                     .in_file(path)

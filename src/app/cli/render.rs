@@ -6,16 +6,16 @@ use super::flags::{self, MovieArgs, PictureArgs, SceneArgs};
 use super::{Outcome, report};
 use crate::anim::Repeat;
 use crate::app::movie::{Destination, Length, Movie, Timing};
-use crate::app::playback::{Playback, PlaybackOptions, Subject, TimeOptions, View};
+use crate::app::playback::{Playback, PlaybackOptions, Subject, View};
 use crate::diagnostic::Result;
 use crate::files::Inputs;
 use crate::render::{Capture, Gpu, Picture};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A .x file [default: the demo]
+    /// A model [default: the demo]
     file: Option<PathBuf>,
-    /// A .png, .gif or .apng file, or numbered pictures such as name_{frame:03}.png
+    /// A .png, .gif or .apng file, or numbered pictures such as name_%03d.png
     #[arg(short, long, value_name = "OUT", value_parser = flags::destination())]
     output: Destination,
     /// Draw this file by the demo's rules
@@ -60,7 +60,7 @@ pub(super) fn to_file(
     let (mut playback, mut capture) = open(options)?;
     let picture = canvas.picture(playback.picture);
     Capture::check_size(picture.size)?;
-    film(&mut playback, &options.time, &mut capture, picture, destination, length)?;
+    film(&mut playback, options, &mut capture, picture, destination, length)?;
     // The process is about to end, and unloading a driver takes a tenth as long as a whole picture.
     std::mem::forget(capture);
     Ok(())
@@ -68,30 +68,38 @@ pub(super) fn to_file(
 
 fn film(
     playback: &mut Playback,
-    time: &TimeOptions,
+    options: &PlaybackOptions,
     capture: &mut Capture,
     picture: Picture,
     to: &Destination,
     length: Length,
 ) -> Result<()> {
+    let repeat = if playback.ends_by_itself() { Repeat::Once } else { options.time.repeat };
     let timing = match to {
         Destination::Still(_) => Timing::STILL,
-        _ => Timing::new(playback, time.repeat, length, to.most_fps())?,
+        _ => Timing::new(playback, repeat, length, to.most_fps())?,
     };
     let read = playback.inputs.clone();
     let inputs = Inputs::new(read.iter().map(PathBuf::as_path));
     let turning = playback.camera(picture.size).filter(|_| length.turntable);
-    let bar = report::progress_bar(timing.frames as usize);
+    let bar = report::progress_bar(timing.frames() as usize);
     let mut draw = |frame: u32| {
-        time.rewind(&mut playback.player);
-        playback.player.advance(f64::from(frame) * timing.step);
+        options.time.rewind(&mut playback.player);
+        playback.player.advance(timing.moment(frame));
         if let Some(mut camera) = turning {
-            camera.yaw += 360.0 * f64::from(frame) / f64::from(timing.frames);
+            camera.yaw += 360.0 * f64::from(frame) / f64::from(timing.frames());
             playback.set_view(View::Placed(camera));
         }
         playback.capture(capture, picture)
     };
-    let Picture { size, background, .. } = picture;
-    Movie { size, background, timing, loops: time.repeat == Repeat::Loop, draw: &mut draw, progress: &|| bar.inc(1) }
-        .write(to, &inputs)
+    let movie = Movie {
+        size: picture.size,
+        background: picture.background,
+        timing: timing.clone(),
+        loops: repeat == Repeat::Loop,
+        subject: options.path(),
+        draw: &mut draw,
+        progress: &|| bar.inc(1),
+    };
+    movie.write(to, &inputs)
 }

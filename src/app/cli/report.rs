@@ -7,6 +7,7 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use crate::asset::Origin;
 use crate::diagnostic::{Direct3d, Error, Location, Printable, Result, Warning, steers_terminal};
 use crate::scene::Model;
 
@@ -36,7 +37,14 @@ pub(super) fn warnings<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
 
 /// Says how the clips of other files were bound.
 pub(super) fn bindings(model: &Model) {
-    model.added_clips().iter().for_each(|added| message(added.summary()));
+    for added in model.added_clips() {
+        message(added.summary());
+    }
+}
+
+pub(super) fn namesake_note(origin: &Origin) -> Option<String> {
+    let image = shown(origin.namesake_image.as_ref()?);
+    Some(format!("note: the model names no texture, and {image} has its name; --guess-textures takes that"))
 }
 
 pub(super) fn shown(path: &Path) -> String {

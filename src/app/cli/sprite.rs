@@ -12,10 +12,10 @@ use crate::files::expand_wildcards;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Images or a folder of them, played in number order; one sheet with --grid; or a sheet's JSON
+    /// Images or a folder of them, played in number order; one sheet with --grid; a sheet's JSON; or an animated GIF
     #[arg(required = true, value_name = "IMAGE|SHEET.json")]
     paths: Vec<PathBuf>,
-    /// Write a .png, .gif, .apng or name_{frame:03}.png instead of opening a window
+    /// Write a .png, .gif, .apng or name_%03d.png instead of opening a window
     #[arg(short, long, value_name = "OUT", value_parser = flags::destination())]
     output: Option<Destination>,
     /// Cut the image into cells, read left to right and top to bottom
@@ -24,10 +24,10 @@ pub(super) struct Args {
     /// Use only the first N cells
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
-    /// Seconds for each cell [default: 0.1, or what the JSON says]
+    /// Seconds for each cell [default: 0.1, or what the JSON or GIF says]
     #[arg(long, value_name = "S", value_parser = values::positive)]
     interval: Option<f64>,
-    /// Ticks a second, where a tick is a cell, or for a sheet's JSON a millisecond
+    /// Ticks a second, where a tick is a cell, or for a JSON or GIF a millisecond
     #[arg(long, value_name = "N", value_parser = values::positive, conflicts_with = "interval")]
     ticks_per_second: Option<f64>,
     /// Start at the last cell and step back
@@ -63,8 +63,8 @@ pub(super) fn run(args: Args) -> Outcome {
     let Args {
         paths, grid, interval, ticks_per_second, reverse, color_key, tint, scale, angle, pivot, position, ..
     } = args;
-    let (frames, flat) =
-        (args.frames.map(|frames| frames as usize), Flat { scale, angle, pivot, position, ..Flat::default() });
+    let frames = args.frames.map(|frames| frames as usize);
+    let flat = Flat { scale, angle, pivot, position, ..Flat::default() };
     let sprites = Sprites {
         paths: expand_wildcards(&paths),
         grid,

@@ -1,11 +1,14 @@
 //! Parsers for the values of flags. Each error says what to write instead.
 
+use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use glam::DVec2;
 
-use crate::files::CodePage;
+use crate::asset::SourceFormat;
+use crate::files::{CodePage, disk, os_string};
 use crate::render::Capture;
 
 type Parsed<T> = Result<T, String>;
@@ -83,13 +86,38 @@ pub(super) fn range(text: &str) -> Parsed<Range<f64>> {
         .ok_or_else(|| "use a first and a last tick, such as 168..187".into())
 }
 
-pub(super) fn attachment(text: &str) -> Parsed<(PathBuf, String)> {
-    // Either half may hold an @, so the file decides.
-    let splits = || text.rmatch_indices('@').map(|(at, _)| (PathBuf::from(&text[..at]), text[at + 1..].to_owned()));
-    let split = splits().find(|(path, _)| path.is_file()).or_else(|| splits().next());
-    split
-        .filter(|(path, bone)| !path.as_os_str().is_empty() && !bone.is_empty())
-        .ok_or_else(|| "use FILE@BONE, such as sword.x@R_Hand".into())
+pub(super) fn attachment() -> impl TypedValueParser<Value = (PathBuf, String)> {
+    OsStringValueParser::new().try_map(|text| {
+        // Either half may hold an @, so the file decides.
+        let splits: Vec<(PathBuf, String)> = splits(&text, b'@')
+            .rev()
+            .filter_map(|(path, bone)| Some((path.into(), bone.into_string().ok()?)))
+            .collect();
+        let existing = splits.iter().find(|(path, _)| disk().is_file(path));
+        existing.or(splits.first()).cloned().ok_or("use FILE@BONE, such as sword.x@R_Hand")
+    })
+}
+
+pub(super) fn relink() -> impl TypedValueParser<Value = (String, PathBuf)> {
+    OsStringValueParser::new().try_map(|text| {
+        let splits: Vec<(String, PathBuf)> =
+            splits(&text, b'=').filter_map(|(old, new)| Some((old.into_string().ok()?, new.into()))).collect();
+        let existing = splits.iter().find(|(_, path)| disk().is_file(path));
+        existing.or(splits.first()).cloned().ok_or("use OLD=NEW, such as body.tga=skins/red.png")
+    })
+}
+
+/// The two halves at each `separator` that has something on both sides.
+fn splits(text: &OsStr, separator: u8) -> impl DoubleEndedIterator<Item = (OsString, OsString)> {
+    let bytes = text.as_encoded_bytes();
+    let places = (1..bytes.len().saturating_sub(1)).filter(move |&at| bytes[at] == separator);
+    places.map(|at| (os_string(&bytes[..at]), os_string(&bytes[at + 1..])))
+}
+
+pub(super) fn source_format() -> impl TypedValueParser<Value = SourceFormat> {
+    let names = SourceFormat::ALL.map(|format| PossibleValue::new(format.as_str()).aliases(&format.extensions()[1..]));
+    PossibleValuesParser::new(names)
+        .try_map(|name| SourceFormat::of(format!("model.{name}").as_ref()).ok_or("there is no such format"))
 }
 
 pub(super) fn code_page(text: &str) -> Parsed<String> {

@@ -7,12 +7,13 @@ use super::Movie;
 use super::palette::{Census, Palette};
 use crate::diagnostic::Result;
 use crate::files::write_error;
+use crate::images::mark;
 
 /// The most frames that are drawn beforehand to choose the palette.
 const FRAMES_POLLED: u32 = 64;
 
 pub(super) fn write(movie: &mut Movie<'_>, path: &Path, out: &mut impl Write) -> Result<()> {
-    let frames = movie.timing.frames;
+    let frames = movie.timing.frames();
     let mut census = Census::default();
     for number in (0..frames).step_by(frames.div_ceil(FRAMES_POLLED) as usize) {
         census.add(&(movie.draw)(number)?);
@@ -25,6 +26,8 @@ pub(super) fn write(movie: &mut Movie<'_>, path: &Path, out: &mut impl Write) ->
     if movie.loops {
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     }
+    let comment = mark::comment(movie.subject);
+    encoder.write_raw_extension(gif::Extension::Comment.into(), &[comment.as_bytes()]).map_err(failed)?;
     let clear = movie.background[3] < 255;
     let mut before: Vec<u8> = Vec::new();
     for number in 0..frames {
@@ -32,11 +35,9 @@ pub(super) fn write(movie: &mut Movie<'_>, path: &Path, out: &mut impl Write) ->
         // On a solid background, a pixel that stays is left clear, which compresses far better.
         let mut written = indices.clone();
         if !clear {
-            written
-                .iter_mut()
-                .zip(&before)
-                .filter(|(index, old)| **index == **old)
-                .for_each(|(index, _)| *index = Palette::CLEAR);
+            for (index, _) in written.iter_mut().zip(&before).filter(|(index, old)| **index == **old) {
+                *index = Palette::CLEAR;
+            }
             before = indices;
         }
         let frame = gif::Frame {

@@ -6,7 +6,7 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use crate::scene::Image;
+use crate::images::Image;
 
 /// GIF has no partial transparency.
 fn solid([red, green, blue, alpha]: [u8; 4]) -> Option<[u8; 3]> {
@@ -29,7 +29,9 @@ impl Census {
     /// The background is kept exact, as are all colours if they are few enough.
     pub fn palette(mut self, background: [u8; 4]) -> Palette {
         let background = solid(background);
-        background.iter().for_each(|color| _ = self.0.remove(color));
+        if let Some(color) = background {
+            self.0.remove(&color);
+        }
         let room = usize::from(Palette::CLEAR) - background.iter().len();
         let mut colors: Vec<[u8; 3]> = self.0.keys().copied().collect();
         if colors.len() > room {

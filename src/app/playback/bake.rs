@@ -5,16 +5,19 @@ use std::path::Path;
 use glam::{DMat3, DVec2, DVec3, Vec3};
 use serde_json::json;
 
-use super::aseprite::{Direction, Frame, Rectangle, Size, Tag};
+use super::aseprite::{Frame, Rectangle, Size, Tag};
 use super::{Playback, TimeOptions, View};
 use crate::anim::Repeat;
 use crate::diagnostic::{Error, Result};
+use crate::images::Image;
 use crate::render::{Capture, Picture};
-use crate::scene::Image;
 use crate::view::{Aim, Camera};
 
 /// Clear pixels between the model and the edge of its cell. Half of one goes to Direct3D's pixel centres.
 const MARGIN: f64 = 2.0;
+
+/// What a baked sheet's JSON calls the program that wrote it.
+const APP: &str = "xplay";
 
 pub(crate) struct Bake {
     pub frames: u32,
@@ -23,15 +26,22 @@ pub(crate) struct Bake {
     pub picture: Picture,
     /// The yaw is that of the first row.
     pub aim: Aim,
+    /// Frames are called `0`, `1` and so on, by which Phaser finds those of a tag.
+    pub phaser: bool,
 }
 
 impl Bake {
+    /// Whether this JSON was written by an earlier bake, and so may be replaced.
+    pub fn wrote(json: &[u8]) -> bool {
+        serde_json::from_slice::<serde_json::Value>(json).is_ok_and(|json| json["meta"]["app"] == APP)
+    }
+
     /// The sheet, and the JSON that describes it as the file `image`.
-    pub fn run(
+    pub async fn run(
         &self,
         playback: &mut Playback,
         time: &TimeOptions,
-        capture: &mut Capture,
+        mut draw: impl AsyncFnMut(&mut Playback, Picture) -> Result<Image>,
         image: &Path,
     ) -> Result<(Image, String)> {
         let [width, height] = self.picture.size;
@@ -47,7 +57,7 @@ impl Bake {
             self.go_to(frame, playback, time);
             for direction in 0..self.directions {
                 playback.set_view(View::Placed(self.turned(camera, direction)));
-                let cell = playback.capture(capture, self.picture)?;
+                let cell = draw(playback, self.picture).await?;
                 let rows = pixels.chunks_mut(size[0] as usize).skip((direction * height) as usize);
                 for (row, drawn) in rows.zip(cell.pixels.chunks(width as usize)) {
                     row[(frame * width) as usize..][..drawn.len()].copy_from_slice(drawn);
@@ -104,7 +114,8 @@ impl Bake {
         let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
         let mut include = |point: DVec3| {
             for seen in views.iter().map(|view| (*view * (point - foot)).truncate()).filter(|seen| seen.is_finite()) {
-                (low, high) = (low.min(seen), high.max(seen));
+                low = low.min(seen);
+                high = high.max(seen);
             }
         };
         for frame in 0..self.frames {
@@ -112,11 +123,14 @@ impl Bake {
             playback.player.pose().each_point(|point| include(point.as_dvec3()));
         }
         if playback.model().instances().is_empty() {
-            playback.extent.points.iter().for_each(|point| include(point.as_dvec3()));
+            for point in &playback.extent.points {
+                include(point.as_dvec3());
+            }
         }
 
         let size = DVec2::from(self.picture.size.map(f64::from));
-        let (rise, middle) = (camera.pitch.to_radians().cos(), low.y.midpoint(high.y));
+        let rise = camera.pitch.to_radians().cos();
+        let middle = low.y.midpoint(high.y);
         // Sliding the target along the axis moves all directions alike. From straight above it moves nothing.
         let shift = if rise.abs() > 0.05 && middle.is_finite() { middle } else { 0.0 };
         let half = (high - DVec2::Y * shift).abs().max((low - DVec2::Y * shift).abs());
@@ -136,8 +150,9 @@ impl Bake {
         let whole = Rectangle { x: 0, y: 0, w, h };
         let cells = (0..self.directions).flat_map(|direction| (0..self.frames).map(move |frame| (direction, frame)));
         let frames = cells.map(|(direction, frame)| {
+            let number = direction * self.frames + frame;
             let mut entry = json!(Frame {
-                filename: format!("{}_{frame}", name(direction)),
+                filename: if self.phaser { number.to_string() } else { format!("{}_{frame}", name(direction)) },
                 frame: Rectangle { x: frame * w, y: direction * h, w, h },
                 rotated: false,
                 trimmed: false,
@@ -149,12 +164,12 @@ impl Bake {
             entry
         });
         let tags = (0..self.directions).map(|direction| {
-            let from = (direction * self.frames) as usize;
-            Tag { name: name(direction), from, to: from + self.frames as usize - 1, direction: Direction::Forward }
+            let from = direction * self.frames;
+            Tag::new(name(direction), from, from + self.frames - 1)
         });
         let pivot = json!({ "x": pivot.x.round() as i32, "y": pivot.y.round() as i32 });
         let meta = json!({
-            "app": "xplay",
+            "app": APP,
             "version": env!("CARGO_PKG_VERSION"),
             "image": image.file_name().unwrap_or_default().to_string_lossy(),
             "format": "RGBA8888",

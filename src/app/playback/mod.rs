@@ -132,14 +132,6 @@ impl Playback {
         ticks
     }
 
-    /// For sprites, the longest time that divides every cell's, in seconds at a speed of 1.
-    pub fn cell_seconds(&self) -> Option<f64> {
-        fn divisor(a: u32, b: u32) -> u32 {
-            if b == 0 { a } else { divisor(b, a % b) }
-        }
-        self.book().map(|book| f64::from(book.starts.iter().copied().fold(0, divisor)) / book.ticks_per_second)
-    }
-
     pub fn draw_list(&mut self, size: [u32; 2], background: [u8; 4]) -> DrawList<'_> {
         if let Some(book) = self.book() {
             self.style.visible = Visible::Only(InstanceId::new(book.cell_at_tick(self.player.tick()).index));

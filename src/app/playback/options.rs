@@ -117,7 +117,7 @@ impl PlaybackOptions {
         let mut playback = match &self.subject {
             Subject::Demo(path) => demo::show(self, path.as_deref())?,
             Subject::Model(path) => Playback::of_model(self.player(&self.loader.load(path)?)?, self.aim),
-            Subject::Sprites(sprites) => return sprites.show(&self.time),
+            Subject::Sprites(sprites) => return sprites.show(&*self.loader.files, &self.time),
         };
         playback.style.look = self.look;
         playback.style.overlays = self.overlays;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::action::Request;
 use crate::app::playback::{Playback, PlaybackOptions, Subject, TimeOptions};
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::files::{folder_of, has_extension, list_folder, list_models};
+use crate::files::{folder_of, has_extension, list_folder, list_tree};
 use crate::images;
 
 pub(crate) struct Files {
@@ -122,7 +122,7 @@ impl Job {
             let playback = options.open();
             return Loaded { options: playback.is_ok().then_some(options), listed: None, playback };
         }
-        let listed = if path.is_dir() { list_models(path).0 } else { neighbours(path) };
+        let listed = if path.is_dir() { list_tree(&*crate::files::disk(), path, &["x"]).0 } else { neighbours(path) };
         let Some(first) = (if path.is_dir() { listed.first() } else { Some(path) }) else {
             let error = Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it").in_file(path);
             return Loaded { options: None, listed: None, playback: Err(error) };
@@ -167,7 +167,7 @@ fn recipe_for(original: &PlaybackOptions, path: &Path) -> PlaybackOptions {
 
 /// The .x files beside `path`, with `path` among them as it is spelled.
 fn neighbours(path: &Path) -> Vec<PathBuf> {
-    let listed = list_folder(folder_of(path), &["x"]).unwrap_or_default();
+    let listed = list_folder(&*crate::files::disk(), folder_of(path), &["x"]).unwrap_or_default();
     let mut paths: Vec<PathBuf> =
         listed.iter().filter_map(|other| Some(path.with_file_name(other.file_name()?))).collect();
     if !paths.iter().any(|other| other == path) {

@@ -1,0 +1,73 @@
+//! Folder listings and images, so that each is read once for a model or a batch of them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::memo::Memo;
+use super::stems::ByStem;
+use super::tree::{Tree, TreeBounds};
+use crate::diagnostic::Result;
+use crate::files::{Entry, Files, Reach};
+use crate::images::ImageFile;
+
+/// After images of so many pixels have been read, those that no model has wanted meanwhile are forgotten.
+const PIXELS_BETWEEN_SWEEPS: u64 = 16 << 20;
+/// What the smallest image counts for, so that sweeps stay short.
+const LEAST_WEIGHT: u64 = 4096;
+
+/// It serves one set of files and one colour key.
+#[derive(Debug, Default)]
+pub(crate) struct Cache {
+    listings: Memo<PathBuf, Arc<ByStem<Entry>>>,
+    reaches: Memo<PathBuf, Reach>,
+    trees: Memo<(PathBuf, TreeBounds), Arc<Tree>>,
+    images: Memo<PathBuf, Arc<CachedImage>>,
+    pixels_since_sweep: AtomicU64,
+}
+
+#[derive(Debug)]
+struct CachedImage {
+    file: Result<Arc<ImageFile>>,
+    wanted_since_sweep: AtomicBool,
+}
+
+impl Cache {
+    /// In the order of the names. Empty for a folder that cannot be read.
+    pub(super) fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<ByStem<Entry>> {
+        self.listings.get(folder, || {
+            let mut entries = files.list(folder).unwrap_or_default();
+            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            Arc::new(ByStem::new(entries, |entry| &entry.name))
+        })
+    }
+
+    pub(super) fn reach(&self, files: &dyn Files, folder: &Path) -> Reach {
+        self.reaches.get(folder, || files.reach(folder))
+    }
+
+    pub(super) fn tree(&self, files: &dyn Files, root: &Path, bounds: TreeBounds) -> Arc<Tree> {
+        self.trees.get(&(root.to_owned(), bounds), || Arc::new(Tree::walk(files, self, root, bounds)))
+    }
+
+    pub fn image(&self, files: &dyn Files, path: &Path, color_key: Option<[u8; 3]>) -> Result<Arc<ImageFile>> {
+        let cached = self.images.get(path, || {
+            let read = files.read(path).and_then(ImageFile::new).map_err(|error| error.in_file(path));
+            let file = read.map(|file| Arc::new(color_key.map(|key| file.with_color_key(key)).unwrap_or(file)));
+            self.make_room(file.as_ref().map_or(0, |file| file.weight()).max(LEAST_WEIGHT));
+            Arc::new(CachedImage { file, wanted_since_sweep: true.into() })
+        });
+        cached.wanted_since_sweep.store(true, Relaxed);
+        cached.file.clone()
+    }
+
+    fn make_room(&self, weight: u64) {
+        if self.pixels_since_sweep.fetch_add(weight, Relaxed) > PIXELS_BETWEEN_SWEEPS {
+            self.pixels_since_sweep.store(weight, Relaxed);
+            self.images.retain(|cached| {
+                let is_in_use = cached.file.as_ref().is_ok_and(|file| Arc::strong_count(file) > 1);
+                cached.wanted_since_sweep.swap(false, Relaxed) || is_in_use
+            });
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Finds the file that a texture name means.
+//!
+//! A name is never opened as written. Its parts are matched against folder listings, so a search cannot leave the
+//! folders it starts from, or reach a device or the network.
+
+mod cache;
+mod memo;
+mod name;
+mod neighbours;
+#[cfg(feature = "cli")]
+mod similar;
+mod stems;
+mod tails;
+mod tree;
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use cache::Cache;
+use name::{TextureName, fold_file, split};
+
+use super::{EXTENSIONS, ImageFile};
+use crate::diagnostic::{Result, counted, listed};
+use crate::files::{CodePage, Files, Kind, Reach, folder_of, has_extension, join};
+
+/// How many folders above the model's are tried.
+const MOST_ABOVE: usize = 6;
+/// So many are tried even if they hold unrelated things.
+const LEAST_ABOVE: usize = 2;
+
+/// The places in which one model's textures are sought.
+pub(crate) struct Search<'a> {
+    pub files: &'a dyn Files,
+    pub cache: &'a Cache,
+    pub model: Option<&'a Path>,
+    pub added: &'a [PathBuf],
+    /// Of the model, and so of file names that are not Unicode.
+    pub page: CodePage,
+    pub color_key: Option<[u8; 3]>,
+    near: OnceLock<Vec<PathBuf>>,
+}
+
+/// A file that a name may mean.
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub path: PathBuf,
+    pub place: Place,
+    pub has_other_extension: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// Where the name says, beside the model, or in a folder that was added.
+    Expected,
+    Elsewhere,
+    /// Elsewhere, and so is a different file that matches as well.
+    Ambiguous,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(files: &'a dyn Files, model: Option<&'a Path>, added: &'a [PathBuf], cache: &'a Cache) -> Self {
+        Self { files, cache, model, added, page: CodePage::UTF_8, color_key: None, near: OnceLock::new() }
+    }
+
+    /// The model's folder, and those above it.
+    fn near(&self) -> &[PathBuf] {
+        self.near.get_or_init(|| {
+            let mut near: Vec<PathBuf> = Vec::new();
+            let mut next = self.model.map(|model| folder_of(model).to_owned());
+            while let Some(folder) = next.filter(|_| near.len() <= MOST_ABOVE) {
+                let reach = self.cache.reach(self.files, &folder);
+                if reach == Reach::TooWide && near.len() > LEAST_ABOVE {
+                    break;
+                }
+                next = above(&folder).filter(|_| reach != Reach::Top);
+                near.push(folder);
+            }
+            near
+        })
+    }
+
+    /// The folders, for a message.
+    pub fn places(&self) -> String {
+        let added = listed(self.added.iter().map(|folder| folder.to_string_lossy()), usize::MAX);
+        let Some(own) = self.near().first() else {
+            return if added.is_empty() { "reach, as the model has no folder".into() } else { added };
+        };
+        let mut places = vec![format!("\"{}\"", own.display())];
+        if self.near().len() > 1 {
+            places.push(format!("the {} above it", counted(self.near().len() - 1, "folder", "folders")));
+        }
+        if let Some((_, root, _)) = self.neighbourhoods().last() {
+            places.push(format!("the tree of \"{}\"", root.display()));
+        }
+        places.extend(Some(added).filter(|added| !added.is_empty()));
+        match places.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+            _ => places.concat(),
+        }
+    }
+
+    pub fn image(&self, path: &Path) -> Result<Arc<ImageFile>> {
+        self.cache.image(self.files, path, self.color_key)
+    }
+
+    /// Offers the files that `name` could mean, the likeliest first, until one is taken.
+    pub fn each_candidate<T>(&self, name: &str, mut take: impl FnMut(Candidate) -> Option<T>) -> Option<T> {
+        let names: Vec<TextureName> = std::iter::once(name)
+            .chain(self.as_archive_spells(name).as_deref())
+            .filter_map(TextureName::parse)
+            .collect();
+        let mut offer =
+            |stage: &dyn Fn(&TextureName) -> Vec<Candidate>| names.iter().flat_map(stage).find_map(&mut take);
+        offer(&|name| self.by_tails_near(name))
+            .or_else(|| offer(&|name| self.by_tails(name, self.added, Place::Expected)))
+            .or_else(|| offer(&|name| self.added.iter().flat_map(|root| self.below_added(root, name)).collect()))
+            .or_else(|| offer(&|name| self.best_nearby(name)))
+    }
+
+    /// The images beside the model that have its name.
+    pub fn namesakes_of_model(&self) -> Vec<PathBuf> {
+        let Some((model, file)) = self.model.and_then(|model| Some((model, model.file_name()?))) else {
+            return Vec::new();
+        };
+        let listing = self.cache.listing(self.files, folder_of(model));
+        let mut images = listing.get(split(&fold_file(file, self.page)).0, self.page);
+        // Bytes that the code page cannot read all fold alike.
+        let is_legible = !fold_file(file, self.page).contains(char::REPLACEMENT_CHARACTER);
+        images.retain(|entry| {
+            let name = Path::new(&entry.name);
+            entry.kind == Kind::File
+                && has_extension(name, EXTENSIONS)
+                && (is_legible || name.file_stem() == model.file_stem())
+        });
+        images.sort_by_key(|entry| EXTENSIONS.iter().position(|known| has_extension(entry.name.as_ref(), &[known])));
+        images.into_iter().map(|entry| join(folder_of(model), &entry.name)).collect()
+    }
+
+    /// The same bytes in the code page that was guessed for the names of the model's archive, if that is another.
+    fn as_archive_spells(&self, name: &str) -> Option<String> {
+        let page = self.files.guessed_code_page(self.model.filter(|_| !name.is_ascii())?)?;
+        Some(page.decode(&self.page.encode(name)?)).filter(|spelled| spelled != name)
+    }
+}
+
+fn above(folder: &Path) -> Option<PathBuf> {
+    match folder.components().next_back()? {
+        Component::Normal(_) => Some(folder_of(folder).to_owned()),
+        Component::CurDir => Some("..".into()),
+        Component::ParentDir => Some(folder.join("..")),
+        Component::RootDir | Component::Prefix(_) => None,
+    }
+}

@@ -1,0 +1,293 @@
+//! The files that commands read and write: trees, archives and patterns, and that none of a user's is lost.
+
+use image::{Rgba, RgbaImage};
+use serde_json::Value;
+
+use crate::common::*;
+use crate::zip::{Member, zip};
+
+fn square(texture: &str) -> String {
+    let texture = if texture.is_empty() { String::new() } else { format!("TextureFilename {{ \"{texture}\"; }}") };
+    format!(
+        "xof 0303txt 0032 Mesh {{ 4; -1;1;0;, 1;1;0;, 1;-1;0;, -1;-1;0;; 1; 4;0,1,2,3;;
+           MeshTextureCoords {{ 4; 0;0;, 1;0;, 1;1;, 0;1;; }}
+           MeshMaterialList {{ 1; 1; 0; Material {{ 1;1;1;1;; 0; 0;0;0;; 0;0;0;; {texture} }} }} }}"
+    )
+}
+
+fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let image = RgbaImage::from_fn(pixels.len() as u32, 1, |x, _| Rgba(pixels[x as usize]));
+    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+fn red() -> Vec<u8> {
+    png(&[[255, 0, 0, 255]])
+}
+
+fn checked(folder: &Folder, args: &str) -> Vec<String> {
+    let lines = folder.run(&format!("check --json {args}"), 0).0;
+    let path = |line| serde_json::from_str::<Value>(line).unwrap()["path"].as_str().unwrap().replace('\\', "/");
+    lines.lines().map(path).collect()
+}
+
+#[test]
+fn a_picture_never_replaces_a_texture_even_one_that_is_not_drawn() {
+    let folder = Folder::with(&[]);
+    folder.write("hero.x", square("hero.png"));
+    folder.write("other.png", red());
+    for (bytes, flags) in
+        [(red(), "--texture other.png"), (red(), "--relink hero.png=other.png"), (red()[..40].into(), "")]
+    {
+        folder.write("hero.png", &bytes);
+        for command in ["render", "bake"] {
+            folder.assert_refuses(&format!("{command} hero.x {flags} -o hero.png"), 1, "never written over");
+        }
+        assert_eq!(folder.read("hero.png"), bytes);
+    }
+}
+
+#[test]
+fn bake_replaces_only_its_own_json() {
+    let (folder, bake) = (Folder::with(&[]), "bake hero.x --directions 1 --size 8x8 -o");
+    folder.write("hero.x", square(""));
+    folder.write("stats.json", r#"{"health": 100}"#);
+    folder.assert_refuses(&format!("{bake} stats.png"), 1, "stats.json: ");
+    assert_eq!(folder.read("stats.json"), br#"{"health": 100}"#);
+    for _ in 0..2 {
+        folder.run(&format!("{bake} sheet.png"), 0);
+    }
+}
+
+#[test]
+fn a_picture_of_a_model_never_becomes_its_texture() {
+    for (named, command) in [
+        ("giant.bmp", "render giant.x -o giant.png"),
+        ("giant.bmp", "render giant.x -o giant.gif"),
+        ("giant.png", "render giant.x -o giant.png"),
+        ("giant.png", "bake giant.x --directions 1 -o giant.png"),
+        ("", "render giant.x -o giant.png"),
+    ] {
+        let folder = Folder::with(&[]);
+        folder.write("giant.x", square(named));
+        for _ in 0..2 {
+            folder.run(&format!("{command} --size 8x8"), 0);
+        }
+        assert_eq!(
+            folder.json("info giant.x --json --guess-textures")["textures"][0]["path"],
+            Value::Null,
+            "{command}"
+        );
+        if named == "giant.png" {
+            folder.write("billboard.x", square("giant.png"));
+            assert_eq!(folder.json("info billboard.x --json")["textures"][0]["path"], "giant.png");
+        }
+    }
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = Folder::with(&["data/sword.x"]);
+    folder.write("kept.glb", "old");
+    let writable = folder.path("kept.glb").metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(folder.path("kept.glb"), read_only).unwrap();
+    folder.assert_refuses("convert sword.x -o kept.glb", 1, "read-only");
+    std::fs::set_permissions(folder.path("kept.glb"), writable).unwrap();
+}
+
+#[test]
+fn an_output_s_path_may_be_long() {
+    let folder = Folder::with(&["data/sword.x"]);
+    let deep = vec!["d".repeat(70); 4].join("/");
+    folder.write(&format!("{deep}/a.glb"), "old");
+    folder.run(&format!("convert sword.x -o {deep}/a.glb"), 0);
+    assert!(folder.read(&format!("{deep}/a.glb")).starts_with(b"glTF"));
+}
+
+#[cfg(windows)]
+#[test]
+fn an_output_that_another_program_holds_is_said_to_be_open() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = Folder::with(&["data/sword.x"]);
+    folder.write("held.glb", "old");
+    let _held = std::fs::File::options().read(true).share_mode(1).open(folder.path("held.glb")).unwrap();
+    folder.assert_refuses("convert sword.x -o held.glb", 1, "another program has it open");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_pipes_and_modes_outlast_a_write() {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+    let folder = Folder::with(&["data/sword.x"]);
+    folder.write("real/a.glb", "old");
+    std::fs::set_permissions(folder.path("real/a.glb"), PermissionsExt::from_mode(0o640)).unwrap();
+    for (link, target) in [("link.glb", "real/a.glb"), ("loose.glb", "real/new.glb")] {
+        symlink(target, folder.path(link)).unwrap();
+        folder.run(&format!("convert sword.x -o {link}"), 0);
+        assert!(folder.path(link).is_symlink() && folder.read(target).starts_with(b"glTF"));
+    }
+    assert_eq!(folder.path("real/a.glb").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    symlink("sword.x", folder.path("back.x")).unwrap();
+    folder.assert_refuses("convert sword.x -o back.x", 1, "never written over");
+
+    let pipe = folder.path("pipe.glb");
+    outcome(std::process::Command::new("mkfifo").arg(&pipe), 0);
+    let reader = std::thread::spawn(move || std::fs::read(pipe).unwrap());
+    folder.run("convert sword.x -o pipe.glb", 0);
+    assert!(folder.path("pipe.glb").metadata().unwrap().file_type().is_fifo());
+    assert!(reader.join().unwrap().starts_with(b"glTF"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_need_not_be_utf_8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = Folder::with(&["data/knight.x", "data/knight.png"]);
+    let path = |name: &[u8]| folder.path("").join(OsStr::from_bytes(name));
+    for name in [b"\x83e.x", b"\x84e.x"] {
+        std::fs::copy(project("data/sword.x"), path(name)).unwrap();
+    }
+    let run = |args, last: &[u8]| outcome(folder.command(args).arg(OsStr::from_bytes(last)), 0).0;
+    assert_eq!(run("check --json", b"*.x").lines().count(), 3);
+    assert_eq!(run("check --json", b"\x83*.X").lines().count(), 1);
+    assert_ne!(run("info knight.x --json --attach", b"\x83e.x@R_Hand"), run("info --json", b"knight.x"));
+    run("render --size 8x8 --duration 1 --fps 1 -o", b"\x83e_%d.png");
+    assert!(path(b"\x83e_0.png").exists());
+}
+
+#[test]
+fn a_zip_is_a_folder_for_every_command() {
+    let folder = Folder::with(&[]);
+    let members = [
+        Member::new("set/models/a.x", square("../tex/f1.png")),
+        Member::new("set/tex/f1.png", red()),
+        Member::new("../../up.x", square("")),
+        Member::new("__MACOSX/set/models/._a.x", "attributes"),
+    ];
+    folder.write("in/pack.zip", zip(&members));
+    for args in ["in", "in/pack.zip", "in/*.zip/**/*.x"] {
+        assert_eq!(checked(&folder, args), ["in/pack.zip/set/models/a.x", "in/pack.zip/up.x"], "{args}");
+    }
+    let drawn = folder.draw("render in/pack.zip/set/models/a.x --size 9x9 --yaw 0 --pitch 0");
+    assert!(matches!(drawn[(4, 4)].0, [128.., 0..30, 0..30, 255]));
+    assert_eq!(folder.draw("sprite in/pack.zip/set/tex")[(0, 0)].0, [255, 0, 0, 255]);
+    folder.run("convert in/pack.zip -o out/deep", 0);
+    assert_eq!(folder.list("out"), ["deep/set/models/a.glb", "deep/up.glb"]);
+    folder.assert_refuses("info in/pack.zip", 1, "a.x\"");
+    folder.assert_refuses("render in/pack.zip/up.x -o in/pack.zip/up.png", 1, "outside it");
+    folder.write("cut.zip", &zip(&members)[..99]);
+    assert!(folder.run("check cut.zip", 1).0.contains("cut.zip: the zip archive is damaged"));
+}
+
+#[test]
+fn a_folder_yields_the_formats_that_are_asked_for() {
+    let folder = Folder::with(&[]);
+    folder.write("in/a.x", square(""));
+    folder.write("in/b.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.run("convert in/a.x -o in/c.glb", 0);
+    assert_eq!(checked(&folder, "in"), ["in/a.x"]);
+    assert_eq!(checked(&folder, "in --from gltf,obj"), ["in/b.OBJ", "in/c.glb"]);
+    assert!(folder.run("check in --from fbx", 1).0.contains("no .fbx file"));
+    for (file, format) in [("a.x", "x"), ("b.OBJ", "obj"), ("c.glb", "gltf")] {
+        assert_eq!(folder.json(&format!("info in/{file} --json"))["format"], format);
+    }
+}
+
+#[test]
+fn a_check_of_a_tree_ends_with_its_missing_textures() {
+    let folder = Folder::with(&[]);
+    folder.write("game/models/a.x", square("C:\\art\\Brick_Wall.bmp"));
+    folder.write("game/models/b.x", square("brick_wall.bmp"));
+    folder.write("game/models/c.x", square("sky.bmp"));
+    folder.write("game/models/d.x", square("grass.jpg"));
+    folder.write("game/textures/brickwal.png", red());
+    folder.write("game/models/grass.png", red());
+    let said = folder.run("check game", 0).0.replace("game\\", "game/").replace("s\\", "s/");
+    let list = "Missing textures
+  Brick_Wall.bmp, wanted by 2 models
+    game/models/a.x
+    game/models/b.x
+    near match: game/textures/brickwal.png
+  sky.bmp, wanted by 1 model
+    game/models/c.x
+
+4 files: 0 clean, 4 with warnings, 0 failed
+";
+    assert!(said.ends_with(list), "{said}");
+    assert!(folder.run("check game/models/d.x --strict", 1).0.contains("[texture-elsewhere]"));
+}
+
+#[test]
+fn info_mentions_an_image_with_the_model_s_name() {
+    let folder = Folder::with(&[]);
+    folder.write("Crate.x", square(""));
+    folder.write("crate.png", red());
+    assert!(folder.run("info Crate.x", 0).0.contains("crate.png has its name; --guess-textures"));
+    assert!(folder.run("convert Crate.x -o a.glb", 0).1.contains("--guess-textures"));
+    assert!(folder.run("info Crate.x --guess-textures", 0).0.contains("crate.png: crate.png, 1x1"));
+}
+
+#[test]
+fn check_tries_clips_against_a_model_and_a_model_against_an_engine() {
+    let folder = Folder::with_knight();
+    let clip = |bone| {
+        format!(
+            "xof 0303txt 0032 AnimationSet A {{ Animation {{ {{{bone}}} AnimationKey {{ 2; 1; 0;3;0,1,0;;; }} }} }}"
+        )
+    };
+    folder.write("fits.x", clip("Head"));
+    folder.write("other.x", clip("Tail"));
+    assert!(folder.run("check knight.x --anim fits.x --strict", 0).0.contains("1 of 1 track bound"));
+    assert!(folder.run("check knight.x --anim other.x", 1).0.contains("other.x"));
+    folder.run("check knight.x --for d3dx --strict", 0);
+    assert!(folder.run("check knight.x --for luanti --strict", 1).0.contains("Luanti"));
+}
+
+/// The first image in a .glb.
+fn embedded(folder: &Folder, args: &str) -> Vec<u8> {
+    folder.run(&format!("convert {args} -o out.glb"), 0);
+    let gltf = gltf::Gltf::from_slice(&folder.read("out.glb")).unwrap();
+    let gltf::image::Source::View { view, .. } = gltf.images().next().unwrap().source() else { panic!("not embedded") };
+    gltf.blob.as_ref().unwrap()[view.offset()..][..view.length()].to_vec()
+}
+
+#[test]
+fn an_image_is_exported_as_it_is_only_if_others_would_see_the_same() {
+    let folder = Folder::with(&[]);
+    folder.write("m.x", square("t.png"));
+    let pixels = |bytes: Vec<u8>| image::load_from_memory(&bytes).unwrap().into_rgba8().into_raw();
+    let sound = png(&[[1, 2, 3, 255], [0, 0, 0, 255]]);
+    folder.write("t.png", &sound);
+    assert_eq!(embedded(&folder, "m.x"), sound);
+    assert_eq!(embedded(&folder, "m.x --color-key ff00ff"), sound);
+    assert_eq!(pixels(embedded(&folder, "m.x --color-key 000000")), [1, 2, 3, 255, 0, 0, 0, 0]);
+    folder.write("t.png", png(&[[1, 2, 3, 0], [4, 5, 6, 0]]));
+    assert_eq!(pixels(embedded(&folder, "m.x")), [1, 2, 3, 255, 4, 5, 6, 255]);
+    folder.write("t.png", &sound[..sound.len() - 12]);
+    assert!(embedded(&folder, "m.x").ends_with(&sound[sound.len() - 12..]));
+    folder.write("t.png", &sound[..45]);
+    assert!(folder.run("convert m.x -o out.glb", 0).1.contains("[texture-unreadable]"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn check_holds_no_pixels() {
+    let folder = Folder::with(&[]);
+    folder.write("m.x", square("t.png"));
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 16_384, 16_384);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.set_compression(png::Compression::Fastest);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 16_384 * 16_384 / 8]).unwrap();
+    folder.write("t.png", bytes);
+    // The pixels would take 1 GiB.
+    let script = format!("ulimit -d 200000 && exec '{}' check m.x --strict -j 1", env!("CARGO_BIN_EXE_xplay"));
+    outcome(std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")), 0);
+}
