@@ -15,6 +15,8 @@ mod for_engines;
 mod gltf;
 #[cfg(feature = "images")]
 mod images;
+#[cfg(all(feature = "fbx", feature = "gltf"))]
+mod import;
 mod meaning;
 mod picking;
 mod player;

@@ -2,9 +2,12 @@
 
 mod clips;
 mod foreign;
+mod irrlicht;
 mod material;
 mod mesh;
 mod names;
+mod opaque;
+mod panda3d;
 mod prepare;
 mod sharing;
 mod sink;
@@ -60,6 +63,9 @@ type Contents<'a> = Vec<(Order, Content<'a>)>;
 pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
     let WriteOptions { encoding, code_page, engine, .. } = options;
     let mut asset = asset.clone();
+    if asset.origin.format != SourceFormat::X {
+        opaque::drop_unused_alpha(&mut asset)?;
+    }
     textures::settle(&mut asset, options, package)?;
     prepare::prepare(&mut asset, engine)?;
     let alphabet = match asset.origin.format {

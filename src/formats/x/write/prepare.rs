@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::{irrlicht, panda3d};
 use crate::asset::repair::{check_limits, check_track_count, turn_inward_normals};
 use crate::asset::sample::Interpolate;
 use crate::asset::{Animation, Asset, Clip, Faces, Frame, FrameId, IDENTITY, KeyKind, KeyList, Label, Mesh, Normals};
@@ -12,6 +13,8 @@ use crate::formats::x::engine::Engine;
 
 /// D3DX blends rotations along a chord. Within this angle that strays from the arc by under a twentieth of a degree.
 const WIDEST_TURN: f32 = 30.0_f32.to_radians();
+/// Irrlicht takes the chord too, and leaves the result short, which shrinks the frame by 0.03% at this angle.
+const WIDEST_TURN_IN_IRRLICHT: f32 = 4.0_f32.to_radians();
 
 pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>) -> Result<()> {
     let imported = asset.origin.format != SourceFormat::X;
@@ -24,8 +27,14 @@ pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>) -> Result<()> {
         key_every_moved_frame(asset)?;
     }
     add_back_faces(asset);
+    match engine {
+        Some(Engine::Luanti) => irrlicht::prepare(asset),
+        Some(Engine::Panda3d) => panda3d::prepare(asset)?,
+        _ => {}
+    }
+    let widest_turn = if engine == Some(Engine::Luanti) { WIDEST_TURN_IN_IRRLICHT } else { WIDEST_TURN };
     for clip in &mut asset.clips {
-        spell_out_keys(clip, &asset.frames, imported || engine.is_some());
+        spell_out_keys(clip, &asset.frames, imported || engine.is_some(), widest_turn);
         hold_to_the_end(clip);
     }
     check_limits(asset)
@@ -119,7 +128,7 @@ fn key_every_moved_frame(asset: &mut Asset) -> Result<()> {
 
 /// Direct3D takes a missing channel as the identity, so its rest value is keyed, unless that would lose a shear.
 /// `in_full` keys every channel, and wide turns in steps.
-fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool) {
+fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool, widest_turn: f32) {
     let mut before: Option<(*const Animation, Arc<Animation>)> = None;
     for Track { frame, animation } in &mut clip.tracks {
         let original = Arc::as_ptr(animation);
@@ -134,7 +143,7 @@ fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool) {
             false => animation.missing_channels(rest).collect(),
         };
         let rotations = animation.lists.iter().position(|list| in_full && list.kind == KeyKind::Rotation);
-        let stepped = rotations.and_then(|place| Some((place, in_steps(&animation.lists[place])?)));
+        let stepped = rotations.and_then(|place| Some((place, in_steps(&animation.lists[place], widest_turn)?)));
         if !added.is_empty() || stepped.is_some() {
             let lists = &mut Arc::make_mut(animation).lists;
             lists.extend(added);
@@ -147,9 +156,9 @@ fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool) {
 }
 
 /// The rotation keys with more between those that lie far apart; `None` if none do.
-fn in_steps(list: &KeyList) -> Option<KeyList> {
+fn in_steps(list: &KeyList, widest_turn: f32) -> Option<KeyList> {
     let keys = list.values.as_chunks::<4>().0;
-    let least_dot = (WIDEST_TURN / 2.0).cos();
+    let least_dot = (widest_turn / 2.0).cos();
     let is_wide = |[from, to]: &[[f32; 4]; 2]| glam::Vec4::from(*from).dot((*to).into()) < least_dot;
     if !keys.array_windows().zip(list.ticks.array_windows()).any(|(pair, [from, to])| to - from > 1 && is_wide(pair)) {
         return None;
@@ -157,7 +166,7 @@ fn in_steps(list: &KeyList) -> Option<KeyList> {
     let mut stepped = KeyList { ticks: list.ticks[..1].to_vec(), values: keys[0].to_vec(), ..list.clone() };
     for (&[from_key, to_key], &[start, end]) in keys.array_windows().zip(list.ticks.array_windows()) {
         let [from, to] = [from_key, to_key].map(key_rotation);
-        let steps = ((from.angle_between(to) / WIDEST_TURN).ceil() as u32).min(end - start);
+        let steps = ((from.angle_between(to) / widest_turn).ceil() as u32).min(end - start);
         for step in 1..steps {
             let ticks = u64::from(end - start) * u64::from(step) / u64::from(steps);
             stepped.ticks.push(start + ticks as u32);

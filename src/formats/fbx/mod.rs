@@ -1,0 +1,4 @@
+//! FBX.
+
+#[cfg(feature = "fbx")]
+pub(crate) mod read;

@@ -1,0 +1,197 @@
+//! The FBX reader, over `ufbx`. OBJ comes out of that library in the same form, and takes the same way from there.
+
+mod materials;
+mod meshes;
+mod takes;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec3, Mat4, Vec3};
+use ufbx::{ErrorType, LoadOpts, Scene, SceneRoot, WarningType};
+
+use crate::asset::{Asset, Encoding, Frame, FrameId, IDENTITY, Label, MeshId, Placement};
+use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings, limits};
+use crate::formats::import::{Budget, LeftOut, Neighbours, add_clips, allow_for_mirrors, cut_off, malformed, space};
+use materials::Materials;
+pub(crate) use materials::Writer;
+
+const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
+
+pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<Asset> {
+    let text = (!bytes.starts_with(BINARY_MAGIC)).then(|| neighbours.decode(bytes));
+    let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
+    if text.as_deref().is_some_and(is_cut_off) {
+        return Err(cut_off("it ends inside an object, or before its connections"));
+    }
+    let from_blender = memchr::memmem::find(&bytes[..bytes.len().min(2048)], b"Blender").is_some();
+    let options = LoadOpts {
+        file_format: ufbx::FileFormat::Fbx,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        // Blender states centimetres and scales its objects by 100, which this undoes.
+        space_conversion: match from_blender {
+            true => ufbx::SpaceConversion::AdjustTransforms,
+            false => ufbx::SpaceConversion::ModifyGeometry,
+        },
+        geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
+        // A name that is also a keyword of FBX makes `ufbx` miss that keyword.
+        geometry_transform_helper_name: "GeometryOffset".into(),
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        scale_helper_name: "OwnScale".into(),
+        use_blender_pbr_material: true,
+        ..LoadOpts::default()
+    };
+    let scene = load(bytes, options, "FBX")?;
+    to_asset(&scene, Writer::named_in(&scene.metadata.creator), bytes.len(), neighbours, warnings)
+}
+
+/// `ufbx` takes the end of a text file for the end of every open object.
+fn is_cut_off(text: &str) -> bool {
+    let mut has_connections = false;
+    let mut depth = 0_isize;
+    for line in text.lines() {
+        has_connections |= depth == 0 && line.starts_with("Connections:") && line.contains('{');
+        let outside_strings = line.split('"').step_by(2).flat_map(str::bytes);
+        for byte in outside_strings.take_while(|&byte| byte != b';') {
+            depth += isize::from(byte == b'{') - isize::from(byte == b'}');
+        }
+    }
+    depth > 0 || (!has_connections && text.contains("FBX"))
+}
+
+/// Bounds the memory that compressed arrays and short lines can ask for.
+fn allocator(input_bytes: usize) -> ufbx::AllocatorOpts {
+    let memory_limit = input_bytes.saturating_mul(256).saturating_add(256 << 20);
+    ufbx::AllocatorOpts { memory_limit, ..ufbx::AllocatorOpts::default() }
+}
+
+/// `ufbx` opens no file by itself.
+pub(crate) fn load(bytes: &[u8], options: LoadOpts<'_>, format: &str) -> Result<SceneRoot> {
+    let options = LoadOpts {
+        temp_allocator: allocator(bytes.len()),
+        result_allocator: allocator(bytes.len()),
+        node_depth_limit: limits::DEPTH as u32,
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
+        generate_missing_normals: true,
+        normalize_normals: true,
+        skip_mesh_parts: true,
+        ..options
+    };
+    ufbx::load_memory(bytes, options).map_err(|cause| failure(&cause, format))
+}
+
+fn failure(cause: &ufbx::Error, format: &str) -> Error {
+    match cause.type_ {
+        ErrorType::EmptyFile => cut_off("it is empty"),
+        ErrorType::TruncatedFile | ErrorType::Io => cut_off("it ends inside its data"),
+        ErrorType::MemoryLimit | ErrorType::AllocationLimit => {
+            Error::limit("256 MiB", "of memory, and 256 bytes more for each byte of the file")
+        }
+        ErrorType::OutOfMemory => Error::new(ErrorKind::Limit, "there is not enough memory"),
+        ErrorType::NodeDepthLimit => Error::limit(limits::DEPTH, "frames inside one another"),
+        ErrorType::Unknown => malformed(format!("the {format} data is damaged or cut off")),
+        _ => malformed(format!("this cannot be read as {format}: {}", cause.description.to_lowercase())),
+    }
+}
+
+pub(crate) fn to_asset(
+    scene: &Scene,
+    writer: Writer,
+    input_bytes: usize,
+    neighbours: &Neighbours<'_>,
+    warnings: &mut Warnings,
+) -> Result<Asset> {
+    let budget = Budget::for_input(input_bytes);
+    let mut asset = Asset::default();
+    asset.origin.encoding = if scene.metadata.ascii { Encoding::Text } else { Encoding::Binary };
+    let mut left_out = left_out(scene);
+    pass_on_warnings(scene, warnings);
+    let frames = add_frames(scene, &mut asset);
+    let mut materials = Materials::read(scene, writer, neighbours, &mut asset, &mut left_out, warnings);
+
+    let mut made: HashMap<(u32, Vec<u32>), Placement> = HashMap::new();
+    for node in &scene.nodes {
+        let Some(stated) = &node.mesh else { continue };
+        let frame = frames[node.element.typed_id as usize];
+        let material_ids = node.materials.iter().map(|material| material.element.typed_id).collect();
+        let variant = (stated.element.typed_id, material_ids);
+        if !made.contains_key(&variant) {
+            let slots = materials.slots(node, stated, &mut asset);
+            let (mesh, bones) = meshes::read(stated, &slots, &frames, &budget, &mut left_out)?;
+            made.insert(variant.clone(), Placement { mesh: MeshId::new(asset.meshes.len()), frame, bones });
+            asset.meshes.push(Arc::new(mesh));
+        }
+        let placement = &made[&variant];
+        budget.spend(placement.bones.len(), 1)?;
+        if !asset.meshes[placement.mesh.index()].faces.sizes.is_empty() {
+            asset.placements.push(Placement { frame, ..placement.clone() });
+        }
+    }
+    allow_for_mirrors(&mut asset, &budget)?;
+    let takes = takes::read(scene, &frames, input_bytes, &budget)?;
+    add_clips(&mut asset, &takes, Some(scene.settings.frames_per_second), &budget)?;
+    left_out.warn(warnings);
+    Ok(asset)
+}
+
+/// Returns the frame of each node. The root has none unless it does something.
+fn add_frames(scene: &Scene, asset: &mut Asset) -> Vec<Option<FrameId>> {
+    let mut frames = vec![None; scene.nodes.len()];
+    let mut waiting = vec![(scene.root_node.as_ref(), None)];
+    while let Some((node, parent)) = waiting.pop() {
+        let local = space::matrix(matrix(&node.node_to_parent));
+        let mut own = None;
+        if !node.is_root || local != IDENTITY {
+            own = Some(FrameId::new(asset.frames.len()));
+            asset.frames.push(Frame::new(Label::named(&node.element.name), parent, local));
+        }
+        frames[node.element.typed_id as usize] = own;
+        waiting.extend(node.children.iter().rev().map(|child| (child.as_ref(), own)));
+    }
+    frames
+}
+
+fn left_out(scene: &Scene) -> LeftOut {
+    let mut left_out = LeftOut::default();
+    left_out.add_if(!scene.cameras.is_empty(), "cameras");
+    left_out.add_if(!scene.lights.is_empty(), "lights");
+    left_out.add_if(!scene.blend_deformers.is_empty(), "morph targets");
+    left_out.add_if(!scene.cache_deformers.is_empty(), "geometry caches");
+    left_out.add_if(!scene.constraints.is_empty(), "constraints");
+    left_out.add_if(!scene.nurbs_surfaces.is_empty(), "NURBS surfaces");
+    left_out.add_if(!scene.nurbs_curves.is_empty() || !scene.line_curves.is_empty(), "curves");
+    let blends_rotations = |skin: &ufbx::SkinDeformer| skin.skinning_method == ufbx::SkinningMethod::DualQuaternion;
+    left_out.add_if(scene.skin_deformers.iter().any(|skin| blends_rotations(skin)), "dual quaternion skinning");
+    for animated in scene.anim_layers.iter().flat_map(|layer| &layer.anim_props) {
+        let changes = animated.anim_value.curves.iter().flatten().any(|curve| curve.min_value != curve.max_value);
+        left_out.add_if(changes && animated.prop_name == "Visibility", "keys that hide and show");
+        left_out.add_if(changes && animated.element.type_ == ufbx::ElementType::Material, "keys of materials");
+    }
+    left_out
+}
+
+fn pass_on_warnings(scene: &Scene, warnings: &mut Warnings) {
+    for warning in &scene.metadata.warnings {
+        let (code, message) = match warning.type_ {
+            WarningType::TruncatedArray | WarningType::MissingGeometryData => {
+                (WarningCode::MissingValues, "a mesh has fewer values than it needs")
+            }
+            WarningType::BadUnicode => {
+                (WarningCode::Renamed, "some names are not UTF-8; their other letters are replaced")
+            }
+            _ => continue,
+        };
+        warnings.add(code, None, warning.count, || message.into());
+    }
+}
+
+fn vector(vector: ufbx::Vec3) -> Vec3 {
+    DVec3::new(vector.x, vector.y, vector.z).as_vec3()
+}
+
+fn matrix(matrix: &ufbx::Matrix) -> Mat4 {
+    let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = *matrix;
+    let columns = [m00, m10, m20, 0.0, m01, m11, m21, 0.0, m02, m12, m22, 0.0, m03, m13, m23, 1.0];
+    Mat4::from_cols_array(&columns.map(|value| value as f32))
+}

@@ -1,0 +1,174 @@
+//! Joins the primitives of a mesh into one list of faces.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use gltf::json::accessor::Type;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::{self, Index};
+
+use super::materials::Paint;
+use super::vertices::{Vertices, attribute};
+use super::{Source, item, known, name_of, within};
+use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh, VertexColor};
+use crate::diagnostic::Result;
+use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, add_uv_sets, malformed, normals_by_corner};
+
+/// For each joint, the vertices that it moves and how much.
+pub(super) type JointWeights = BTreeMap<u32, (Vec<u32>, Vec<f32>)>;
+
+/// What a node asks of its mesh.
+#[derive(Clone, Copy)]
+pub(super) struct Shape<'a> {
+    pub morph_weights: &'a [f32],
+    pub skinned: bool,
+}
+
+/// Primitives that can share their vertices.
+struct Group<'a> {
+    first: &'a Primitive,
+    number: usize,
+    paint: &'a Paint,
+    /// Of the mesh's corners.
+    ranges: Vec<Range<usize>>,
+}
+
+pub(super) fn read(
+    source: &Source<'_>,
+    stated: &json::Mesh,
+    shape: Shape<'_>,
+    paints: &[Paint],
+    left_out: &mut LeftOut,
+) -> Result<(Mesh, JointWeights)> {
+    let has = |semantic: Semantic| stated.primitives.iter().any(|part| attribute(part, semantic.clone()).is_some());
+    let colored = has(Semantic::Colors(0));
+    let uv_sets = (0..UvMapping::SETS).take_while(|&set| has(Semantic::TexCoords(set as u32))).count();
+    left_out.add_if(has(Semantic::Colors(1)), "further sets of vertex colours");
+    source.budget.spend(stated.primitives.len(), 32)?;
+
+    let mut corners = Vec::new();
+    let mut face_slots = Vec::new();
+    let mut materials = Vec::new();
+    let mut slots = HashMap::new();
+    let mut groups: Vec<Group<'_>> = Vec::new();
+    let mut group_numbers = HashMap::new();
+    for (number, primitive) in stated.primitives.iter().enumerate() {
+        let start = corners.len();
+        add_triangles(source, primitive, &mut corners, left_out).map_err(within("primitive", number))?;
+        if corners.len() == start {
+            continue;
+        }
+        left_out.add_if(primitive.targets.is_some(), "morph targets");
+        if let Some(index) = primitive.material {
+            item(&source.root.materials, index, "material").map_err(within("primitive", number))?;
+        }
+        let material = primitive.material.as_ref().map_or(source.root.materials.len(), Index::value);
+        let slot = *slots.entry(material).or_insert_with(|| {
+            materials.push(MaterialId::new(material));
+            materials.len() as u32 - 1
+        });
+        face_slots.resize(corners.len() / 3, slot);
+
+        let paint = &paints[material];
+        let group = *group_numbers.entry(sharing_key(primitive, paint, colored)).or_insert(groups.len());
+        if group == groups.len() {
+            groups.push(Group { first: primitive, number, paint, ranges: Vec::new() });
+        }
+        groups[group].ranges.push(start..corners.len());
+    }
+
+    let mut vertices = Vertices::new(uv_sets, colored);
+    let mut normal_corners = vec![NO_NORMAL; corners.len()];
+    for group in &groups {
+        let first_position = vertices.positions.len() as u32;
+        let first_normal = vertices.normals.len() as u32;
+        let used = renumber(source, &group.ranges, &mut corners)?;
+        vertices.add(source, group.first, &used, group.paint, shape).map_err(within("primitive", group.number))?;
+        for corner in group.ranges.iter().flat_map(Range::clone) {
+            if vertices.normals.len() as u32 > first_normal {
+                normal_corners[corner] = corners[corner] + first_normal;
+            }
+            corners[corner] += first_position;
+        }
+    }
+    left_out.add_if(vertices.leave_their_image, "clamped or mirrored wrapping of textures");
+
+    let mut mesh = Mesh {
+        label: Label::named(name_of(&stated.name)),
+        positions: vertices.positions,
+        faces: Faces { sizes: vec![3; face_slots.len()], corners },
+        materials: Some(MaterialList::new(face_slots, materials)),
+        ..Mesh::default()
+    };
+    mesh.normals = Some(normals_by_corner(&mesh, vertices.normals, normal_corners).into());
+    mesh.colors = vertices.colors.map(|colors| {
+        let each = (0..).zip(colors).map(|(vertex, rgba)| VertexColor { vertex, rgba });
+        each.collect::<Vec<_>>().into()
+    });
+    add_uv_sets(&mut mesh, vertices.uv_sets);
+    Ok((mesh, vertices.weights))
+}
+
+/// Equal for primitives whose vertices come out the same.
+fn sharing_key<'a>(primitive: &'a Primitive, paint: &Paint, colored: bool) -> impl std::hash::Hash + Eq + use<'a> {
+    let targets = primitive.targets.iter().flatten().flat_map(|target| [target.positions, target.normals]);
+    let mapping = (paint.mapping.set, paint.mapping.transform.to_cols_array().map(f32::to_bits));
+    let tint = colored.then(|| (paint.tint.to_array().map(f32::to_bits), paint.opaque));
+    (&primitive.attributes, targets.collect::<Vec<_>>(), mapping, tint)
+}
+
+/// Adds corners that run clockwise, as indices into the primitive's own vertices.
+fn add_triangles(
+    source: &Source<'_>,
+    primitive: &Primitive,
+    corners: &mut Vec<u32>,
+    left_out: &mut LeftOut,
+) -> Result<()> {
+    let Some(positions) = attribute(primitive, Semantic::Positions) else { return Ok(()) };
+    let vertices = item(&source.root.accessors, positions, "accessor")?.count.0;
+    let indices = primitive.indices.map(|index| source.accessor(index, &[Type::Scalar])).transpose()?;
+    let count = indices.as_ref().map_or(vertices.min(u32::MAX.into()) as usize, |indices| indices.count);
+    let (triangles, places): (usize, fn(usize) -> [usize; 3]) = match known(&primitive.mode, "mode")? {
+        Mode::Triangles => (count / 3, |number| [3 * number, 3 * number + 2, 3 * number + 1]),
+        Mode::TriangleStrip => {
+            (count.saturating_sub(2), |number| [number, number + 2 - number % 2, number + 1 + number % 2])
+        }
+        Mode::TriangleFan => (count.saturating_sub(2), |number| [0, number + 2, number + 1]),
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => {
+            left_out.add_if(true, "points and lines");
+            return Ok(());
+        }
+    };
+    source.budget.spend(triangles, 8)?;
+    corners.reserve(3 * triangles);
+    for place in (0..triangles).flat_map(places) {
+        let index = indices.as_ref().map_or(place as u32, |indices| indices.integer(place, 0));
+        if u64::from(index) >= vertices {
+            return Err(malformed(format!("an index is {index}, and there are {vertices} vertices")));
+        }
+        corners.push(index);
+    }
+    Ok(())
+}
+
+/// Numbers the vertices that the corners use from 0, in their old order, and returns their old numbers.
+fn renumber(source: &Source<'_>, ranges: &[Range<usize>], corners: &mut [u32]) -> Result<Vec<usize>> {
+    const UNUSED: u32 = u32::MAX;
+    let all = || ranges.iter().flat_map(Range::clone);
+    let least = all().map(|corner| corners[corner]).min().unwrap_or(0);
+    let span = all().map(|corner| corners[corner] - least).max().unwrap_or(0) as usize;
+    source.budget.spend(span, 1)?;
+    let mut numbers = vec![UNUSED; span + 1];
+    for corner in all() {
+        numbers[(corners[corner] - least) as usize] = 0;
+    }
+    let mut used = Vec::new();
+    for (offset, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number != UNUSED) {
+        *number = used.len() as u32;
+        used.push(least as usize + offset);
+    }
+    for corner in all() {
+        corners[corner] = numbers[(corners[corner] - least) as usize];
+    }
+    Ok(used)
+}

@@ -1,0 +1,114 @@
+//! From seconds to ticks.
+
+use std::cell::LazyCell;
+
+use glam::{Quat, Vec3};
+
+use super::curve::{Clock, Curve, bake};
+use super::{Budget, leeway};
+use crate::asset::{Asset, Channels, Clip, FrameId, Label, Track};
+use crate::diagnostic::{Error, Result, quoted};
+
+/// For keys that lie on no frames. It is what Direct3D assumes, and the common frame rates divide it.
+const FINE_RATE: f64 = 4800.0;
+/// For steps and curves that need keys between the frames. Frame 12 is then tick 1200.
+const TICKS_PER_FRAME: u32 = 100;
+const COMMON_FRAME_RATES: [f64; 6] = [30.0, 24.0, 25.0, 60.0, 50.0, 120.0];
+/// A day has fewer ticks than a key can count at every rate that is used.
+const LONGEST_SECONDS: f64 = 86_400.0;
+
+/// A clip as its file has it.
+pub(crate) struct Take<'a> {
+    pub name: &'a str,
+    /// No key is later.
+    pub seconds: f64,
+    pub motions: Vec<(FrameId, Motion<'a>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Motion<'a> {
+    pub rotation: Curve<'a, Quat>,
+    pub scale: Curve<'a, Vec3>,
+    pub position: Curve<'a, Vec3>,
+}
+
+impl Take<'_> {
+    /// Each time at which there is a key, once and in order.
+    fn times(&self) -> Vec<f64> {
+        let mut times = vec![self.seconds];
+        for (_, Motion { rotation, scale, position }) in &self.motions {
+            times.extend(rotation.keys.iter().map(|key| key.0));
+            times.extend(scale.keys.iter().chain(&position.keys).map(|key| key.0));
+        }
+        times.sort_unstable_by(f64::total_cmp);
+        times.dedup();
+        times
+    }
+}
+
+/// The frame rate on whose frames all `times` lie: the stated one, or else the one that the closest keys suggest.
+fn frame_rate(times: &[Vec<f64>], stated: Option<f64>) -> Option<f64> {
+    let gaps = times.iter().flat_map(|times| times.windows(2)).map(|pair| pair[1] - pair[0]);
+    let suggested = (1.0 / gaps.filter(|&gap| gap > 1e-5).fold(f64::INFINITY, f64::min)).round();
+    let stated = stated.filter(|rate| rate.fract() == 0.0 && (1.0..=240.0).contains(rate));
+    let suggested = Some(suggested).filter(|rate| (12.0..=240.0).contains(rate));
+    stated.into_iter().chain(suggested).chain(COMMON_FRAME_RATES).find(|rate| {
+        let mut frames = times.iter().flatten().map(|time| time * rate);
+        frames.all(|frame| (frame - frame.round()).abs() < 0.002 + frame * f64::from(f32::EPSILON))
+    })
+}
+
+/// Adds the takes to an asset that has its frames and meshes.
+pub(crate) fn add_clips(
+    asset: &mut Asset,
+    takes: &[Take<'_>],
+    stated_rate: Option<f64>,
+    budget: &Budget,
+) -> Result<()> {
+    if let Some(long) = takes.iter().find(|take| take.seconds > LONGEST_SECONDS) {
+        return Err(Error::limit("24 hours", &format!("for the clip {}", quoted(long.name))));
+    }
+    let times: Vec<Vec<f64>> = takes.iter().map(Take::times).collect();
+    let common_rate = frame_rate(&times, stated_rate);
+    let leeways = LazyCell::new(|| leeway::of_each_frame(asset));
+    let mut clips = Vec::with_capacity(takes.len());
+    for (take, own_times) in takes.iter().zip(times.chunks(1)) {
+        let clock = match common_rate.or_else(|| frame_rate(own_times, stated_rate)) {
+            Some(rate) => Clock { rate: rate * f64::from(TICKS_PER_FRAME), ticks_per_frame: TICKS_PER_FRAME },
+            None => Clock { rate: FINE_RATE, ticks_per_frame: 1 },
+        };
+        let mut tracks = Vec::with_capacity(take.motions.len());
+        for (frame, motion) in &take.motions {
+            let leeway = || leeways[frame.index()];
+            let usual_scale = motion.scale.keys.iter().map(|key| key.1.abs().max_element()).fold(0.0, f32::max);
+            let channels = Channels {
+                rotation: bake(&motion.rotation, clock, || leeway().share, budget)?,
+                scale: bake(&motion.scale, clock, || leeway().share * usual_scale.clamp(1e-6, 1.0), budget)?,
+                position: bake(&motion.position, clock, || leeway().distance, budget)?,
+            };
+            tracks.push((*frame, channels));
+        }
+        clips.push(in_frames_if_possible(take, clock, tracks));
+    }
+    asset.clips = clips;
+    Ok(())
+}
+
+fn in_frames_if_possible(take: &Take<'_>, clock: Clock, mut tracks: Vec<(FrameId, Channels)>) -> Clip {
+    let mut lists: Vec<&mut Vec<u32>> = Vec::with_capacity(3 * tracks.len());
+    for (_, Channels { rotation, scale, position }) in &mut tracks {
+        lists.extend([&mut rotation.ticks, &mut scale.ticks, &mut position.ticks]);
+    }
+    let on_frames = lists.iter().flat_map(|ticks| ticks.iter()).all(|tick| tick % clock.ticks_per_frame == 0);
+    let divisor = if on_frames { clock.ticks_per_frame } else { 1 };
+    for tick in lists.into_iter().flatten() {
+        *tick /= divisor;
+    }
+    Clip {
+        label: Label::named(take.name),
+        rate: clock.rate / f64::from(divisor),
+        ticks: clock.tick(take.seconds) / divisor,
+        tracks: tracks.iter().map(|(frame, channels)| Track::new(*frame, channels)).collect(),
+        ..Clip::default()
+    }
+}

@@ -1,0 +1,4 @@
+//! Wavefront OBJ.
+
+#[cfg(feature = "fbx")]
+pub(crate) mod read;
