@@ -1,0 +1,187 @@
+"""Checks that Irrlicht and Panda3D load what `convert --for` writes, and pose it as xplay poses the input.
+
+scripts/test-engines installs what this needs, and runs it.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+from panda3d import core  # type: ignore[import-untyped]
+
+Points = npt.NDArray[np.float64]
+
+KNIGHT = Path(__file__).resolve().parents[2] / "data/knight.x"
+TOLERANCE = 0.001  # of the model's diagonal
+MOST_CLIPS = 8
+SHARES_OF_A_CLIP = (0.0, 0.3, 0.7, 1.0)
+
+
+class Failure(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    ticks: float
+    rate: float
+
+
+@dataclass(frozen=True)
+class Xplay:
+    program: Path
+    scratch: Path
+
+    def run(self, *arguments: str | Path) -> str:
+        done = subprocess.run([self.program, *arguments], capture_output=True, encoding="utf-8", check=False)
+        if done.returncode != 0:
+            raise Failure(done.stderr)
+        return done.stdout
+
+    def clips(self, model: Path) -> list[Clip]:
+        clips = json.loads(self.run("info", model, "--json"))["clips"]
+        return [Clip(clip["name"], clip["ticks"], clip["ticks_per_second"]) for clip in clips]
+
+    def is_textured(self, model: Path) -> bool:
+        return bool(json.loads(self.run("info", model, "--json"))["textures"])
+
+    def points(self, model: Path, clip: int | None, seconds: float) -> Points:
+        """The posed vertices, in .x's space."""
+        posed = self.scratch / "posed.obj"
+        moment = [] if clip is None else ["--clip", str(clip), "--time", str(seconds)]
+        self.run("convert", model, *moment, "-o", posed)
+        lines = posed.read_text(encoding="utf-8").splitlines()
+        points = np.array([line.split()[1:4] for line in lines if line.startswith("v ")], np.float64)
+        points[:, 2] *= -1
+        return points
+
+
+def farthest(points: Points, others: Points) -> float:
+    """How far the worst of `points` is from the nearest of `others`."""
+    squares = (others**2).sum(axis=1)
+    blocks = np.array_split(points, len(points) // 512 + 1)
+    nearest = (((squares - 2 * block @ others.T).min(axis=1) + (block**2).sum(axis=1)).max() for block in blocks)
+    return float(np.sqrt(max(0.0, *nearest)))
+
+
+def compare(got: Points, want: Points, moment: str) -> float:
+    got, want = np.unique(got, axis=0), np.unique(want, axis=0)
+    error = max(farthest(got, want), farthest(want, got)) / float(np.linalg.norm(np.ptp(want, axis=0)))
+    if not error <= TOLERANCE:
+        raise Failure(f"{moment}: a vertex is off by {error:.2%} of the model's size")
+    return error
+
+
+def moments(clips: list[Clip]) -> list[tuple[int, float]]:
+    """Clips from all through the list, with shares of their length."""
+    chosen = range(0, len(clips), -(-len(clips) // MOST_CLIPS) or 1)
+    return [(clip, share) for clip in chosen for share in SHARES_OF_A_CLIP]
+
+
+def check_irrlicht(xplay: Xplay, probe: Path, model: Path, encoding: str) -> list[float]:
+    output = xplay.scratch / f"irrlicht-{encoding}/model.x"
+    output.parent.mkdir()
+    sections = xplay.run("convert", model, "--for", "luanti", "--to", encoding, "-o", output).splitlines()
+    ranges = [[int(tick) for tick in section.rsplit("=", 1)[1].split("..")] for section in sections]
+    rate = xplay.clips(output)[0].rate if ranges else 1.0
+    ticks = [(clip, round(share * (ranges[clip][1] - ranges[clip][0]))) for clip, share in moments(xplay.clips(model))]
+
+    result = xplay.scratch / "irrlicht.txt"
+    on_timeline = [str(ranges[clip][0] + tick) for clip, tick in ticks] or ["0"]
+    done = subprocess.run(
+        [probe, output, result, *on_timeline], stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    if done.returncode != 0:
+        raise Failure(f"exit {done.returncode}: {(done.stdout + done.stderr)[-500:]!r}")
+    *lines, textured = result.read_text().splitlines()
+    if xplay.is_textured(model) and int(textured) == 0:
+        raise Failure("it finds no texture")
+    poses = [np.array(line.split(), np.float64).reshape(-1, 3) for line in lines]
+    if not ticks:
+        return [compare(poses[0], xplay.points(model, None, 0), "at rest")]
+    return [
+        compare(pose, xplay.points(model, clip, tick / rate), f"clip {clip}, tick {tick}")
+        for (clip, tick), pose in zip(ticks, poses, strict=True)
+    ]
+
+
+def panda_points(scene: core.NodePath) -> Points:
+    points = []
+    for path in scene.find_all_matches("**/+GeomNode"):
+        matrix = path.get_mat(scene)
+        for geom in path.node().get_geoms():
+            reader = core.GeomVertexReader(geom.get_animated_vertex_data(True), "vertex")
+            for row in {row for primitive in geom.get_primitives() for row in primitive.get_vertex_list()}:
+                reader.set_row(row)
+                points.append(tuple(matrix.xform_point(reader.get_data3())))
+    # Panda3D has z up and y ahead.
+    return np.array(points, np.float64)[:, [0, 2, 1]]
+
+
+def check_panda(xplay: Xplay, model: Path) -> list[float]:
+    output = xplay.scratch / "panda/model.x"
+    output.parent.mkdir()
+    xplay.run("convert", model, "--for", "panda3d", "-o", output)
+    options = core.LoaderOptions(core.LoaderOptions.LF_no_cache | core.LoaderOptions.LF_convert_anim)
+    node = core.Loader.get_global_ptr().load_sync(core.Filename.from_os_specific(str(output)), options)
+    if node is None:
+        raise Failure("it refuses the file")
+    scene = core.NodePath(node)
+    if xplay.is_textured(model) and not any(texture.has_ram_image() for texture in scene.find_all_textures()):
+        raise Failure("it finds no texture")
+    clips = xplay.clips(output)
+    if not clips:
+        return [compare(panda_points(scene), xplay.points(model, None, 0), "at rest")]
+
+    character = scene.find("**/+Character").node()
+    animations = {path.node().get_name(): path.node() for path in scene.find_all_matches("**/+AnimBundleNode")}
+    errors = []
+    for clip, share in moments(clips):
+        control = character.get_bundle(0).bind_anim(animations[clips[clip].name].get_bundle(), ~0)
+        frame = round(share * (control.get_num_frames() - 1))
+        control.pose(frame)
+        character.force_update()
+        want = xplay.points(model, clip, frame / control.get_frame_rate())
+        errors.append(compare(panda_points(scene), want, f"clip {clip}, frame {frame}"))
+    return errors
+
+
+def check(xplay: Xplay, probe: Path, model: Path) -> bool:
+    passed = True
+    for engine, encoding in (("Irrlicht", "txt"), ("Irrlicht", "bin"), ("Panda3D", "txt")):
+        try:
+            errors = check_panda(xplay, model) if engine == "Panda3D" else check_irrlicht(xplay, probe, model, encoding)
+            outcome = f"{len(errors)} poses, off by at most {max(errors):.4%}"
+        except Failure as failure:
+            outcome = f"FAILED: {failure}"
+            passed = False
+        print(f"{model.name} as {encoding} in {engine}: {outcome}")
+    return passed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--xplay", type=Path, required=True)
+    parser.add_argument("--irrlicht", type=Path, required=True)
+    parser.add_argument("models", type=Path, nargs="*")
+    arguments = parser.parse_args()
+    passed = True
+    for model in arguments.models or [None]:
+        with tempfile.TemporaryDirectory() as folder:
+            xplay = Xplay(arguments.xplay, Path(folder))
+            if model is None:
+                model = xplay.scratch / "knight.glb"
+                xplay.run("convert", KNIGHT, "-o", model)
+            passed &= check(xplay, arguments.irrlicht, model)
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
