@@ -24,7 +24,7 @@ use crate::formats::package::{Moment, Package};
 use crate::formats::shelf::ImageShelf;
 pub use crate::formats::x::engine::Engine;
 use crate::formats::x::write::WriteOptions;
-use crate::formats::{gltf, x};
+use crate::formats::{fbx, gltf, obj, x};
 use crate::load::Loader;
 use crate::scene::ClipId;
 
@@ -190,7 +190,8 @@ impl Exporter {
             Format::X(encoding) => x::write::write(asset, self.x_options(asset, encoding)?, package),
             Format::Glb => gltf::write::write(asset, package, true),
             Format::Gltf => gltf::write::write(asset, package, false),
-            Format::Fbx | Format::Obj => self.moment(asset).and(Err(Error::argument("this format is not written yet"))),
+            Format::Fbx => fbx::write::write(asset, package),
+            Format::Obj => obj::write::write(asset, package, self.moment(asset)?.as_ref()),
         }
     }
 

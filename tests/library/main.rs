@@ -11,13 +11,13 @@ mod engine_data;
 mod flipbook;
 #[cfg(feature = "export")]
 mod for_engines;
-#[cfg(feature = "export")]
-mod gltf;
 #[cfg(feature = "images")]
 mod images;
 #[cfg(all(feature = "fbx", feature = "gltf"))]
 mod import;
 mod meaning;
+#[cfg(feature = "export")]
+mod modern;
 mod picking;
 mod player;
 mod properties;

@@ -2,3 +2,5 @@
 
 #[cfg(feature = "fbx")]
 pub(crate) mod read;
+#[cfg(feature = "export")]
+pub(crate) mod write;

@@ -1,155 +1,160 @@
-//! Meshes and skins.
-//!
-//! Direct3D culls by the winding on the screen, whatever the matrix. A glTF viewer reverses the rule under a
-//! mirroring node, but not for a skinned mesh.
+//! Meshes.
 
-use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use glam::{Affine3A, Vec3};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
-use super::buffer::{Accessor, Buffer, Target};
-use super::materials::Materials;
-use super::nodes::Nodes;
-use super::{mirror, named};
-use crate::diagnostic::{Error, Result, limits};
-use crate::scene::{Instance, Mesh, Model};
+use super::buffer::{AccessorId, Buffer, Usage};
+use crate::diagnostic::{Error, Result};
+use crate::formats::modern::{Looks, Placing, Shape, linear};
+use crate::scene::{self, Model};
 
-const VERTICES: Option<Target> = Some(Target::Vertices);
+/// glTF gives every vertex of a mesh as many weights as the one that has the most. Up to so many are always written.
+const USUAL_WEIGHTS: usize = 16;
+/// The zeros that may pad all meshes together beyond that.
+const PADDED_WEIGHTS: usize = 16_000_000;
 
-/// A mesh is written once for each way in which it is placed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Variant {
-    mirrored: bool,
-    skinned: bool,
+#[derive(Serialize)]
+pub(super) struct Mesh<'a> {
+    name: &'a str,
+    primitives: Vec<Primitive>,
 }
 
-/// Returns the meshes and the skins.
-pub(super) fn write(
-    model: &Model,
-    nodes: &mut Nodes,
-    materials: &mut Materials<'_>,
-    buffer: &mut Buffer,
-) -> Result<(Vec<Value>, Vec<Value>)> {
-    let (worlds, changes_hand) = (model.scene.rest_worlds(), frames_that_change_hand(model));
-    let (mut meshes, mut skins, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
-    for instance in model.instances() {
-        let mesh = &model.meshes()[instance.mesh.index()];
-        // No one winding suits a mesh that clips mirror, so it becomes a skin of one joint.
-        let skinned = mesh.is_skinned() || instance.frame.is_some_and(|frame| changes_hand[frame.index()]);
-        let variant = Variant { mirrored: model.scene.is_mirrored(instance, &worlds), skinned };
-        let number = *numbers.entry((instance.mesh, variant)).or_insert(meshes.len());
-        if number == meshes.len() {
-            meshes.push(describe(model, mesh, variant, materials, buffer)?);
+#[derive(Serialize)]
+struct Primitive {
+    attributes: Attributes,
+    indices: AccessorId,
+    material: usize,
+}
+
+/// The primitives of a mesh share them.
+#[derive(Clone)]
+struct Attributes(Rc<[(Semantic, AccessorId)]>);
+
+impl Serialize for Attributes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Semantic {
+    Position,
+    Normal,
+    Color,
+    Uv(usize),
+    Joints(usize),
+    Weights(usize),
+}
+
+impl Serialize for Semantic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Position => serializer.serialize_str("POSITION"),
+            Self::Normal => serializer.serialize_str("NORMAL"),
+            Self::Color => serializer.serialize_str("COLOR_0"),
+            Self::Uv(set) => serializer.collect_str(&format_args!("TEXCOORD_{set}")),
+            Self::Joints(set) => serializer.collect_str(&format_args!("JOINTS_{set}")),
+            Self::Weights(set) => serializer.collect_str(&format_args!("WEIGHTS_{set}")),
         }
-        if skinned {
-            let frame_name = instance.frame.map_or("", |frame| model.frames()[frame.index()].name());
-            nodes.add_skinned_mesh(number, if mesh.name.is_empty() { frame_name } else { &mesh.name }, skins.len());
-            skins.push(skin(mesh, instance, nodes, buffer));
-        } else {
-            nodes.add_mesh(number, &mesh.name, instance.frame);
-        }
     }
-    Ok((meshes, skins))
 }
 
-/// For each frame, whether some clip gives it or a frame above it the other handedness than at rest.
-fn frames_that_change_hand(model: &Model) -> Vec<bool> {
-    let mirrors = |scale: Vec3| scale.as_dvec3().element_product() < 0.0;
-    let mut changes = vec![false; model.frames().len()];
-    for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
-        let at_rest = mirrors(model.frames()[track.frame.index()].rest.scale);
-        changes[track.frame.index()] |= track.channels.scale.values.iter().any(|&scale| mirrors(scale) != at_rest);
-    }
-    for (index, frame) in model.frames().iter().enumerate() {
-        changes[index] |= frame.parent.is_some_and(|parent| changes[parent.index()]);
-    }
-    changes
-}
-
-fn describe(
+pub(super) fn write<'a>(
     model: &Model,
-    mesh: &Mesh,
-    variant: Variant,
-    materials: &mut Materials<'_>,
+    shapes: &'a [Shape],
+    looks: &Looks<'_>,
     buffer: &mut Buffer,
-) -> Result<Value> {
-    let positions: Vec<[f32; 3]> = mesh.positions.iter().copied().map(mirror::vector).collect();
-    // A viewer turns normals by the inverse transpose, which under a mirror sends them to the side that is not drawn.
-    let side = if variant.mirrored { -1.0 } else { 1.0 };
-    let normals = mesh
-        .normals
-        .iter()
-        .map(|normal| mirror::vector(normal.as_dvec3().normalize_or(glam::DVec3::Y).as_vec3() * side));
-    let mut attributes =
-        json!({ "POSITION": buffer.bounded(&positions, VERTICES), "NORMAL": buffer.accessor(normals, VERTICES) });
+) -> Result<Vec<Mesh<'a>>> {
+    check_weights(model, shapes)?;
+    let describe = |shape: &'a Shape| {
+        let mesh = &model.meshes()[shape.mesh.index()];
+        let materials = &looks.of_subsets[shape.mesh.index()];
+        let is_mapped = |&look: &usize| looks.list[look].color_map.or(looks.list[look].normal_map).is_some();
+        let attributes = attributes(mesh, shape, materials.iter().any(is_mapped), buffer);
+        let primitive = |(subset, &material): (&scene::Subset, &usize)| {
+            let triangles = mesh.triangles[subset.triangles()].iter();
+            let corners = triangles.flat_map(|&[first, second, third]| [first, third, second]);
+            let indices = if mesh.positions.len() <= usize::from(u16::MAX) {
+                buffer.add(Usage::Indices, corners.map(|corner| [corner as u16]))
+            } else {
+                buffer.add(Usage::Indices, corners.map(|corner| [corner]))
+            };
+            Primitive { attributes: attributes.clone(), indices, material }
+        };
+        Mesh { name: &shape.name, primitives: mesh.subsets.iter().zip(materials).map(primitive).collect() }
+    };
+    Ok(shapes.iter().map(describe).collect())
+}
+
+fn check_weights(model: &Model, shapes: &[Shape]) -> Result<()> {
+    let mut padded = 0_usize;
+    for shape in shapes.iter().filter(|shape| !shape.joints.is_empty()) {
+        if shape.joints.iter().flatten().count() > usize::from(u16::MAX) {
+            return Err(Error::limit(u16::MAX, "bones in a glTF skin"));
+        }
+        let mesh = &model.meshes()[shape.mesh.index()];
+        // Each primitive names every set again.
+        let rows = mesh.positions.len() + 2 * mesh.subsets.len();
+        padded = padded.saturating_add(most_weights(mesh).saturating_sub(USUAL_WEIGHTS).saturating_mul(rows));
+    }
+    if padded > PADDED_WEIGHTS {
+        let what = format!("glTF weights beyond {USUAL_WEIGHTS} for each vertex; keep fewer with --max-weights");
+        return Err(Error::limit(PADDED_WEIGHTS, &what));
+    }
+    Ok(())
+}
+
+fn most_weights(mesh: &scene::Mesh) -> usize {
+    (0..mesh.positions.len()).map(|vertex| mesh.influences(vertex).len()).max().unwrap_or(1)
+}
+
+fn attributes(mesh: &scene::Mesh, shape: &Shape, needs_uvs: bool, buffer: &mut Buffer) -> Attributes {
+    let placing = Placing::new(shape.matrix);
+    let positions = mesh.positions.iter().map(|&position| placing.position(position).to_array());
+    let normals = mesh.normals.iter().map(|&normal| placing.normal(normal).to_array());
+    let mut list = vec![
+        (Semantic::Position, buffer.add_bounded(Usage::Vertices, positions)),
+        (Semantic::Normal, buffer.add(Usage::Vertices, normals)),
+    ];
     for (set, uvs) in mesh.uv_sets.iter().enumerate() {
-        attributes[format!("TEXCOORD_{set}")] = buffer.accessor(uvs.iter().map(|uv| uv.to_array()), VERTICES).into();
+        list.push((Semantic::Uv(set), buffer.add(Usage::Vertices, uvs.iter().map(|uv| uv.to_array()))));
     }
-    if mesh.uv_sets.is_empty()
-        && mesh.subsets.iter().any(|subset| model.materials()[subset.material.index()].texture.is_some())
-    {
-        attributes["TEXCOORD_0"] = buffer.accessor(positions.iter().map(|_| [0.0_f32; 2]), VERTICES).into();
+    if needs_uvs && mesh.uv_sets.is_empty() {
+        list.push((Semantic::Uv(0), buffer.add(Usage::Vertices, mesh.positions.iter().map(|_| [0.0_f32; 2]))));
     }
     if !mesh.colors.is_empty() {
-        attributes["COLOR_0"] = buffer.accessor(mesh.colors.iter().copied().map(mirror::linear), VERTICES).into();
+        list.push((Semantic::Color, buffer.add(Usage::Vertices, mesh.colors.iter().copied().map(linear))));
     }
-    if variant.skinned {
-        for (set, (joints, weights)) in weight_sets(mesh, buffer)?.into_iter().enumerate() {
-            attributes[format!("JOINTS_{set}")] = joints.into();
-            attributes[format!("WEIGHTS_{set}")] = weights.into();
+    if !shape.joints.is_empty() {
+        for (set, table) in weight_sets(mesh, shape).into_iter().enumerate() {
+            list.push((Semantic::Joints(set), buffer.add(Usage::Vertices, table.joints)));
+            list.push((Semantic::Weights(set), buffer.add(Usage::Vertices, table.weights)));
         }
     }
-    let keep_winding = variant.mirrored && !variant.skinned;
-    let primitives = mesh.subsets.iter().map(|subset| {
-        let corners = mesh.triangles[subset.triangles()]
-            .iter()
-            .flat_map(|&[a, b, c]| if keep_winding { [a, b, c] } else { [a, c, b] });
-        let indices = if positions.len() <= usize::from(u16::MAX) {
-            buffer.accessor(corners.map(|corner| [corner as u16]), Some(Target::Indices))
-        } else {
-            buffer.accessor(corners.map(|corner| [corner]), Some(Target::Indices))
-        };
-        json!({ "attributes": attributes, "indices": indices, "material": materials.of(mesh, subset) })
-    });
-    let mut value = named(&mesh.name);
-    value["primitives"] = primitives.collect();
-    Ok(value)
+    Attributes(list.into())
+}
+
+#[derive(Clone)]
+struct WeightSet {
+    joints: Vec<[u16; 4]>,
+    weights: Vec<[f32; 4]>,
 }
 
 /// All weights in sets of four, the strongest first for viewers that read only one set.
-fn weight_sets(mesh: &Mesh, buffer: &mut Buffer) -> Result<Vec<(Accessor, Accessor)>> {
+fn weight_sets(mesh: &scene::Mesh, shape: &Shape) -> Vec<WeightSet> {
     let vertices = mesh.positions.len();
-    let sets = (0..vertices).map(|vertex| mesh.influences(vertex).len().div_ceil(4)).max().unwrap_or(1);
-    if mesh.skin.as_ref().is_some_and(|skin| skin.offsets.len() > usize::from(u16::MAX)) {
-        return Err(Error::limit(u16::MAX, "bones in a glTF skin"));
-    }
-    if 24 * sets as u64 * vertices as u64 > limits::FILE_BYTES {
-        return Err(Error::limit("1 GiB", "of glTF weights for one mesh"));
-    }
-    let mut tables = vec![(vec![[0_u16; 4]; vertices], vec![[0.0_f32; 4]; vertices]); sets];
+    let empty = WeightSet { joints: vec![[0; 4]; vertices], weights: vec![[0.0; 4]; vertices] };
+    let mut sets = vec![empty; most_weights(mesh).div_ceil(4)];
     let mut sorted = Vec::new();
     for vertex in 0..vertices {
         mesh.influences(vertex).clone_into(&mut sorted);
         sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         for (slot, influence) in sorted.iter().enumerate() {
-            let (joints, weights) = &mut tables[slot / 4];
-            (joints[vertex][slot % 4], weights[vertex][slot % 4]) = (influence.bone as u16, influence.weight);
+            let set = &mut sets[slot / 4];
+            set.joints[vertex][slot % 4] = shape.joints[influence.bone as usize].unwrap_or(0) as u16;
+            set.weights[vertex][slot % 4] = influence.weight;
         }
     }
-    Ok(tables
-        .into_iter()
-        .map(|(joints, weights)| (buffer.accessor(joints, VERTICES), buffer.accessor(weights, VERTICES)))
-        .collect())
-}
-
-fn skin(mesh: &Mesh, instance: &Instance, nodes: &mut Nodes, buffer: &mut Buffer) -> Value {
-    // A node may be only one joint of a skin, so a second use gets a child of its own, as does the top level.
-    let mut used = HashSet::new();
-    let joints = instance.joints.iter().map(|joint| match joint.map(|frame| nodes.of(frame).inner) {
-        Some(node) if used.insert(node) => node,
-        parent => nodes.add(named(&format!("{}_joint", mesh.name)), parent),
-    });
-    let offsets = mesh.skin.as_ref().map_or(&[Affine3A::IDENTITY][..], |skin| &skin.offsets);
-    json!({ "joints": joints.collect::<Vec<_>>(), "inverseBindMatrices": buffer.accessor(offsets.iter().copied().map(mirror::matrix), None) })
+    sets
 }

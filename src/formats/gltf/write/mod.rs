@@ -1,109 +1,176 @@
-//! The glTF 2.0 writer. It alone changes handedness, by negating z; see `mirror`.
+//! The glTF 2.0 writer. glTF forbids empty lists.
 
 mod animations;
 mod buffer;
 mod materials;
 mod meshes;
-mod mirror;
 mod nodes;
 
-use std::path::{Path, PathBuf};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 
-use serde_json::{Value, json};
-
-use crate::diagnostic::{Error, Result, Warnings};
-use crate::scene::Model;
-use buffer::Buffer;
+use crate::asset::Asset;
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::formats::modern::{self, Looks, NodeId, Picture, Rig, portable_name};
+use crate::formats::package::Package;
+use buffer::{Buffer, Layout};
 use materials::Materials;
-use nodes::Nodes;
 
-/// The files to write, the main one last.
-pub(crate) fn write(
-    asset: &crate::Asset,
-    package: &mut crate::formats::package::Package<'_>,
-    binary: bool,
-) -> Result<()> {
-    let files = files(&asset.to_model(), package.path, binary, &mut package.losses)?;
-    package.files.extend(files);
+const CHANNELS: usize = 1_000_000;
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/');
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Document<'a> {
+    asset: About,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extensions_used: Option<[&'static str; 1]>,
+    scene: u8,
+    scenes: [Scene; 1],
+    nodes: Vec<nodes::Node<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    meshes: Vec<meshes::Mesh<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skins: Vec<nodes::Skin<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    animations: Vec<animations::Animation<'a>>,
+    #[serde(flatten)]
+    materials: Materials<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    images: Vec<Image<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    accessors: &'a [buffer::Accessor],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    buffer_views: &'a [buffer::View],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buffers: Option<[BufferFile; 1]>,
+}
+
+#[derive(Serialize)]
+struct About {
+    version: &'static str,
+    generator: &'static str,
+}
+
+#[derive(Serialize)]
+struct Scene {
+    nodes: Vec<NodeId>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Image<'a> {
+    Embedded { name: &'a str, mime_type: &'static str, buffer_view: usize },
+    Beside { name: &'a str, uri: String },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct BufferFile {
+    byte_length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri: Option<String>,
+}
+
+pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> Result<()> {
+    modern::warn_of_losses(asset, &mut package.losses);
+    let model = asset.to_model();
+    let rig = Rig::new(&model);
+    let mut buffer = Buffer::default();
+    let animations = animations::write(modern::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
+    let looks = Looks::all(&model)?;
+    let meshes = meshes::write(&model, &rig.shapes, &looks, &mut buffer)?;
+    let skins = nodes::skins(&rig, &mut buffer);
+    let (nodes, roots) = nodes::nodes(&rig);
+
+    let embedded = if binary { &looks.pictures[..] } else { &[] };
+    let layout = buffer.lay_out(embedded.iter().map(|picture| &*picture.bytes));
+    modern::check_size(layout.length)?;
+    let images = if binary {
+        embedded.iter().zip(buffer.first_image_view()..).map(embed).collect()
+    } else {
+        put_beside(&looks.pictures, package)?
+    };
+    let buffers = (layout.length > 0).then(|| {
+        let uri = (!binary).then(|| {
+            let mut bytes = Vec::new();
+            layout.append_to(&mut bytes);
+            add_with_suffix(package, "bin", bytes)
+        });
+        [BufferFile { byte_length: layout.length, uri }]
+    });
+    let document = Document {
+        asset: About { version: "2.0", generator: modern::GENERATOR },
+        extensions_used: (!looks.list.is_empty()).then_some([materials::SPECULAR]),
+        scene: 0,
+        scenes: [Scene { nodes: roots }],
+        nodes,
+        meshes,
+        skins,
+        animations,
+        materials: Materials::new(&looks.list),
+        images,
+        accessors: &buffer.accessors,
+        buffer_views: &layout.views,
+        buffers,
+    };
+    let file = if binary { glb(&document, &layout)? } else { text(&document)? };
+    modern::check_size(file.len())?;
+    package.add_main(file);
     Ok(())
 }
 
-fn files(model: &Model, output: &Path, binary: bool, losses: &mut Warnings) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let (mut buffer, mut nodes, mut materials) = (Buffer::default(), Nodes::new(model), Materials::new(model));
-    let (meshes, skins) = meshes::write(model, &mut nodes, &mut materials, &mut buffer)?;
-    let animations = animations::write(model, &mut nodes, &mut buffer, losses);
-    let (materials, images) = materials.finish()?;
-    let (nodes, roots) = nodes.finish(!skins.is_empty(), model);
-
-    let mut files = Vec::new();
-    let mut beside = |suffix: &str, bytes| {
-        let name = format!("{}.{suffix}", output.file_name().unwrap_or_default().to_string_lossy());
-        files.push((output.with_file_name(&name), bytes));
-        uri(&name)
-    };
-    let textures: Vec<Value> = (0..images.len()).map(|source| json!({ "source": source })).collect();
-    let images = images.into_iter().enumerate().map(|(index, image)| match binary {
-        true => json!({ "name": image.name, "mimeType": format!("image/{}", image.kind), "bufferView": buffer.view(&image.bytes, None) }),
-        false => json!({ "name": image.name, "uri": beside(&format!("{index}.{}", image.kind), image.bytes) }),
-    });
-    let images = images.collect();
-    let Buffer { mut bytes, views, accessors } = buffer;
-    let buffers = match bytes.len() {
-        0 => Vec::new(),
-        length if binary => vec![json!({ "byteLength": length })],
-        length => vec![json!({ "byteLength": length, "uri": beside("bin", std::mem::take(&mut bytes)) })],
-    };
-
-    let mut document = json!({
-        "asset": { "version": "2.0", "generator": concat!("xplay ", env!("CARGO_PKG_VERSION")) },
-        "scene": 0,
-        "scenes": [{ "nodes": roots }],
-    });
-    let extensions = if materials.is_empty() { Vec::new() } else { vec![json!(materials::SPECULAR)] };
-    let lists = [
-        ("extensionsUsed", extensions),
-        ("nodes", nodes),
-        ("meshes", meshes),
-        ("skins", skins),
-        ("animations", animations),
-        ("materials", materials),
-        ("textures", textures),
-        ("images", images),
-        ("accessors", accessors),
-        ("bufferViews", views),
-        ("buffers", buffers),
-    ];
-    // glTF forbids empty lists.
-    lists.into_iter().filter(|(_, list)| !list.is_empty()).for_each(|(key, list)| document[key] = list.into());
-    let main =
-        if binary { glb(document.to_string().into_bytes(), &bytes)? } else { format!("{document:#}\n").into_bytes() };
-    files.push((output.to_owned(), main));
-    Ok(files)
+fn embed<'a>((picture, buffer_view): (&'a Picture<'_>, usize)) -> Image<'a> {
+    let mime_type = if picture.extension == "png" { "image/png" } else { "image/jpeg" };
+    Image::Embedded { name: &picture.name, mime_type, buffer_view }
 }
 
-fn glb(mut json: Vec<u8>, data: &[u8]) -> Result<Vec<u8>> {
-    json.resize(json.len().next_multiple_of(4), b' ');
-    let chunks = [(b"JSON", json.as_slice()), (b"BIN\0", data)].into_iter().filter(|chunk| !chunk.1.is_empty());
-    let size = 12 + chunks.clone().map(|chunk| 8 + chunk.1.len()).sum::<usize>();
-    let stated = u32::try_from(size).map_err(|_| Error::limit("4 GiB", "in a .glb file; write .gltf instead"))?;
-    let mut file = Vec::with_capacity(size);
-    file.extend([*b"glTF", 2_u32.to_le_bytes(), stated.to_le_bytes()].as_flattened());
-    for (kind, bytes) in chunks {
-        file.extend([(bytes.len() as u32).to_le_bytes(), *kind].as_flattened());
-        file.extend(bytes);
-    }
+fn put_beside<'a>(pictures: &'a [Picture<'_>], package: &mut Package<'_>) -> Result<Vec<Image<'a>>> {
+    let put = |(index, Picture { name, extension, bytes, .. }): (usize, &'a Picture<'_>)| {
+        let uri = if package.is_one_of_many() {
+            utf8_percent_encode(&package.add_image(name, extension, bytes)?, ESCAPED).to_string()
+        } else {
+            let extension = if *extension == "png" { "png" } else { "jpeg" };
+            add_with_suffix(package, &format!("{index}.{extension}"), bytes.to_vec())
+        };
+        Ok(Image::Beside { name, uri })
+    };
+    pictures.iter().enumerate().map(put).collect()
+}
+
+/// Adds a file such as `a.gltf.bin`, and returns its URI.
+fn add_with_suffix(package: &mut Package<'_>, suffix: &str, bytes: Vec<u8>) -> String {
+    let name = format!("{}.{suffix}", portable_name(package.path.file_name().unwrap_or_default(), &['\\']));
+    package.add_beside(name.as_ref(), bytes);
+    utf8_percent_encode(&name, ESCAPED).to_string()
+}
+
+fn text(document: &Document<'_>) -> Result<Vec<u8>> {
+    let mut file = serde_json::to_vec_pretty(document).map_err(json_error)?;
+    file.push(b'\n');
     Ok(file)
 }
 
-fn uri(name: &str) -> String {
-    let escape = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    name.bytes().map(escape).collect()
+fn glb(document: &Document<'_>, layout: &Layout<'_>) -> Result<Vec<u8>> {
+    const HEADER: usize = 20;
+    let word = |size: usize| (size as u32).to_le_bytes();
+    let mut file = vec![0; HEADER];
+    serde_json::to_writer(&mut file, document).map_err(json_error)?;
+    file.resize(file.len().next_multiple_of(4), b' ');
+    let json_size = word(file.len() - HEADER);
+    if layout.length > 0 {
+        file.extend([word(layout.length), *b"BIN\0"].as_flattened());
+        layout.append_to(&mut file);
+    }
+    let header = [*b"glTF", word(2), word(file.len()), json_size, *b"JSON"];
+    file[..HEADER].copy_from_slice(header.as_flattened());
+    Ok(file)
 }
 
-/// An object with `name`, or without one if that is empty.
-fn named(name: &str) -> Value {
-    if name.is_empty() { json!({}) } else { json!({ "name": name }) }
+fn json_error(cause: serde_json::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot write glTF: {cause}"))
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }

@@ -1,0 +1,143 @@
+//! Materials as modern formats see them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::pictures::{Map, Picture, Wanted, pictures};
+use crate::asset::{Blend, MaterialId};
+use crate::diagnostic::Result;
+use crate::images::Alpha;
+use crate::scene::{Material, Mesh, Model, Subset};
+use crate::unique::UniqueNames;
+
+/// The least alpha that rounds to 255.
+const SOLID: f32 = 254.5 / 255.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum AlphaMode {
+    Opaque,
+    Mask,
+    Blend,
+}
+
+/// A material in one way of being used.
+pub(crate) struct Look<'a> {
+    /// No other look has it.
+    pub name: String,
+    pub material: &'a Material,
+    /// In gamma space. White under vertex colours, which take its place in Direct3D and multiply it elsewhere.
+    pub diffuse: [f32; 4],
+    pub alpha_mode: AlphaMode,
+    pub color_map: Option<Map>,
+    pub normal_map: Option<Map>,
+}
+
+impl Look<'_> {
+    pub fn is_shiny(&self) -> bool {
+        self.material.power > 0.0 && self.material.specular != [0.0; 3]
+    }
+
+    /// The microfacet lobe as wide as this Blinn-Phong one has a width of sqrt(2 / (power + 2)): roughness squared.
+    pub fn roughness(&self) -> f32 {
+        if self.is_shiny() { (2.0 / (self.material.power + 2.0)).powf(0.25) } else { 1.0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Use {
+    material: MaterialId,
+    vertex_colors: bool,
+    alpha_mode: AlphaMode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Plain,
+    Full,
+}
+
+pub(crate) struct Looks<'a> {
+    pub list: Vec<Look<'a>>,
+    /// For each mesh, the look of each subset.
+    pub of_subsets: Vec<Vec<usize>>,
+    /// No two have the same bytes.
+    pub pictures: Vec<Picture<'a>>,
+}
+
+impl<'a> Looks<'a> {
+    /// For a format without alpha modes: the materials that faces have, with no alpha in an opaque one's picture.
+    pub fn plain(model: &'a Model) -> Result<Self> {
+        Self::new(model, Detail::Plain)
+    }
+
+    /// Every material, also those that no face has.
+    pub fn all(model: &'a Model) -> Result<Self> {
+        Self::new(model, Detail::Full)
+    }
+
+    fn new(model: &'a Model, detail: Detail) -> Result<Self> {
+        let mut uses = Vec::new();
+        let mut numbers = HashMap::new();
+        let mut number = |used: Use| {
+            *numbers.entry(used).or_insert_with(|| {
+                uses.push(used);
+                uses.len() - 1
+            })
+        };
+        let of_mesh = |mesh: &Mesh| mesh.subsets.iter().map(|subset| number(Use::of(model, mesh, subset))).collect();
+        let of_subsets = model.meshes().iter().map(of_mesh).collect();
+        if detail == Detail::Full {
+            let used: HashSet<MaterialId> = uses.iter().map(|used| used.material).collect();
+            let unused = (0..model.materials().len()).map(MaterialId::new).filter(|id| !used.contains(id));
+            uses.extend(unused.map(|id| Use::new(model, id, None)));
+        }
+
+        let materials = || uses.iter().map(|used| &model.materials()[used.material.index()]);
+        let wanted = |material: &Material| {
+            let keeps_alpha = detail == Detail::Full || material.blend != Blend::Opaque;
+            [material.texture, material.normal_map].map(|id| id.map(|texture| Wanted { texture, keeps_alpha }))
+        };
+        let (pictures, maps) = pictures(model, materials().flat_map(wanted).flatten())?;
+        let mut names = UniqueNames::default();
+        for material in materials() {
+            names.reserve(material.name());
+        }
+        let look = |(used, material): (&Use, &'a Material)| {
+            let [color_map, normal_map] = wanted(material).map(|wanted| maps.get(&wanted?).copied());
+            let [red, green, blue, alpha] = if used.vertex_colors { [1.0; 4] } else { material.diffuse };
+            Look {
+                name: match material.name() {
+                    "" => names.invent(color_map.map_or("Material", |map| &pictures[map.picture].name)),
+                    name => names.claim(name),
+                },
+                material,
+                diffuse: [red, green, blue, if used.alpha_mode == AlphaMode::Opaque { 1.0 } else { alpha }],
+                alpha_mode: used.alpha_mode,
+                color_map,
+                normal_map,
+            }
+        };
+        Ok(Self { list: uses.iter().zip(materials()).map(look).collect(), of_subsets, pictures })
+    }
+}
+
+impl Use {
+    fn of(model: &Model, mesh: &Mesh, subset: &Subset) -> Self {
+        let corners = mesh.triangles[subset.triangles()].as_flattened();
+        let alphas = corners.iter().map_while(|&vertex| Some(mesh.colors.get(vertex as usize)?[3]));
+        Self::new(model, subset.material, alphas.reduce(f32::min))
+    }
+
+    fn new(model: &Model, id: MaterialId, least_vertex_alpha: Option<f32>) -> Self {
+        let material = &model.materials()[id.index()];
+        let image = material.texture.and_then(|id| model.textures()[id.index()].file.as_ref());
+        let alpha_mode = match image.map_or(Alpha::Opaque, |image| image.alpha()) {
+            _ if material.blend == Blend::Opaque => AlphaMode::Opaque,
+            _ if least_vertex_alpha.unwrap_or(material.diffuse[3]) < SOLID => AlphaMode::Blend,
+            Alpha::Opaque => AlphaMode::Opaque,
+            Alpha::Cutout => AlphaMode::Mask,
+            Alpha::Translucent => AlphaMode::Blend,
+        };
+        Self { material: id, vertex_colors: least_vertex_alpha.is_some(), alpha_mode }
+    }
+}

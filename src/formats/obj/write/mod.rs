@@ -1,0 +1,60 @@
+//! The Wavefront OBJ writer: one pose, in the world's space.
+
+mod library;
+mod objects;
+
+use std::path::Path;
+
+use crate::anim::{Player, Pose};
+use crate::asset::Asset;
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::formats::modern::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
+use crate::formats::package::{Moment, Package};
+use crate::scene::{Clip, Instance, Model};
+use library::Library;
+
+pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Moment>) -> Result<()> {
+    let model = asset.to_model();
+    let pose = pose(&model, moment)?;
+    Polygons::check_repeats(asset, model.instances().iter().map(Instance::mesh))?;
+    let looks = Looks::plain(&model)?;
+    modern::warn_of_losses(asset, &mut package.losses);
+    modern::warn_of_plain_materials(&looks, &mut package.losses);
+    if moment.is_none() {
+        let clips = model.clips().iter().map(Clip::name).collect();
+        warn_of(clips, &mut package.losses, |names| {
+            format!("OBJ holds no clips, so the model is at rest; --clip and --time choose a pose from {names}")
+        });
+    }
+
+    let library = Library::new(&looks, package)?;
+    let mut text = format!("# {GENERATOR}\n");
+    if !looks.list.is_empty() {
+        let name = library_name(package.path);
+        package.add_beside(name.as_ref(), library.text(&looks).map_err(text_error)?.into_bytes());
+        text += &format!("mtllib {name}\n");
+    }
+    objects::write(&mut text, &pose, &Polygons::of_all(asset, &model), &looks, &library.names).map_err(text_error)?;
+    modern::check_size(text.len())?;
+    package.add_main(text.into_bytes());
+    Ok(())
+}
+
+fn pose(model: &Model, moment: Option<&Moment>) -> Result<Pose> {
+    let Some(moment) = moment else { return Ok(Pose::rest(model)) };
+    let mut player = Player::new(model);
+    player.play(moment.clip);
+    player.seek(moment.seconds);
+    Ok(player.pose().clone())
+}
+
+/// `a.mtl` for `a.obj`. A blank would part two names, and `#` begin a comment.
+fn library_name(path: &Path) -> String {
+    let is_obj = path.extension().is_some_and(|extension| extension == "obj");
+    let stem = if is_obj { path.file_stem() } else { path.file_name() };
+    format!("{}.mtl", portable_name(stem.unwrap_or_default(), &[' ', '#', '\\', '%']))
+}
+
+fn text_error(cause: std::fmt::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot write OBJ: {cause}"))
+}
