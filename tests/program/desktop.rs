@@ -1,6 +1,8 @@
 //! A private X display with a window manager, and xplay's window on it.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +14,9 @@ use crate::common::Folder;
 /// How long anything may take before a test gives up.
 const PATIENCE: Duration = Duration::from_secs(60);
 const SCREEN: [u32; 2] = [1024, 768];
+
+/// Stands in for the desktop's file dialog, and gives the answer that a test has left for it.
+const FILE_DIALOG: &str = "#!/bin/sh\ncat \"$HOME/answer\"\n";
 
 /// Several software-drawn windows at once would starve each other.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -82,12 +87,25 @@ impl Desktop {
             [("DISPLAY", display.clone().into()), ("HOME", scratch.path("")), ("XDG_RUNTIME_DIR", scratch.path(""))];
         let mut manager = start(Command::new("openbox").args(["--startup", "echo ready"]).envs(environment.clone()));
         assert!(manager.lines().any(|line| line == "ready"), "openbox did not start");
-        let app = Process::start(folder.command(args).envs(environment).env("WINIT_X11_SCALE_FACTOR", "1"));
-        let (window, corner) = Default::default();
-        let mut desktop =
-            Self { app, _manager: manager, _server: server, scratch, display, window, corner, _turn: turn };
+        scratch.write("bin/zenity", FILE_DIALOG);
+        std::fs::set_permissions(scratch.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+        let mut command = folder.command(args);
+        command.envs(environment).env("WINIT_X11_SCALE_FACTOR", "1").env("XDG_DATA_HOME", folder.path(".data"));
+        command.env("PATH", format!("{}:/usr/bin:/bin", scratch.path("bin").display()));
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", scratch.path("no-bus").display()));
+        command.env("RUST_LOG", "controls=trace").stderr(File::create(scratch.path("log")).unwrap());
+        let mut desktop = Self {
+            app: Process::start(&mut command),
+            _manager: manager,
+            _server: server,
+            scratch,
+            display,
+            window: String::new(),
+            corner: [0, 0],
+            _turn: turn,
+        };
         desktop.window = wait_for("the window", || {
-            assert_eq!(desktop.app.0.try_wait().unwrap(), None, "xplay ended; its message is above");
+            assert!(desktop.is_running(), "xplay ended: {}", desktop.log());
             Some(desktop.send("search --onlyvisible --name xplay")).filter(|id| !id.is_empty())
         });
         desktop.send("windowactivate --sync WINDOW");
@@ -107,6 +125,52 @@ impl Desktop {
 
     pub fn click(&self, [x, y]: [u32; 2]) {
         self.send(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 click 1"));
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.app.0.try_wait().unwrap().is_none()
+    }
+
+    fn log(&self) -> String {
+        String::from_utf8_lossy(&self.scratch.read("log")).into_owned()
+    }
+
+    /// The name and the left, top, right and bottom of everything in the panel, from the program's log.
+    pub fn controls(&self) -> Vec<(String, [i32; 4])> {
+        let parse = |line: &str| serde_json::from_str(line.split_once("controls] ")?.1).ok();
+        self.log().lines().rev().find_map(parse).unwrap_or_default()
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.controls().iter().any(|control| control.0.contains(words))
+    }
+
+    #[track_caller]
+    pub fn wait_for_words(&self, words: &str) {
+        wait_for(words, || self.shows(words).then_some(()));
+    }
+
+    /// Waits until a control of this name has come to rest.
+    #[track_caller]
+    pub fn place(&self, name: &str) -> [u32; 4] {
+        let find = || self.controls().into_iter().find(|control| control.0 == name).map(|control| control.1);
+        let at_rest = || {
+            let first = find()?;
+            std::thread::sleep(Duration::from_millis(200));
+            find().filter(|later| *later == first)
+        };
+        wait_for(name, at_rest).map(|side| side.max(0) as u32)
+    }
+
+    #[track_caller]
+    pub fn press(&self, name: &str) {
+        let [left, top, right, bottom] = self.place(name);
+        self.click([left.midpoint(right), top.midpoint(bottom)]);
+    }
+
+    /// What the next file dialog chooses.
+    pub fn answer(&self, paths: &[std::path::PathBuf]) {
+        self.scratch.write("answer", paths.iter().map(|path| format!("{}\n", path.display())).collect::<String>());
     }
 
     /// The top left of the window, as it is on the screen.

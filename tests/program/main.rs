@@ -16,5 +16,7 @@ mod sprites;
 mod studio;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod workbench;
 #[path = "../support/zip.rs"]
 mod zip;

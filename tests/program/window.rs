@@ -78,14 +78,14 @@ fn minimized_a_sprite_stops_its_clock_and_then_goes_on() {
     desktop.assert_exits_on("Escape");
 }
 
-const RED: [u8; 4] = [255, 0, 0, 255];
-const GREEN: [u8; 4] = [0, 255, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const GREEN: [u8; 4] = [0, 255, 0, 255];
+pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 /// Too narrow for the inspector, so the scene has the whole width.
 const VIEWER: [u32; 2] = [600, 480];
 
 /// A square that glows in `color`. Its first clip slides it to the right, and its second holds it higher up.
-fn square(color: [u8; 4]) -> String {
+pub fn square(color: [u8; 4]) -> String {
     let [red, green, blue, _] = color.map(|channel| channel / 255);
     format!(
         "xof 0303txt 0032 Frame A {{ Mesh {{ 4; -1;1;0;, 1;1;0;, 1;-1;0;, -1;-1;0;; 1; 4;0,1,2,3;;

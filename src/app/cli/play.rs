@@ -6,14 +6,14 @@ use super::flags::{PictureArgs, SceneArgs};
 use super::{Outcome, render, report};
 use crate::app::movie::{Destination, Length};
 use crate::app::playback::{PlaybackOptions, Subject};
-use crate::app::viewer::Viewer;
+use crate::app::viewer::{Listing, Viewer};
 use crate::app::window;
-use crate::diagnostic::{Error, ErrorKind};
-use crate::files::{expand_wildcards, list_tree, unused_png};
+use crate::diagnostic::ErrorKind;
+use crate::files::{expand_wildcards, unused_png};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// .x files, or a folder of them [default: the demo]
+    /// Models, or folders or zips of them [default: the demo]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Play this file by the demo's rules
@@ -24,20 +24,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let disk = crate::files::disk();
-    let mut files = Vec::new();
-    for path in &expand_wildcards(&args.paths) {
-        match disk.is_folder(path).then(|| list_tree(&*disk, path, &["x"]).0) {
-            Some(found) if found.is_empty() => {
-                return Err(Error::new(ErrorKind::NotFound, "there is no .x file in this folder or below it")
-                    .in_file(path)
-                    .into());
-            }
-            Some(found) => files.extend(found),
-            None => files.push(path.clone()),
-        }
-    }
-    let options = args.scene.options(files.first().cloned().map_or(Subject::Demo(args.demo), Subject::Model))?;
+    let given = expand_wildcards(&args.paths);
+    let mut options = args.scene.options(given.first().cloned().map_or(Subject::Demo(args.demo), Subject::Model))?;
     if std::env::args_os().len() == 1 && !window::has_display() {
         let path = unused_png(Path::new(""), "xplay-demo");
         render::to_file(&options, &args.scene.canvas, &Destination::Still(path.clone()), Length::default())?;
@@ -48,22 +36,43 @@ pub(super) fn run(args: Args) -> Outcome {
         ));
         return Ok(());
     }
-    in_window(options, files, &args.scene.canvas)
+    let mut listing = Listing::default();
+    if !given.is_empty() {
+        let first;
+        (first, listing) = Listing::of(&given, &options.loader)?;
+        options.subject = Subject::Model(first);
+    }
+    open(options, listing, given, &args.scene.canvas)
 }
 
-/// The first playback is loaded before the window opens, so that one bad file is an ordinary error. Among several, it
-/// is shown in the window like any other.
-pub(super) fn in_window(options: PlaybackOptions, files: Vec<PathBuf>, canvas: &PictureArgs) -> Outcome {
+pub(super) fn in_window(options: PlaybackOptions, given: Vec<PathBuf>, canvas: &PictureArgs) -> Outcome {
+    open(options, Listing::default(), given, canvas)
+}
+
+/// The first playback is loaded before the window opens, so that a mistake in the command is an ordinary error. A file
+/// that is broken is shown in the window.
+fn open(options: PlaybackOptions, listing: Listing, given: Vec<PathBuf>, canvas: &PictureArgs) -> Outcome {
     let first = options.open();
     match &first {
         Ok(playback) => {
             report::bindings(playback.model());
             report::warnings(&playback.warnings);
         }
-        Err(error) if files.len() < 2 => return Err(error.clone().into()),
-        Err(error) => report::message(format_args!("error: {error}")),
+        Err(error) => {
+            let is_mistake = matches!(error.kind(), ErrorKind::InvalidArgument | ErrorKind::NotFound);
+            let is_file = |path| error.path() == Some(path) && options.loader.files.is_file(path);
+            let is_broken = !is_mistake && matches!(&options.subject, Subject::Model(path) if is_file(path.as_path()));
+            if !window::has_display() || !(is_broken || listing.is_collection) {
+                return Err(error.clone().into());
+            }
+            report::message(format_args!("error: {error}"));
+        }
     }
-    let viewer = Viewer::new(options, files, first);
+    let mut viewer = Viewer::new(options, listing, first);
+    viewer.session.recent.extend(given.into_iter().take(1));
     let picture = canvas.picture(viewer.default_picture());
+    if canvas.background.is_some() {
+        viewer.use_plain_background();
+    }
     Ok(window::run(viewer, picture, canvas.size.is_some())?)
 }

@@ -1,30 +1,87 @@
-//! Everything that a user can do, and the keys for it.
+//! Everything that a user can do.
 
 use std::path::PathBuf;
 
-use super::Effect;
-use crate::scene::{ClipId, FrameId, InstanceId};
-use crate::view::{Overlays, Up};
+use super::{Mend, Purpose, Task};
+use crate::scene::{ClipId, FrameId, InstanceId, TextureId};
+use crate::view::{Backdrop, Overlays, Shading, Up};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     Effect(Effect),
+    /// Closes what is open, or else quits.
+    Escape,
+    /// Exits, unless there are edits to ask about.
+    Quit,
+    Screenshot,
+    CancelWork,
     TogglePanel,
     ToggleHelp,
-    TimeArgs(Step),
+    TogglePane(Pane),
+    Inspect(Tab),
+    Search,
+    Open(Dialog),
+    CloseDialog,
+    Time(Step),
+    Clip(ClipEdit),
     Move(Movement),
     File(Request),
     Toggle(Overlay),
+    Look(LookChange),
     /// A pixel of the viewport.
     Pick([f32; 2]),
     SelectFrame(FrameId),
     SelectSubset(InstanceId, usize),
+    SelectProp(usize),
+    Walk(Direction),
     /// With no subset, the whole instance.
-    Playback {
+    Show {
         instance: InstanceId,
         subset: Option<usize>,
         shown: bool,
     },
+}
+
+/// Something that only the window can do.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    Exit,
+    Choose(Purpose),
+    Save(Task),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pane {
+    Browser,
+    Inspector,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tab {
+    Frames,
+    Meshes,
+    Materials,
+    Warnings,
+    Mend,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Dialog {
+    Export,
+    ExportFolder,
+    Picture,
+    Command,
+    About,
+    Unsaved,
+    /// The latest task's.
+    Report,
+    /// Of the model, which is 0, or of a prop.
+    Texture {
+        owner: usize,
+        texture: TextureId,
+    },
+    /// Asks for the name that completes a `Mend::Cut` or a `Mend::Rename`.
+    Name(Mend),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +89,7 @@ pub(crate) enum Step {
     PlayOrPause,
     NextClip,
     Clip(ClipId),
+    RestPose,
     /// Pauses at this tick.
     Seek(f64),
     Rewind,
@@ -43,15 +101,29 @@ pub(crate) enum Step {
     LoopOrOnce,
     /// Ticks a second; `None` is the file's own.
     Rate(Option<f64>),
+    /// At this tick, or else at the present one.
+    MarkIn(Option<f64>),
+    MarkOut(Option<f64>),
+    ClearMarks,
 }
 
-/// Distances are pixels of the viewport.
+/// What can be done to the current clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ClipEdit {
+    Cut,
+    Rename,
+    Delete,
+}
+
+/// Distances and points are pixels of the viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Movement {
     Orbit([f32; 2]),
     Pan([f32; 2]),
-    /// Above 1 moves closer.
-    Zoom(f32),
+    /// Above 1 moves closer to the point.
+    Zoom(f32, [f32; 2]),
+    Pivot([f32; 2]),
+    FrameSelection,
     Reset,
     From(Side),
     Orthographic,
@@ -61,17 +133,41 @@ pub(crate) enum Movement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Side {
     Front,
+    Back,
     Right,
+    Left,
     Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
     Next,
     Previous,
+    /// A file of the browser.
+    Show(PathBuf),
     Reload,
-    /// A model, a folder, a file of clips or an image, dropped or chosen in the dialog.
-    Take(PathBuf),
+    /// Models, folders, files of clips and images that were dropped or chosen together.
+    Take(Vec<PathBuf>),
+    Mend(Mend),
+    Undo,
+    Redo,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LookChange {
+    Backdrop(Backdrop),
+    Shading(Shading),
+    NextShading,
+    Shadow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,74 +195,14 @@ impl Overlay {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Key {
-    /// In upper case.
-    Letter(char),
-    Control(char),
-    Space,
-    Enter,
-    Tab,
-    Escape,
-    Home,
-    Left,
-    Right,
-    Up,
-    F12,
-}
-
-impl Key {
-    pub fn action(self) -> Option<Action> {
-        BINDINGS.iter().find(|binding| binding.0 == self).map(|binding| binding.1.clone())
-    }
-
-    /// Whether holding it down repeats its action.
-    pub fn repeats(self) -> bool {
-        matches!(self, Self::Left | Self::Right | Self::Letter(',' | '.' | '+' | '-'))
+impl From<Mend> for Action {
+    fn from(mend: Mend) -> Self {
+        Self::File(Request::Mend(mend))
     }
 }
 
-impl std::fmt::Display for Key {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Letter(letter) => write!(out, "{letter}"),
-            Self::Control(letter) => write!(out, "Ctrl+{letter}"),
-            named => write!(out, "{named:?}"),
-        }
+impl From<Purpose> for Action {
+    fn from(purpose: Purpose) -> Self {
+        Self::Effect(Effect::Choose(purpose))
     }
 }
-
-/// The keys are F3D's where it has one.
-pub(crate) const BINDINGS: &[(Key, Action, &str)] = &[
-    (Key::Space, Action::TimeArgs(Step::PlayOrPause), "Play or pause"),
-    (Key::Letter('W'), Action::TimeArgs(Step::NextClip), "Next clip"),
-    (Key::Letter(','), Action::TimeArgs(Step::PreviousKey), "Previous key"),
-    (Key::Letter('.'), Action::TimeArgs(Step::NextKey), "Next key"),
-    (Key::Home, Action::TimeArgs(Step::Rewind), "Back to the start"),
-    (Key::Letter('-'), Action::TimeArgs(Step::SpeedTimes(0.5)), "Half the speed"),
-    (Key::Letter('+'), Action::TimeArgs(Step::SpeedTimes(2.0)), "Twice the speed"),
-    (Key::Letter('R'), Action::TimeArgs(Step::Reverse), "Reverse"),
-    (Key::Letter('L'), Action::TimeArgs(Step::LoopOrOnce), "Loop or play once"),
-    (Key::Enter, Action::Move(Movement::Reset), "Reset the camera"),
-    (Key::Letter('1'), Action::Move(Movement::From(Side::Front)), "Front view"),
-    (Key::Letter('3'), Action::Move(Movement::From(Side::Right)), "Side view"),
-    (Key::Letter('7'), Action::Move(Movement::From(Side::Top)), "Top view"),
-    (Key::Letter('5'), Action::Move(Movement::Orthographic), "Orthographic"),
-    (Key::Control('Y'), Action::Move(Movement::Up(Up::Y)), "Y is up"),
-    (Key::Control('Z'), Action::Move(Movement::Up(Up::Z)), "Z is up"),
-    (Key::Letter('A'), Action::Toggle(Overlay::Skeleton), "Skeleton"),
-    (Key::Letter('E'), Action::Toggle(Overlay::Wireframe), "Wireframe"),
-    (Key::Letter('N'), Action::Toggle(Overlay::Normals), "Normals"),
-    (Key::Letter('B'), Action::Toggle(Overlay::Weights), "Bone weights"),
-    (Key::Letter('G'), Action::Toggle(Overlay::Grid), "Grid"),
-    (Key::Letter('X'), Action::Toggle(Overlay::Axes), "Axes"),
-    (Key::Letter('T'), Action::Toggle(Overlay::TwoSided), "Two-sided"),
-    (Key::Left, Action::File(Request::Previous), "Previous file"),
-    (Key::Right, Action::File(Request::Next), "Next file"),
-    (Key::Up, Action::File(Request::Reload), "Reload"),
-    (Key::Control('O'), Action::Effect(Effect::OpenDialog), "Open a file"),
-    (Key::F12, Action::Effect(Effect::Screenshot), "Save a screenshot"),
-    (Key::Tab, Action::TogglePanel, "Show or hide the panel"),
-    (Key::Letter('H'), Action::ToggleHelp, "List the keys"),
-    (Key::Escape, Action::Effect(Effect::Exit), "Exit"),
-];

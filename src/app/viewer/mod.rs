@@ -1,50 +1,77 @@
 //! The viewer's state and actions. It knows nothing of egui or winit, so it is tested without a window.
 
 mod action;
-mod files;
+mod arrival;
+mod bindings;
+mod browser;
+mod clips;
+mod intake;
+mod job;
+mod mend;
 mod navigation;
 mod outline;
+mod panes;
 mod purpose;
+mod selection;
+mod session;
+mod task;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod timeline;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-pub(crate) use action::{Action, BINDINGS, Key, Movement, Request, Side, Step};
-pub(crate) use files::{Files, Job, Loaded};
-pub(crate) use outline::Outline;
+pub(crate) use action::*;
+pub(crate) use bindings::{GROUPS, Key};
+pub(crate) use browser::{Browser, Entry, Filter, Finding, Listing, Survey};
+pub(crate) use job::Loaded;
+pub(crate) use mend::{Mend, file_name, last_part, missing_textures};
+pub(crate) use outline::{Outline, Row};
+pub(crate) use panes::Panes;
 pub(crate) use purpose::Purpose;
+pub(crate) use session::Session;
+pub(crate) use task::{ExportSettings, PictureKind, PictureSettings, Progress, Report, Source, Task};
 pub(crate) use timeline::Timeline;
 
 use crate::anim::Hit;
-use crate::app::playback::{Playback, PlaybackOptions, Subject, View};
+use crate::app::playback::{Playback, PlaybackOptions, View};
 use crate::diagnostic::{Printable, Result};
 use crate::render::Picture;
-use crate::scene::{AddedClips, FrameId, InstanceId};
-use crate::view::Visible;
+use crate::view::{Backdrop, Shading};
 
-/// Something that only the window can do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Effect {
-    Exit,
-    Screenshot,
-    OpenDialog,
+/// Something to tell the user, once.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Notice {
+    Plain(String),
+    /// Comes with a way to undo it.
+    Mended(String),
+    Failed(String),
 }
 
 pub(crate) struct Viewer {
     pub playback: Playback,
     /// Rises each time `playback` is replaced.
     pub generation: u64,
-    pub files: Files,
+    pub session: Session,
+    pub browser: Browser,
     pub timeline: Timeline,
     pub outline: Outline,
+    pub panes: Panes,
+    pub dialog: Option<Dialog>,
     /// What the latest click hit.
     pub hit: Option<Hit>,
-    /// Something to tell the user, once.
-    pub notice: Option<String>,
-    pub panel: bool,
-    pub help: bool,
+    /// The selected prop, by its place in the pose's attachments.
+    pub prop: Option<usize>,
+    pub notice: Option<Notice>,
+    /// The task that is running.
+    pub work: Option<Arc<Progress>>,
+    /// How the latest task went.
+    pub report: Report,
+    /// What models are first shown against.
+    backdrop: Backdrop,
+    /// What `playback` was made from; `None` if it stands in for a file that failed.
+    shown: Option<PlaybackOptions>,
     /// The size in pixels of the part of the window that shows the scene.
     viewport: [u32; 2],
     /// The view that Enter brings back.
@@ -54,26 +81,45 @@ pub(crate) struct Viewer {
 }
 
 impl Viewer {
-    /// `first` is the outcome of `options`. `listed` are the files to go through; if there are none or one, its folder's.
-    pub fn new(options: PlaybackOptions, listed: Vec<PathBuf>, first: Result<Playback>) -> Self {
-        let error = first.as_ref().err().cloned();
-        let playback = first.unwrap_or_else(|_| Playback::empty());
+    /// `first` is the outcome of `options`.
+    pub fn new(options: PlaybackOptions, listing: Listing, first: Result<Playback>) -> Self {
+        let session = Session::new(options.clone(), first.as_ref().err().cloned());
+        let shown = first.is_ok().then_some(options);
+        let mut playback = first.unwrap_or_else(|_| Playback::empty());
+        let backdrop = crate::view::Look::STUDIO.backdrop;
+        if session.is_model() {
+            arrival::dress(&mut playback, backdrop);
+        }
         let mut viewer = Self {
             generation: 0,
-            timeline: Timeline::new(&options.time, &playback),
-            outline: Outline::new(playback.model()),
+            browser: Browser::default(),
+            timeline: Timeline::new(&session.wanted.time, &playback),
+            outline: Outline::new(playback.player.pose()),
+            panes: Panes::new(!session.is_demo()),
+            dialog: None,
             hit: None,
+            prop: None,
             notice: None,
-            panel: !matches!(options.subject, Subject::Demo(_)),
-            help: false,
+            work: None,
+            report: Report::default(),
+            backdrop,
+            shown,
             viewport: playback.picture.size,
             home: playback.view,
             fit_sprite: false,
-            files: Files::new(options, listed, error),
+            session,
             playback,
         };
+        viewer.browser.list(listing);
+        viewer.browser.set_current(viewer.session.path());
         viewer.reset_view();
         viewer
+    }
+
+    /// Shows models against the picture's own colour.
+    pub fn use_plain_background(&mut self) {
+        self.backdrop = Backdrop::Plain;
+        self.playback.style.look.backdrop = Backdrop::Plain;
     }
 
     pub fn default_picture(&self) -> Picture {
@@ -84,104 +130,116 @@ impl Viewer {
         matches!(self.playback.view, View::Flat(_))
     }
 
+    /// Whether the wanted file has failed, with no earlier state of it on the screen.
+    pub fn is_broken(&self) -> bool {
+        self.shown.is_none()
+    }
+
+    pub fn can_mend(&self) -> bool {
+        self.session.is_model() && self.session.error.is_none()
+    }
+
     pub fn title(&self) -> String {
-        let Some(name) = self.files.name() else { return "xplay".into() };
+        let Some(name) = self.session.name() else { return "xplay".into() };
+        let unsaved = if self.session.history().is_some_and(mend::History::is_unsaved) { "*" } else { "" };
         let state = match self.playback.player.clip() {
-            _ if self.files.error.is_some() => " (error)".into(),
+            _ if self.session.error.is_some() => " (error)".into(),
             Some(clip) if self.playback.clips.len() > 1 => {
                 format!(": {}", self.playback.model().clips()[clip.index()].name())
             }
             _ => String::new(),
         };
-        format!("{} - xplay", Printable(&format!("{name}{state}")))
+        format!("{} - xplay", Printable(&format!("{unsaved}{name}{state}")))
     }
 
     pub fn apply(&mut self, action: Action) -> Option<Effect> {
         match action {
             Action::Effect(effect) => return Some(effect),
-            Action::TogglePanel => self.panel ^= true,
-            Action::ToggleHelp => self.help ^= true,
-            Action::TimeArgs(step) => self.timeline.apply(step, &mut self.playback),
-            Action::Move(movement) => self.navigate(movement),
-            Action::File(request) => self.files.request(request),
-            Action::Toggle(overlay) if !self.is_sprite() => *overlay.flag(&mut self.playback.style.overlays) ^= true,
-            Action::Pick(point) if !self.is_sprite() => self.pick(point),
-            Action::Toggle(_) | Action::Pick(_) => {}
-            Action::SelectFrame(frame) => self.select(Some(frame), None),
-            Action::SelectSubset(instance, subset) => {
-                self.select(self.playback.model().instances()[instance.index()].frame(), Some((instance, subset)));
+            Action::Escape => return self.escape(),
+            Action::Quit if self.session.unsaved().is_empty() => return Some(Effect::Exit),
+            Action::Quit => self.dialog = Some(Dialog::Unsaved),
+            Action::Screenshot => {
+                return Some(Effect::Save(Task::Screenshot(PictureSettings::new(PictureKind::Still, self.viewport))));
             }
-            Action::Playback { instance, subset, shown } => self.set_shown(instance, subset, shown),
+            Action::CancelWork => self.work.as_ref()?.cancel(),
+            Action::TogglePanel => self.panes.shown ^= true,
+            Action::ToggleHelp => self.panes.help ^= true,
+            Action::TogglePane(pane) => self.set_pane(pane, !self.shows(pane)),
+            Action::Inspect(tab) => self.inspect(tab),
+            Action::Search => {
+                self.set_pane(Pane::Browser, true);
+                self.browser.focus = self.browser.entries.len() > 1;
+            }
+            Action::Open(dialog) => self.open(dialog),
+            Action::CloseDialog => self.dialog = None,
+            Action::Time(step) => self.timeline.apply(step, &mut self.playback),
+            Action::Clip(edit) => self.edit_clip(edit),
+            Action::Move(movement) => self.navigate(movement),
+            Action::File(request) => self.request(request),
+            _ if self.is_sprite() => {}
+            Action::Toggle(overlay) => *overlay.flag(&mut self.playback.style.overlays) ^= true,
+            Action::Look(change) => self.change_look(change),
+            Action::Pick(point) => self.pick(point),
+            Action::SelectFrame(frame) => self.select_row(Row::Frame(frame)),
+            Action::SelectProp(prop) => self.select_row(Row::Prop(prop)),
+            Action::SelectSubset(instance, subset) => self.select_subset(instance, subset),
+            Action::Walk(direction) => self.walk(direction),
+            Action::Show { instance, subset, shown } => self.set_shown(instance, subset, shown),
         }
         None
     }
 
-    fn select(&mut self, frame: Option<FrameId>, subset: Option<(InstanceId, usize)>) {
-        (self.playback.style.bone, self.playback.style.subset, self.hit) = (frame, subset, None);
+    pub fn has_something_to_close(&self) -> bool {
+        self.dialog.is_some() || self.panes.help || self.work.is_some()
     }
 
-    /// A click on a prop selects the bone that carries it.
-    fn pick(&mut self, point: [f32; 2]) {
-        let Some(camera) = self.playback.camera(self.viewport) else { return };
-        let (pose, style) = (self.playback.player.pose(), &self.playback.style);
-        let shown = |instance, subset| style.visible.shows(instance, subset);
-        let hit = pose.pick_where(camera.ray(point, self.viewport), style.overlays.two_sided, shown);
-        let carrier = hit.and_then(|hit| pose.attachments().nth(hit.attachment?)).map(|(bone, _)| bone);
-        let own = hit.filter(|hit| hit.attachment.is_none());
-        self.select(carrier.or(own.and_then(|hit| hit.bone)), own.map(|hit| (hit.instance, hit.subset)));
-        self.hit = own;
-        if let Some(bone) = self.playback.style.bone {
-            self.outline.reveal(bone);
+    fn escape(&mut self) -> Option<Effect> {
+        if self.dialog.take().is_some() || std::mem::take(&mut self.panes.help) {
+            return None;
+        }
+        let cancels = self.work.as_ref().is_some_and(|work| !work.is_cancelled());
+        self.apply(if cancels { Action::CancelWork } else { Action::Quit })
+    }
+
+    fn open(&mut self, dialog: Dialog) {
+        if matches!(dialog, Dialog::Export | Dialog::Command) && !self.can_mend() {
+            self.notice = Some(Notice::Plain("Open a model first.".into()));
+        } else {
+            self.dialog = Some(dialog);
         }
     }
 
-    /// `None` is every subset of the instance.
-    fn set_shown(&mut self, instance: InstanceId, subset: Option<usize>, shown: bool) {
-        let model = self.playback.player.model();
-        let all = 0..model.meshes()[model.instances()[instance.index()].mesh().index()].subsets().len();
-        let Visible::AllBut(hidden) = &mut self.playback.style.visible else { return };
-        for subset in subset.map_or(all, |subset| subset..subset + 1) {
-            if shown {
-                hidden.remove(&(instance, subset));
-            } else {
-                hidden.insert((instance, subset));
+    fn request(&mut self, mut request: Request) {
+        if matches!(request, Request::Next | Request::Previous) {
+            let Some(path) = self.browser.neighbour(request == Request::Next) else { return };
+            request = Request::Show(path.to_owned());
+        }
+        self.session.request(request);
+        self.browser.set_current(self.session.path());
+    }
+
+    /// Takes the answer of a file dialog.
+    pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+        let Some(path) = paths.first().cloned() else { return };
+        self.request(match purpose {
+            Purpose::Open | Purpose::OpenFolder | Purpose::Destination => Request::Take(paths),
+            Purpose::Relink(name) => Request::Mend(Mend::Relink(vec![(name, path)])),
+            Purpose::TextureFolder => Request::Mend(Mend::TextureFolder(path)),
+            Purpose::Clips => Request::Mend(Mend::AddClips(paths)),
+            Purpose::Prop(bone) => Request::Mend(Mend::Attach { path, bone }),
+        });
+    }
+
+    fn change_look(&mut self, change: LookChange) {
+        let look = &mut self.playback.style.look;
+        match change {
+            LookChange::Backdrop(backdrop) => look.backdrop = backdrop,
+            LookChange::Shading(shading) => look.shading = shading,
+            LookChange::NextShading => {
+                let later = Shading::ALL.into_iter().skip_while(|&shading| shading != look.shading).nth(1);
+                look.shading = later.unwrap_or(Shading::ALL[0]);
             }
-        }
-    }
-
-    /// Takes the outcome of a job from [`Files::next_job`]. After an error the last good playback stays.
-    pub fn finish(&mut self, loaded: Loaded) {
-        let Some((playback, same_subject)) = self.files.finish(loaded) else { return };
-        // A model that is dropped on the demo gets the panel, like any other.
-        self.panel |= !same_subject && self.generation == 0 && self.files.began_with_demo();
-        let mut old = std::mem::replace(&mut self.playback, playback);
-        self.generation += 1;
-        self.hit = None;
-        self.home = self.playback.view;
-        if !self.is_sprite() && !matches!(old.view, View::Flat(_)) {
-            self.playback.style.overlays = old.style.overlays;
-        }
-        if !same_subject {
-            self.playback.style.overlays.weights = false;
-            self.outline = Outline::new(self.playback.model());
-            self.timeline.start(&mut self.playback, &self.files.wanted.time);
-            return self.reset_view();
-        }
-        self.outline = self.outline.renewed(self.playback.model());
-        self.timeline.resume(&mut self.playback, &old);
-        let added = self.playback.model().added_clips().get(old.model().added_clips().len());
-        self.notice = added.map(AddedClips::summary);
-        let view = match old.camera(self.viewport) {
-            // New clips may take the model anywhere.
-            Some(camera) if added.is_some() => View::Fitted(camera.aim()),
-            Some(camera) => View::Placed(camera.holding(&self.playback.extent)),
-            None => old.view,
-        };
-        self.playback.set_view(view);
-        let bone = old.style.bone.map(|bone| old.model().frames()[bone.index()].name());
-        self.playback.style.bone = bone.and_then(|name| self.playback.model().frame(name).ok());
-        if old.model().instances().len() == self.playback.model().instances().len() {
-            self.playback.style.visible = old.style.visible;
+            LookChange::Shadow => look.shadow ^= true,
         }
     }
 }

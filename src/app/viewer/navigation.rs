@@ -1,14 +1,11 @@
 //! Moves the camera, or for sprites the picture.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, Vec2};
 
-use super::Viewer;
 use super::action::{Movement, Side};
+use super::{Notice, Viewer};
 use crate::app::playback::{Flat, View};
-use crate::view::{Aim, Camera};
-
-/// Degrees for a drag over the viewport's height.
-const TURN: f64 = 240.0;
+use crate::view::{Aim, Camera, Up};
 
 impl Viewer {
     pub fn set_viewport(&mut self, size: [u32; 2]) {
@@ -38,66 +35,71 @@ impl Viewer {
     }
 
     pub(super) fn navigate(&mut self, movement: Movement) {
-        if movement == Movement::Reset {
-            return self.reset_view();
-        }
-        let view = match (self.camera(), self.playback.view) {
-            (Some(camera), _) => self.moved(camera, movement),
-            (None, View::Flat(flat)) => View::Flat(slid(flat, movement)),
-            (None, view) => view,
-        };
-        self.fit_sprite = false;
-        self.playback.set_view(view);
-    }
-
-    fn moved(&mut self, camera: Camera, movement: Movement) -> View {
-        let mut camera = camera.holding(&self.playback.extent);
-        let of_height = |pixels: [f32; 2]| Vec2::from(pixels).as_dvec2() / f64::from(self.viewport[1].max(1));
-        let aim = Aim { yaw: None, pitch: None, ..camera.aim() };
+        let size = self.viewport;
         match (movement, self.playback.view) {
-            (Movement::Orbit(pixels), _) => {
-                let turn = of_height(pixels) * TURN;
-                (camera.yaw, camera.pitch) =
-                    ((camera.yaw + turn.x) % 360.0, (camera.pitch + turn.y).clamp(-90.0, 90.0));
+            (Movement::Reset, _) | (Movement::FrameSelection, View::Flat(_)) => self.reset_view(),
+            (_, View::Flat(flat)) => {
+                self.fit_sprite = false;
+                self.playback.set_view(View::Flat(slid(flat, movement, size)));
             }
-            (Movement::Pan(pixels), _) => {
-                let slide = of_height(pixels) * camera.span();
-                camera.target += camera.rotation() * DVec3::new(-slide.x, slide.y, 0.0);
-            }
-            (Movement::Zoom(factor), _) => {
-                let radius = self.playback.extent.radius;
-                camera.distance = (camera.distance / f64::from(factor)).clamp(1e-3 * radius, 1e3 * radius);
-            }
+            (Movement::Orbit(pixels), _) => self.playback.orbit(pixels, size),
+            (Movement::Pan(pixels), _) => self.playback.pan(pixels, size),
+            (Movement::Zoom(factor, at), _) => self.playback.zoom(factor, at, size),
+            (Movement::Pivot(at), _) => self.playback.set_pivot(at, size),
+            (Movement::FrameSelection, _) => self.playback.frame_selection(size),
             (Movement::From(side), _) => {
-                let (yaw, pitch) = match side {
-                    Side::Front => (0.0, 0.0),
-                    Side::Right => (-90.0, 0.0),
-                    Side::Top => (0.0, 90.0),
-                };
-                return View::Fitted(Aim { yaw: Some(yaw), pitch: Some(pitch), ..aim });
+                let (yaw, pitch) = angles(side);
+                self.refit(|aim| Aim { yaw: Some(yaw), pitch: Some(pitch), ..aim });
             }
             (Movement::Orthographic, View::Fitted(aim)) => {
-                return View::Fitted(Aim { orthographic: !aim.orthographic, ..aim });
+                self.playback.set_view(View::Fitted(Aim { orthographic: !aim.orthographic, ..aim }));
             }
-            (Movement::Orthographic, _) => camera.orthographic ^= true,
-            (Movement::Up(up), _) => {
-                if let View::Fitted(home) = &mut self.home {
-                    home.up = up;
-                }
-                return View::Fitted(Aim { up, ..aim });
+            (Movement::Orthographic, View::Placed(mut camera)) => {
+                camera.orthographic ^= true;
+                self.playback.set_view(View::Placed(camera));
             }
-            (Movement::Reset, _) => return self.home,
+            (Movement::Up(up), _) => self.set_up(up),
         }
-        View::Placed(camera)
+    }
+
+    fn refit(&mut self, change: impl FnOnce(Aim) -> Aim) {
+        if let Some(camera) = self.camera() {
+            self.playback.set_view(View::Fitted(change(camera.aim())));
+        }
+    }
+
+    fn set_up(&mut self, up: Up) {
+        if let View::Fitted(home) = &mut self.home {
+            home.up = up;
+        }
+        self.refit(|aim| Aim { up, yaw: None, pitch: None, ..aim });
+        if up == Up::Z && self.session.history().is_some_and(|history| !history.done.is_empty()) {
+            let text = "Ctrl+Z shows the model with z up, and Ctrl+Y with y up. The key for undo is U.";
+            self.notice = Some(Notice::Plain(text.into()));
+        }
     }
 }
 
-fn slid(mut flat: Flat, movement: Movement) -> Flat {
+/// Yaw and pitch.
+fn angles(side: Side) -> (f64, f64) {
+    match side {
+        Side::Front => (0.0, 0.0),
+        Side::Back => (180.0, 0.0),
+        Side::Right => (-90.0, 0.0),
+        Side::Left => (90.0, 0.0),
+        Side::Top => (0.0, 90.0),
+        Side::Bottom => (0.0, -90.0),
+    }
+}
+
+fn slid(mut flat: Flat, movement: Movement, size: [u32; 2]) -> Flat {
     match movement {
         Movement::Orbit(pixels) | Movement::Pan(pixels) => flat.pan += Vec2::from(pixels).as_dvec2(),
-        Movement::Zoom(factor) => {
+        Movement::Zoom(factor, at) => {
             let zoom = (flat.zoom * f64::from(factor)).clamp(1.0 / 64.0, 256.0);
-            (flat.pan, flat.zoom) = (flat.pan * zoom / flat.zoom, zoom);
+            let from_centre = Vec2::from(at).as_dvec2() - DVec2::from(size.map(f64::from)) / 2.0;
+            flat.pan = from_centre + (flat.pan - from_centre) * zoom / flat.zoom;
+            flat.zoom = zoom;
         }
         _ => {}
     }

@@ -2,7 +2,7 @@
 
 use crate::images;
 
-const MODELS: &[&str] = &["x", "glb", "gltf", "fbx", "obj"];
+pub(super) const MODELS: &[&str] = &["x", "glb", "gltf", "fbx", "obj"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {

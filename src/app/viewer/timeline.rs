@@ -1,9 +1,9 @@
-//! Playing, pausing, seeking and choosing a clip.
+//! Playing, pausing, seeking, marking and choosing a clip.
 
 use super::action::Step;
 use crate::anim::Repeat;
 use crate::app::playback::{Playback, TimeOptions};
-use crate::scene::ClipId;
+use crate::scene::{Clip, ClipId};
 use crate::view::Extent;
 
 const FADE_SECONDS: f64 = 0.3;
@@ -18,18 +18,37 @@ pub(crate) struct Timeline {
     /// Ticks a second, in place of the clip's.
     pub rate: Option<f64>,
     pub keys: Vec<f64>,
+    mark_in: Option<u32>,
+    mark_out: Option<u32>,
     /// The range, and looping or not.
     time: TimeOptions,
 }
 
 impl Timeline {
-    pub fn new(time: &TimeOptions, playback: &Playback) -> Self {
-        let (speed, reverse) = (time.speed.abs(), time.speed < 0.0);
-        Self { playing: true, speed, reverse, rate: None, keys: playback.key_ticks(), time: time.clone() }
+    pub(super) fn new(time: &TimeOptions, playback: &Playback) -> Self {
+        Self {
+            playing: true,
+            speed: time.speed.abs(),
+            reverse: time.speed < 0.0,
+            rate: None,
+            keys: playback.key_ticks(),
+            mark_in: None,
+            mark_out: None,
+            time: time.clone(),
+        }
     }
 
     pub fn loops(&self) -> bool {
         self.time.repeat == Repeat::Loop
+    }
+
+    fn repeat(&self, playback: &Playback) -> Repeat {
+        if playback.ends_by_itself() { Repeat::Once } else { self.time.repeat }
+    }
+
+    /// How a movie of the current clip is timed.
+    pub fn options(&self, playback: &Playback) -> TimeOptions {
+        TimeOptions { speed: playback.player.speed(), moment: None, repeat: self.repeat(playback), ..self.time.clone() }
     }
 
     /// The ticks a second at which the current clip plays.
@@ -37,9 +56,20 @@ impl Timeline {
         self.rate.unwrap_or_else(|| own_rate(playback))
     }
 
+    /// The first and last tick between the marks. Where one is not set, the clip's own end stands in.
+    pub fn marked(&self, playback: &Playback) -> Option<[u32; 2]> {
+        let span = playback.player.span();
+        self.mark_in.or(self.mark_out)?;
+        Some([self.mark_in.unwrap_or(span.start as u32), self.mark_out.unwrap_or(span.end as u32)])
+    }
+
     /// Whether the picture changes as time passes.
     pub fn is_moving(&self, playback: &Playback) -> bool {
-        self.playing && self.speed > 0.0 && playback.player.is_moving()
+        self.is_running() && playback.player.is_moving()
+    }
+
+    fn is_running(&self) -> bool {
+        self.playing && self.speed > 0.0
     }
 
     pub fn advance(&self, playback: &mut Playback, seconds: f64) {
@@ -49,22 +79,28 @@ impl Timeline {
     }
 
     pub(super) fn apply(&mut self, step: Step, playback: &mut Playback) {
-        let (span, tick) = (playback.player.span(), playback.player.tick());
+        let span = playback.player.span();
+        let tick = playback.player.tick();
         // In a loop the last tick is the first again.
         let keys = &self.keys[..self.keys.partition_point(|&key| key < span.end || !self.loops())];
+        let whole = |at: Option<f64>| at.unwrap_or(tick).clamp(span.start, span.end).round() as u32;
         match step {
             Step::PlayOrPause if playback.player.finished() => {
                 playback.player.seek(0.0);
                 self.playing = true;
             }
+            Step::PlayOrPause if playback.player.clip().is_none() && !playback.clips.is_empty() => {
+                self.playing = true;
+                self.choose(Some(playback.clips[0]), playback);
+            }
             Step::PlayOrPause => self.playing ^= true,
             Step::NextClip => {
-                let current = playback.clips.iter().position(|&clip| Some(clip) == playback.player.clip());
-                if let Some(next) = current.map(|current| playback.clips[(current + 1) % playback.clips.len()]) {
-                    self.choose(next, playback);
-                }
+                let mut later = playback.clips.iter().skip_while(|&&clip| Some(clip) != playback.player.clip());
+                self.choose(later.nth(1).or(playback.clips.first()).copied(), playback);
             }
-            Step::Clip(clip) => self.choose(clip, playback),
+            Step::Clip(clip) => self.choose(Some(clip), playback),
+            Step::RestPose if playback.style.look.studio => self.choose(None, playback),
+            Step::RestPose => {}
             Step::Seek(tick) => self.pause_at(Some(tick), playback),
             Step::Rewind => playback.player.seek(0.0),
             Step::NextKey => {
@@ -78,61 +114,101 @@ impl Timeline {
             Step::Reverse => self.reverse ^= true,
             Step::LoopOrOnce => self.time.repeat = if self.loops() { Repeat::Once } else { Repeat::Loop },
             Step::Rate(rate) => self.rate = rate.filter(|rate| rate.is_normal() && *rate > 0.0),
+            Step::MarkIn(at) => {
+                self.mark_in = Some(whole(at));
+                self.mark_out.take_if(|last| *last < whole(at));
+            }
+            Step::MarkOut(at) => {
+                self.mark_out = Some(whole(at));
+                self.mark_in.take_if(|first| *first > whole(at));
+            }
+            Step::ClearMarks => self.clear_marks(),
+        }
+        // Half of a fade is a pose that no clip has.
+        if !self.is_running() {
+            playback.player.finish_fade();
         }
         self.tell(playback);
+    }
+
+    fn clear_marks(&mut self) {
+        self.mark_in = None;
+        self.mark_out = None;
     }
 
     /// Gives the player this speed and repeat.
     fn tell(&self, playback: &mut Playback) {
         let speed = self.speed * self.ticks_per_second(playback) / own_rate(playback);
         playback.player.set_speed(if self.reverse { -speed } else { speed });
-        playback.player.set_repeat(self.time.repeat);
+        playback.player.set_repeat(self.repeat(playback));
     }
 
     fn pause_at(&mut self, tick: Option<f64>, playback: &mut Playback) {
-        let (Some(tick), Some(clip)) = (tick, playback.player.clip()) else { return };
-        if playback.player.is_fading() {
-            playback.player.play(self.time.motion(clip));
-        }
+        let Some(tick) = tick else { return };
         let span = playback.player.span();
         playback.player.seek_tick(tick.min(if self.loops() { span.end - HAIR } else { span.end }).max(span.start));
         self.playing = false;
     }
 
-    /// The camera moves only if the new clip would leave the picture.
-    fn choose(&mut self, clip: ClipId, playback: &mut Playback) {
-        if playback.clips.len() < 2 {
+    /// `None` is the rest pose.
+    fn choose(&mut self, clip: Option<ClipId>, playback: &mut Playback) {
+        if clip == playback.player.clip() {
             return;
         }
         self.time.range = None;
-        let (motion, mut alone) = (self.time.motion(clip), playback.player.clone());
-        alone.play(motion);
+        self.clear_marks();
+        let mut alone = playback.player.clone();
+        match clip.map(|clip| self.time.motion(clip)) {
+            Some(motion) => {
+                alone.play(motion);
+                playback.player.crossfade(motion, FADE_SECONDS * playback.player.speed().abs());
+            }
+            None => {
+                alone.stop();
+                playback.player.stop();
+                self.rate = None;
+            }
+        }
         if let Some(extent) = playback.extent.joined(&Extent::of(&alone)) {
             playback.set_extent(extent);
         }
-        let fades = self.playing && self.speed > 0.0;
-        playback.player.crossfade(motion, if fades { FADE_SECONDS * playback.player.speed().abs() } else { 0.0 });
         self.keys = playback.key_ticks();
     }
 
     /// Begins another subject, keeping the user's speed and repeat.
     pub(super) fn start(&mut self, playback: &mut Playback, time: &TimeOptions) {
-        (self.time.range, self.rate, self.keys) = (time.range.clone(), None, playback.key_ticks());
+        self.time.range = time.range.clone();
+        self.rate = None;
+        self.keys = playback.key_ticks();
+        self.clear_marks();
         self.tell(playback);
     }
 
-    /// Brings a reloaded playback to the clip and moment of the old one, or to the first clip that was just added.
-    pub(super) fn resume(&mut self, playback: &mut Playback, old: &Playback) {
-        let (model, before) = (playback.model().clone(), old.model());
-        let added = model.added_clips().get(before.added_clips().len()..).unwrap_or_default();
-        let new = model.clips().len() - added.iter().map(|added| added.clips()).sum::<usize>();
-        let same = old.player.clip().and_then(|clip| model.clip(before.clips()[clip.index()].name()).ok());
-        if let Some(clip) = model.clip_at(new).ok().or(same) {
-            playback.player.play(self.time.motion(clip));
-            playback.set_extent(Extent::of(&playback.player));
+    /// Brings a reloaded playback to the clip and moment of the old one, or after an edit to a clip that is new.
+    pub(super) fn resume(&mut self, playback: &mut Playback, old: &Playback, edited: bool) {
+        let model = playback.model().clone();
+        let before = old.model().clips();
+        let is_new = |clip: &Clip| edited && before.iter().all(|other| other.name() != clip.name());
+        let new = model.clips().iter().position(is_new).map(ClipId::new);
+        let same = old.player.clip().and_then(|clip| {
+            let name = before[clip.index()].name();
+            let in_place = model.clips().get(clip.index()).is_some_and(|other| other.name() == name);
+            if in_place { Some(clip) } else { model.clip(name).ok() }
+        });
+        if new.is_some() || same.is_none() {
+            self.time.range = None;
+            self.clear_marks();
+        }
+        match new.or(same) {
+            Some(clip) if clip.index() > 0 || self.time.range.is_some() || playback.player.clip() != Some(clip) => {
+                playback.player.play(self.time.motion(clip));
+                playback.set_extent(Extent::of(&playback.player));
+            }
+            None if old.player.clip().is_none() && !before.is_empty() => playback.player.stop(),
+            _ => {}
         }
         self.tell(playback);
-        if added.is_empty() {
+        if new.is_none() && same.is_some() {
             playback.player.seek_tick(old.player.tick());
         }
         self.keys = playback.key_ticks();

@@ -17,6 +17,9 @@ pub(super) fn key(event: &KeyEvent, modifiers: ModifiersState) -> Option<Key> {
         keyboard::Key::Named(NamedKey::ArrowLeft) => Key::Left,
         keyboard::Key::Named(NamedKey::ArrowRight) => Key::Right,
         keyboard::Key::Named(NamedKey::ArrowUp) => Key::Up,
+        keyboard::Key::Named(NamedKey::ArrowDown) => Key::Down,
+        keyboard::Key::Named(NamedKey::Delete) => Key::Delete,
+        keyboard::Key::Named(NamedKey::F2) => Key::F2,
         keyboard::Key::Named(NamedKey::F12) => Key::F12,
         keyboard::Key::Character(text) => {
             let typed = text.chars().next().filter(char::is_ascii_graphic);
@@ -34,6 +37,9 @@ pub(super) fn key(event: &KeyEvent, modifiers: ModifiersState) -> Option<Key> {
 /// On a layout without Latin letters, a key means the letter that its place has on a US keyboard.
 fn latin_letter(key: PhysicalKey) -> Option<char> {
     use KeyCode::*;
-    let codes = [KeyA, KeyB, KeyE, KeyG, KeyH, KeyL, KeyN, KeyO, KeyR, KeyT, KeyW, KeyX, KeyY, KeyZ, Comma, Period];
-    codes.into_iter().zip("ABEGHLNORTWXYZ,.".chars()).find(|(code, _)| key == *code).map(|(_, letter)| letter)
+    let codes = [
+        KeyA, KeyB, KeyC, KeyE, KeyF, KeyG, KeyH, KeyI, KeyK, KeyL, KeyN, KeyO, KeyP, KeyR, KeyS, KeyT, KeyU, KeyV,
+        KeyW, KeyX, KeyY, KeyZ, Comma, Period,
+    ];
+    codes.into_iter().zip("ABCEFGHIKLNOPRSTUVWXYZ,.".chars()).find(|(code, _)| key == *code).map(|(_, letter)| letter)
 }

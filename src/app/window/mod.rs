@@ -1,10 +1,15 @@
 //! The window: events, the wall clock and the panel. Nothing else reads a clock.
 
 mod app;
+mod canvas;
+mod drops;
+mod gui;
 mod host;
+mod jobs;
 mod keys;
 mod pacer;
 mod panel;
+mod recovery;
 mod screen;
 #[cfg(target_family = "wasm")]
 pub(crate) mod web;

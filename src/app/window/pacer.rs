@@ -33,7 +33,8 @@ impl Pacer {
 
     /// Starts a frame, and returns the seconds that have been played since the one before.
     pub fn begin(&mut self, now: Instant) -> f64 {
-        (self.began, self.due) = (now, None);
+        self.began = now;
+        self.due = None;
         match self.running.take() {
             Some((began, ended)) if now - ended < HIDDEN_AFTER => {
                 self.played = (self.played.0.saturating_add(1), self.played.1 + (now - began));

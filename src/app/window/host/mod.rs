@@ -20,9 +20,10 @@ pub(super) use {
     outbox::Outbox,
 };
 
+use super::jobs::Surveyed;
 #[cfg(target_family = "wasm")]
 pub(super) use super::web::{Host, Outbox, breathe};
-use crate::app::viewer::{Loaded, Purpose};
+use crate::app::viewer::{Loaded, Purpose, Report};
 use crate::diagnostic::Error;
 use crate::render::GpuModel;
 
@@ -41,6 +42,9 @@ pub(super) enum Message {
     /// A dialog could not be shown, or what was given cannot be taken.
     Failed(Error),
     Loaded(Box<Loaded>, Vec<GpuModel>),
+    Surveyed(Box<Surveyed>),
+    /// A task has ended.
+    Finished(Report),
 }
 
 /// What is about to be saved. The names are suggestions.

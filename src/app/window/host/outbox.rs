@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Error, Result};
+use crate::asset::Asset;
+use crate::diagnostic::Result;
+use crate::export::{Exporter, Written};
 use crate::files::{self, Inputs, folder_of};
 
 pub(crate) struct Outbox {
@@ -48,6 +50,11 @@ impl Outbox {
         files::write_all(paths.iter().zip(files).map(|(path, (_, bytes))| (path.as_path(), bytes.as_slice())))
     }
 
+    /// Writes a model as the main file, with its textures where the format has them.
+    pub fn put_asset(&mut self, exporter: &Exporter, asset: &Asset, name: &Path) -> Result<Written> {
+        exporter.save(asset, self.place(name)?)
+    }
+
     /// Says where the export is.
     pub fn finish(self) -> Result<String> {
         let path = self.folder.join(&self.name);
@@ -56,8 +63,7 @@ impl Outbox {
 
     fn place(&self, name: &Path) -> Result<PathBuf> {
         let path = self.folder.join(name);
-        let folder = folder_of(&path);
-        std::fs::create_dir_all(folder).map_err(|cause| Error::io("create the folder", folder, &cause))?;
+        files::create_folder(folder_of(&path))?;
         Ok(path)
     }
 }

@@ -1,86 +1,94 @@
-//! The frame tree, and the selection. Only the rows in sight are laid out.
+//! The frame tree. Only the rows in sight are laid out.
 
-use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
 
-use super::Panel;
-use super::inspector::label;
-use super::surfaces::material_label;
-use crate::app::viewer::Action;
-use crate::scene::FrameId;
+use super::widgets::{self, Line, label};
+use super::{Panel, icons, theme};
+use crate::app::viewer::{Action, Movement, Row};
 
-pub(super) const ROW: f32 = 18.0;
+const INDENT: f32 = 12.0;
+const FOLD: f32 = 16.0;
 
 impl Panel<'_> {
     pub(super) fn frames(&mut self, ui: &mut Ui) {
+        if self.viewer.playback.model().frames().is_empty() {
+            return widgets::empty(ui, RichText::new(icons::LIST_TREE).weak(), "This file has no frames.");
+        }
         let outline = &mut self.viewer.outline;
         let mut filter = outline.filter().to_owned();
-        if ui.add(TextEdit::singleline(&mut filter).hint_text("Filter by name").desired_width(f32::INFINITY)).changed()
-        {
+        if widgets::search_field(ui, &mut filter, "Filter by name").changed() {
             outline.set_filter(filter);
         }
         if outline.rows().is_empty() {
-            ui.weak(if outline.filter().is_empty() {
-                "This file has no frames."
-            } else {
-                "No frame has that in its name."
-            });
+            widgets::note(ui, "No frame has that in its name.");
         }
-        ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
-        let mut area = ScrollArea::vertical().id_salt("frames").auto_shrink(false);
-        if let Some(row) =
-            outline.wanted.take().and_then(|wanted| outline.rows().iter().position(|&frame| frame == wanted))
-        {
-            area = area.vertical_scroll_offset((row as f32 * ROW - ui.available_height() / 2.0).max(0.0));
-        }
-        area.show_rows(ui, ROW, outline.rows().len(), |ui, range| {
+        let wanted = outline.wanted.take().and_then(|wanted| outline.rows().iter().position(|&row| row == wanted));
+        let height = widgets::row_height(ui);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().id_salt("frames").auto_shrink(false).min_scrolled_height(0.0);
+        area.show_rows(ui, height, outline.rows().len(), |ui, range| {
+            if let Some(row) = wanted {
+                widgets::scroll_to_row(ui, row, &range, height);
+            }
             let rows = self.viewer.outline.rows().get(range).unwrap_or_default().to_vec();
-            rows.into_iter().for_each(|frame| _ = ui.horizontal(|ui| self.frame_row(ui, frame)));
+            let deepest = rows.iter().map(|&row| self.viewer.outline.depth(row)).max().unwrap_or(0);
+            // Deep trees close up, so that names keep their room.
+            let step = (0.5 * ui.available_width() / deepest.next_multiple_of(4).max(1) as f32).min(INDENT);
+            for row in rows {
+                self.frame_row(ui, row, step);
+            }
         });
     }
 
-    fn frame_row(&mut self, ui: &mut Ui, frame: FrameId) {
-        let (outline, playback) = (&mut self.viewer.outline, &self.viewer.playback);
-        if outline.filter().is_empty() {
-            ui.add_space((8.0 * outline.depths[frame.index()] as f32).min(0.5 * ui.available_width()));
-            let arrow = if outline.folded[frame.index()] { "⏵" } else { "⏷" };
-            let fold = Button::new(arrow).frame(false).min_size(vec2(12.0, ROW));
-            if ui.add_visible(outline.has_children(frame), fold).clicked() {
-                outline.toggle(frame);
+    fn frame_row(&mut self, ui: &mut Ui, row: Row, step: f32) {
+        let selected = self.viewer.selected_row() == Some(row);
+        let instances = self.viewer.playback.model().instances();
+        let (icon, tint, action) = match row {
+            Row::Prop(prop) => (icons::PAPERCLIP, theme::GREEN, Action::SelectProp(prop)),
+            Row::Frame(frame) if instances.iter().any(|instance| instance.frame() == Some(frame)) => {
+                (icons::BOX, theme::ACCENT, Action::SelectFrame(frame))
+            }
+            Row::Frame(frame) if instances.iter().any(|instance| instance.joints.contains(&Some(frame))) => {
+                (icons::BONE, theme::AMBER, Action::SelectFrame(frame))
+            }
+            Row::Frame(frame) => (icons::AXIS_3D, theme::WEAK, Action::SelectFrame(frame)),
+        };
+        let outline = &mut self.viewer.outline;
+        let is_tree = outline.filter().is_empty();
+        let depth = if is_tree { outline.depth(row) } else { 0 };
+        let indent = if is_tree { step * depth as f32 + FOLD - 4.0 } else { 0.0 };
+        let name = label(&outline.name(row));
+        let response = Line { indent, icon, tint, name: &name, detail: "", selected }.show(ui);
+        let rect = response.rect;
+        let x_of = |level: usize| rect.left() + step * level as f32 + FOLD / 2.0;
+        if step >= 3.0 {
+            for level in 0..depth {
+                ui.painter().vline(x_of(level).round() + 0.5, rect.y_range(), (1.0, theme::HOVERED));
             }
         }
-        let name = label(playback.model().frames()[frame.index()].name());
-        if ui.add(Button::selectable(playback.style.bone == Some(frame), name).truncate()).clicked() {
-            self.actions.push(Action::SelectFrame(frame));
+        if selected && outline.focused {
+            ui.painter().rect_stroke(rect, 5.0, (1.0, theme::ACCENT), egui::StrokeKind::Inside);
         }
-    }
-
-    pub(super) fn selection(&mut self, ui: &mut Ui) {
-        let (playback, hit) = (&mut self.viewer.playback, self.viewer.hit);
-        let model = playback.model().clone();
-        ui.add_space(4.0);
-        if let Some((instance, subset)) = playback.style.subset {
-            let mesh = &model.meshes()[model.instances()[instance.index()].mesh().index()];
-            let material = material_label(&model, mesh.subsets()[subset].material());
-            let triangle = hit.map_or(String::new(), |hit| format!(", triangle {}", hit.triangle));
-            ui.label(format!("Mesh {}, subset {subset}{triangle}, material {}", label(mesh.name()), material));
+        if let Some(folded) = outline.is_folded(row).filter(|_| is_tree) {
+            let centre = pos2(x_of(depth), rect.center().y);
+            let area = Rect::from_center_size(centre, vec2(FOLD, rect.height()));
+            widgets::glyph(
+                ui,
+                centre,
+                if folded { icons::CHEVRON_RIGHT } else { icons::CHEVRON_DOWN },
+                11.0,
+                theme::WEAK,
+            );
+            if ui.interact(area, response.id.with("fold"), Sense::CLICK).clicked() {
+                outline.toggle(row);
+            }
         }
-        let Some(frame) = playback.style.bone else { return };
-        let id = egui::Id::unique("local matrix");
-        let mut local = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-        ui.horizontal_wrapped(|ui| {
-            ui.strong(label(model.frames()[frame.index()].name()));
-            ui.selectable_value(&mut local, false, "World").on_hover_text("The world matrix at this moment");
-            ui.selectable_value(&mut local, true, "Rest")
-                .on_hover_text("The matrix in the file, relative to the parent");
-        });
-        ui.data_mut(|data| data.insert_temp(id, local));
-        let matrix = if local { model.frames()[frame.index()].matrix() } else { playback.player.pose().world(frame) };
-        let number =
-            |&value: &f32| if value.abs() < 1e4 { format!("{:9.3}", value + 0.0) } else { format!("{value:9.2e}") };
-        let rows: Vec<String> = matrix.chunks(4).map(|row| row.iter().map(number).collect()).collect();
-        ScrollArea::horizontal().id_salt("matrix").show(ui, |ui| {
-            ui.add(egui::Label::new(RichText::new(rows.join("\n")).monospace().size(11.0)).extend().selectable(true));
-        });
-        ui.add_space(4.0);
+        if response.clicked() {
+            outline.focused = true;
+            self.perform(action);
+        }
+        if response.double_clicked() {
+            self.perform(Action::Move(Movement::FrameSelection));
+        }
     }
 }

@@ -1,111 +1,152 @@
-//! The side panel: counts, the selection, and a tab for each kind of thing in the file.
+//! The pane at the right: what the model holds, and a tab for each kind of thing in it.
 
-use egui::{Color32, RichText, ScrollArea, Ui};
+use std::collections::HashMap;
 
-use super::Panel;
-use super::surfaces::Surfaces;
-use crate::app::viewer::Viewer;
-use crate::diagnostic::{Place, Printable, counted, or_no_name};
+use egui::{Align2, Color32, FontId, RichText, TextureHandle, Ui, pos2, vec2};
 
-/// In a narrower window the inspector starts closed.
-const ROOMY: f32 = 620.0;
-/// More warnings are left to `xplay check`.
-const MOST_WARNINGS: usize = 300;
-pub(super) const AMBER: Color32 = Color32::from_rgb(240, 190, 80);
+use super::meshes::MeshRow;
+use super::widgets::{self, grouped, number};
+use super::{Panel, icons, theme};
+use crate::anim::Pose;
+use crate::app::viewer::{Action, Tab, Viewer};
+use crate::files::has_extension;
+use crate::scene::{MaterialId, Model, TextureId};
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Frames,
-    Meshes,
-    Materials,
-    Warnings,
+/// What is worked out once for each playback.
+pub(super) struct Facts {
+    /// The model, and then its props.
+    pub owners: Vec<Model>,
+    pub meshes: Vec<MeshRow>,
+    /// Each with its owner.
+    pub materials: Vec<(usize, MaterialId)>,
+    pub swatches: HashMap<(usize, TextureId), TextureHandle>,
+    /// Of the rest pose.
+    size: Option<[f32; 3]>,
 }
 
-#[derive(Default)]
-pub(super) struct Inspector {
-    /// Whether the user wants it open, once they have said.
-    pub chosen: Option<bool>,
-    tab: Tab,
-    /// With the generation of the playback that they are for.
-    cached: Option<(u64, String, Surfaces)>,
-}
-
-/// Text from a file, for a label.
-pub(super) fn label(name: &str) -> String {
-    Printable(or_no_name(name)).to_string()
-}
-
-impl Inspector {
-    pub fn is_open(&self, ui: &Ui, viewer: &Viewer) -> bool {
-        !viewer.is_sprite() && self.chosen.unwrap_or(ui.available_width() >= ROOMY)
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, panel: &mut Panel<'_>) {
-        let viewer = &*panel.viewer;
-        if self.tab == Tab::Frames && viewer.playback.model().frames().is_empty() && self.cached.is_none() {
-            self.tab = Tab::Meshes;
-        }
-        self.cached.take_if(|cached| cached.0 != viewer.generation);
-        let (_, counts, surfaces) = self
-            .cached
-            .get_or_insert_with(|| (viewer.generation, counts(viewer), Surfaces::new(viewer.playback.model())));
-        ui.add_space(4.0);
-        ui.label(counts.as_str());
-        ui.separator();
-        ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.tab, Tab::Frames, "Frames");
-            ui.selectable_value(&mut self.tab, Tab::Meshes, "Meshes");
-            ui.selectable_value(&mut self.tab, Tab::Materials, "Materials");
-            let text = match viewer.playback.warnings.len() {
-                0 => RichText::new("Warnings"),
-                count => RichText::new(counted(count, "warning", "warnings")).color(AMBER),
-            };
-            ui.selectable_value(&mut self.tab, Tab::Warnings, text);
+impl Facts {
+    fn new(viewer: &Viewer) -> Self {
+        let model = viewer.playback.model();
+        let owners: Vec<Model> =
+            std::iter::once(model).chain(viewer.outline.props.iter().map(|prop| &prop.1)).cloned().collect();
+        let materials = owners.iter().enumerate().flat_map(|(owner, model)| {
+            (0..model.materials().len()).map(move |material| (owner, MaterialId::new(material)))
         });
-        ui.separator();
-        if viewer.playback.style.bone.is_some() || viewer.playback.style.subset.is_some() {
-            egui::Panel::bottom("selection").frame(egui::Frame::NONE).show(ui, |ui| panel.selection(ui));
+        Self {
+            meshes: MeshRow::all(&owners),
+            materials: materials.collect(),
+            swatches: HashMap::new(),
+            size: Pose::rest(model).bounds().map(|bounds| [0, 1, 2].map(|axis| bounds.max[axis] - bounds.min[axis])),
+            owners,
         }
-        egui::CentralPanel::no_frame().show(ui, |ui| match self.tab {
-            Tab::Frames => panel.frames(ui),
-            Tab::Meshes => surfaces.meshes(ui, panel),
-            Tab::Materials => surfaces.materials(ui, panel.viewer.playback.model()),
-            Tab::Warnings => warnings(ui, panel.viewer),
-        });
     }
 }
 
-fn counts(viewer: &Viewer) -> String {
-    let model = viewer.playback.model();
+impl Panel<'_> {
+    pub(super) fn inspector(&mut self, ui: &mut Ui) {
+        if self.viewer.is_broken() {
+            return widgets::empty(
+                ui,
+                RichText::new(icons::FILE_X).color(theme::RED),
+                "This file could not be opened.",
+            );
+        }
+        let generation = self.viewer.generation;
+        let kept = self.state.facts.take().filter(|facts| facts.0 == generation);
+        let mut facts = kept.map_or_else(|| Facts::new(self.viewer), |facts| facts.1);
+        if ui.available_height() > 300.0 {
+            overview(ui, &facts);
+        }
+        self.tabs(ui);
+        let tab = self.viewer.tab();
+        let style = &self.viewer.playback.style;
+        let has_selection = style.bone.is_some() || style.subset.is_some();
+        if has_selection && matches!(tab, Tab::Frames | Tab::Meshes) && ui.available_height() > 240.0 {
+            egui::Panel::bottom("selection").frame(egui::Frame::NONE).show(ui, |ui| self.selection(ui));
+        }
+        egui::CentralPanel::no_frame().show(ui, |ui| match tab {
+            Tab::Frames => self.frames(ui),
+            Tab::Meshes => self.meshes(ui, &facts),
+            Tab::Materials => self.materials(ui, &mut facts),
+            Tab::Warnings => self.warnings(ui),
+            Tab::Mend => self.mend_tab(ui),
+        });
+        self.state.facts = Some((generation, facts));
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let tabs = [
+            (Tab::Frames, icons::LIST_TREE, "Frames"),
+            (Tab::Meshes, icons::BOX, "Meshes"),
+            (Tab::Materials, icons::PALETTE, "Materials"),
+            (Tab::Warnings, icons::TRIANGLE_ALERT, "Warnings"),
+            (Tab::Mend, icons::WRENCH, "Mends"),
+        ];
+        let width = ui.available_width() / tabs.len() as f32;
+        let warnings = self.viewer.playback.warnings.len();
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (tab, icon, name) in tabs {
+                let on = self.viewer.tab() == tab;
+                let response = widgets::pressable(ui, vec2(width, 44.0), name, false);
+                let rect = response.rect;
+                let color = if on { Color32::WHITE } else { theme::WEAK };
+                let place = pos2(rect.center().x, rect.top() + 14.0);
+                if tab == Tab::Warnings && warnings > 0 {
+                    widgets::glyph(ui, place, &format!("{icon} {warnings}"), 13.0, theme::AMBER);
+                } else {
+                    widgets::glyph(ui, place, icon, 14.0, if on { theme::ACCENT } else { color });
+                }
+                let text = widgets::elided(ui, name, FontId::proportional(10.5), color, width);
+                ui.painter().galley(pos2(place.x - text.size().x / 2.0, rect.top() + 25.0), text, color);
+                ui.painter().hline(
+                    rect.x_range(),
+                    rect.bottom(),
+                    if on { (2.0, theme::ACCENT) } else { (1.0, theme::LINE) },
+                );
+                if response.clicked() {
+                    self.perform(Action::Inspect(tab));
+                }
+            }
+        });
+    }
+}
+
+fn overview(ui: &mut Ui, facts: &Facts) {
+    let model = &facts.owners[0];
     let vertices = model.meshes().iter().map(|mesh| mesh.positions().len()).sum();
-    format!(
-        "{}, {}, {}\n{}, {}, {}\n{}, names in {}",
-        counted(model.meshes().len(), "mesh", "meshes"),
-        counted(model.triangle_count(), "triangle", "triangles"),
-        counted(vertices, "vertex", "vertices"),
-        counted(model.frames().len(), "frame", "frames"),
-        counted(model.materials().len(), "material", "materials"),
-        counted(model.clips().len(), "clip", "clips"),
-        model.encoding().as_str(),
-        model.code_page(),
-    )
-}
-
-fn warnings(ui: &mut Ui, viewer: &Viewer) {
-    let warnings = &viewer.playback.warnings;
-    ScrollArea::vertical().id_salt("warnings").auto_shrink(false).show(ui, |ui| {
-        for warning in warnings.iter().take(MOST_WARNINGS) {
-            let other_file = warning.path().filter(|&path| Some(path) != viewer.playback.model().path());
-            let place = Place(other_file.and_then(|path| path.file_name()).map(AsRef::as_ref), warning.location());
-            ui.label(RichText::new(format!("{}  {place}", warning.code())).color(AMBER));
-            ui.add(egui::Label::new(Printable(&warning.explanation()).to_string()).selectable(true));
-            ui.add_space(6.0);
-        }
-        match warnings.len() {
-            0 => _ = ui.label("Nothing is wrong with this file."),
-            1..=MOST_WARNINGS => {}
-            count => _ = ui.label(format!("xplay check lists all {count}.")),
+    let counts = [("triangles", model.triangle_count()), ("vertices", vertices), ("frames", model.frames().len())];
+    let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+    ui.horizontal(|ui| {
+        for (name, count) in counts {
+            let (rect, response) = ui.allocate_exact_size(vec2(width, 44.0), egui::Sense::hover());
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, format!("{count} {name}"))
+            });
+            let painter = ui.painter();
+            painter.rect_filled(rect, 6.0, theme::FLOATING);
+            painter.text(
+                rect.center() - vec2(0.0, 7.0),
+                Align2::CENTER_CENTER,
+                grouped(count),
+                theme::bold(14.0),
+                theme::TEXT,
+            );
+            painter.text(rect.center() + vec2(0.0, 10.0), Align2::CENTER_CENTER, name, theme::SMALL, theme::WEAK);
         }
     });
+    let fact = |ui: &mut Ui, icon: &str, text: String| {
+        let line = RichText::new(format!("{icon}  {text}")).size(12.0).color(theme::WEAK);
+        ui.add(egui::Label::new(line).truncate())
+    };
+    if let Some(size) = facts.size {
+        fact(ui, icons::RULER, size.map(number).join(" × ")).on_hover_text("The size at rest, along x, y and z");
+    }
+    let count = |count, one, many| crate::diagnostic::counted(count, one, many);
+    let mut parts =
+        vec![count(model.meshes().len(), "mesh", "meshes"), count(model.materials().len(), "material", "materials")];
+    if model.path().is_none_or(|path| has_extension(path, &["x"])) {
+        parts.push(format!("{}, {}", model.encoding().as_str(), model.code_page()));
+    }
+    fact(ui, icons::FILE, parts.join(" · "));
 }

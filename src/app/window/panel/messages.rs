@@ -1,72 +1,190 @@
-//! What floats over the scene: errors, notices and the list of keys.
+//! What floats over the scene: errors, notices, progress and the demo's hint.
 
-use egui::{Align2, Color32, Frame, Rect, RichText, Ui, vec2};
+use egui::{Align2, Color32, Label, Pos2, Rect, RichText, Ui, vec2};
 
-use super::Panel;
-use crate::app::viewer::{Action, BINDINGS};
-use crate::diagnostic::Printable;
+use super::widgets::{self, label};
+use super::{Panel, icons, theme};
+use crate::app::viewer::{Action, Mend, Notice, Purpose, Request, Tab};
+use crate::diagnostic::{Error, ErrorKind, Place, counted};
 
-const MOUSE: [(&str, &str); 4] =
-    [("Drag", "Orbit"), ("Right or Shift drag", "Pan"), ("Wheel or pinch", "Zoom"), ("Click", "Select what is there")];
+const NOTICE_SECONDS: f64 = 5.0;
+const FAILURE_SECONDS: f64 = 12.0;
+const HINT_SECONDS: f64 = 2.5;
+
+#[derive(Default)]
+pub(super) struct Messages {
+    /// With the time at which it goes.
+    notice: Option<(Notice, f64)>,
+    pointer: Option<Pos2>,
+    hint_until: f64,
+}
+
+/// A card in one place of `room`.
+fn float(ui: &Ui, name: &str, place: Align2, room: Rect, add: impl FnOnce(&mut Ui)) -> egui::Response {
+    let area = egui::Area::new(egui::Id::unique(name)).pivot(place).fixed_pos(place.pos_in_rect(&room.shrink(12.0)));
+    let add = |ui: &mut Ui| {
+        ui.set_max_width((room.width() - 48.0).clamp(60.0, 460.0));
+        add(ui);
+    };
+    area.fade_in(false).show(ui.ctx(), |ui| theme::card().show(ui, add)).response
+}
+
+/// An icon, words that wrap, and perhaps a button. Returns whether that was clicked.
+fn sentence(ui: &mut Ui, icon: &str, color: Color32, text: &str, button: Option<&str>) -> bool {
+    let width = (ui.available_width() - if button.is_some() { 100.0 } else { 24.0 }).max(40.0);
+    let words = ui.painter().layout(label(text), theme::BODY, theme::TEXT, width);
+    let row = ui.horizontal(|ui| {
+        ui.set_min_height(words.size().y);
+        ui.colored_label(color, icon);
+        ui.add(Label::new(words));
+        button.is_some_and(|button| ui.button(button).clicked())
+    });
+    row.inner
+}
 
 impl Panel<'_> {
-    pub(super) fn messages(&mut self, ui: &Ui, room: Rect, notice: Option<&str>) {
-        let banner = |id, align: Align2, fill, text: &str| {
-            let area =
-                egui::Area::new(egui::Id::unique(id)).pivot(align).fixed_pos(align.pos_in_rect(&room.shrink(10.0)));
-            area.interactable(false).show(ui.ctx(), |ui| {
-                Frame::new().fill(fill).corner_radius(4.0).inner_margin(8.0).show(ui, |ui| {
-                    ui.set_max_width((room.width() - 36.0).max(60.0));
-                    ui.label(RichText::new(text).color(Color32::WHITE));
-                });
-            });
-        };
-        let (grey, playback) = (Color32::from_black_alpha(200), &self.viewer.playback);
-        if let Some(error) = &self.viewer.files.error {
-            let stale =
-                if playback.model().path().is_some() { "\nThe last good model stays on the screen." } else { "" };
-            banner("error", Align2::LEFT_TOP, Color32::from_rgb(150, 30, 30), &format!("{error}{stale}"));
-        } else if playback.model().instances().is_empty() {
-            let text = match (playback.model().frames(), playback.model().clips()) {
-                ([], []) => "This file holds no mesh and no frames.",
-                ([], _) => "This file holds only clips. Open their model, then drop this file on it.",
-                _ => "This file holds no mesh, so its frames are shown as bones.",
-            };
-            banner("empty", Align2::LEFT_TOP, grey, text);
+    pub(super) fn messages(&mut self, ui: &Ui, room: Rect) {
+        let between_tools = if room.width() > 460.0 { room.shrink2(vec2(80.0, 0.0)) } else { room };
+        if let Some(error) = self.viewer.session.error.clone() {
+            let place = if self.viewer.is_broken() { Align2::CENTER_CENTER } else { Align2::CENTER_TOP };
+            float(ui, "error", place, between_tools, |ui| self.error(ui, &error));
+        } else if self.viewer.panes.shown {
+            self.advice(ui, between_tools);
         }
-        let hint = (playback.style.overlays.weights && playback.style.bone.is_none())
-            .then_some("Click the model or a frame to see that bone's weights.");
-        if let Some(text) = notice.or(hint) {
-            banner("notice", Align2::LEFT_BOTTOM, grey, &Printable(text).to_string());
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            ui.painter().rect(
+                room.shrink(6.0),
+                10.0,
+                theme::ACCENT.gamma_multiply(0.1),
+                (2.0, theme::ACCENT),
+                egui::StrokeKind::Inside,
+            );
         }
-        if self.viewer.help {
-            self.keys(ui, room);
+        if !self.progress(ui, room) && !self.notice(ui, room) && self.viewer.session.is_demo() {
+            self.hint(ui, room);
         }
     }
 
-    fn keys(&mut self, ui: &Ui, room: Rect) {
-        let keys = BINDINGS.iter().map(|(key, _, text)| (key.to_string(), *text));
-        let rows: Vec<(String, &str)> =
-            MOUSE.map(|(how, what)| (how.to_owned(), what)).into_iter().chain(keys).collect();
-        let (columns, mut open) = (if room.width() > 560.0 { 2 } else { 1 }, true);
-        let window =
-            egui::Window::new("Keys").open(&mut open).collapsible(false).resizable(false).default_height(room.height());
-        window.fixed_pos(room.min + vec2(8.0, 8.0)).show(ui.ctx(), |ui| {
-            egui::ScrollArea::vertical().max_height((room.height() - 70.0).max(60.0)).show(ui, |ui| {
-                egui::Grid::new("keys").striped(true).spacing([14.0, 2.0]).show(ui, |ui| {
-                    let height = rows.len().div_ceil(columns);
-                    for row in 0..height {
-                        for (how, what) in rows.iter().skip(row).step_by(height) {
-                            ui.strong(how);
-                            ui.label(*what);
-                        }
-                        ui.end_row();
-                    }
-                });
+    fn error(&mut self, ui: &mut Ui, error: &Error) {
+        let is_broken = self.viewer.is_broken();
+        let title = match error.kind() {
+            _ if !is_broken => "The file no longer loads",
+            ErrorKind::CutOff => "This file is cut off",
+            ErrorKind::Malformed => "This file is damaged",
+            ErrorKind::Limit => "This file is too large",
+            ErrorKind::Graphics => "This model cannot be drawn",
+            _ => "This file cannot be opened",
+        };
+        ui.add_space(4.0);
+        ui.label(widgets::strong(format!("{}  {title}", icons::CIRCLE_X)).size(15.0).color(theme::RED))
+            .accessible_name(title);
+        ui.add(Label::new(label(error.message())).wrap().selectable(true));
+        widgets::note(ui, Place(error.path(), error.location()).to_string());
+        if !is_broken {
+            widgets::note(ui, "The last good model stays on the screen.");
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            if matches!(error.kind(), ErrorKind::CutOff | ErrorKind::Malformed) && self.viewer.session.is_model() {
+                self.on_click(widgets::primary(ui, true, "Keep what is whole"), Mend::Salvage);
+            }
+            self.on_click(ui.button("Open another…"), Purpose::Open);
+        });
+        ui.add_space(4.0);
+    }
+
+    fn advice(&mut self, ui: &Ui, room: Rect) {
+        let model = self.viewer.playback.model();
+        let missing = self.missing_textures().len();
+        let (icon, color, text, button) = match (model.instances(), model.frames(), model.clips()) {
+            ([], [], []) => (icons::INFO, theme::ACCENT, "This file holds no mesh and no frames.".into(), None),
+            ([], [], _) => {
+                let text = "This file holds only clips. Open their model, then drop this file on it.";
+                (icons::INFO, theme::ACCENT, text.into(), None)
+            }
+            ([], ..) => {
+                (icons::INFO, theme::ACCENT, "This file holds no mesh, so its frames are shown as bones.".into(), None)
+            }
+            _ if missing > 0 && self.viewer.can_mend() => {
+                let text = format!("{} missing", counted(missing, "texture is", "textures are"));
+                (icons::IMAGE_OFF, theme::AMBER, text, Some("Find"))
+            }
+            _ => return,
+        };
+        float(ui, "advice", Align2::CENTER_TOP, room, |ui| {
+            if sentence(ui, icon, color, &text, button) {
+                self.perform(Action::Inspect(Tab::Mend));
+            }
+        });
+    }
+
+    /// Returns whether there is any.
+    fn progress(&mut self, ui: &Ui, room: Rect) -> bool {
+        let Some(work) = self.viewer.work.clone() else { return false };
+        let (done, total) = work.count();
+        float(ui, "progress", Align2::CENTER_BOTTOM, room, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(if work.is_cancelled() { "Cancelling" } else { work.label });
+                let bar = egui::ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::ACCENT);
+                ui.add(bar.desired_width((room.width() - 300.0).clamp(30.0, 180.0)).desired_height(6.0));
+                ui.weak(format!("{} of {total}", done.min(total)));
+                self.on_click(ui.button("Cancel"), Action::CancelWork);
             });
         });
-        if !open {
-            self.actions.push(Action::ToggleHelp);
+        ui.ctx().request_repaint_after_secs(0.15);
+        true
+    }
+
+    /// Returns whether there is one.
+    fn notice(&mut self, ui: &Ui, room: Rect) -> bool {
+        let now = ui.input(|input| input.time);
+        let kept = &mut self.state.messages.notice;
+        if let Some(notice) = self.viewer.notice.take() {
+            let seconds = if matches!(notice, Notice::Failed(_)) { FAILURE_SECONDS } else { NOTICE_SECONDS };
+            *kept = Some((notice, now + seconds));
         }
+        kept.take_if(|notice| notice.1 <= now);
+        let Some((notice, until)) = kept.clone() else { return false };
+        let (icon, color, text, button) = match &notice {
+            Notice::Plain(text) => (icons::INFO, theme::ACCENT, text, None),
+            Notice::Mended(text) => {
+                (icons::CIRCLE_CHECK, theme::GREEN, text, self.can_undo_and_redo()[0].then_some("Undo (U)"))
+            }
+            Notice::Failed(text) => (icons::CIRCLE_X, theme::RED, text, None),
+        };
+        float(ui, "notice", Align2::CENTER_BOTTOM, room, |ui| {
+            if sentence(ui, icon, color, text, button) {
+                self.perform(Action::File(Request::Undo));
+            }
+        });
+        ui.ctx().request_repaint_after_secs((until - now) as f32);
+        true
+    }
+
+    /// It shows only after the pointer has moved, so the demo that is left alone stays bare.
+    fn hint(&mut self, ui: &Ui, room: Rect) {
+        let messages = &mut self.state.messages;
+        let (now, pointer) = ui.input(|input| (input.time, input.pointer.latest_pos()));
+        let moved = std::mem::replace(&mut messages.pointer, pointer).zip(pointer).is_some_and(|(was, is)| was != is);
+        if moved || ui.input(|input| input.any_touches()) {
+            messages.hint_until = now + HINT_SECONDS;
+        }
+        let left = messages.hint_until - now;
+        if left <= 0.0 {
+            return;
+        }
+        let card = float(ui, "hint", Align2::CENTER_BOTTOM, room, |ui| {
+            ui.horizontal(|ui| {
+                self.on_click(widgets::primary(ui, true, "Open a model…"), Purpose::Open);
+                ui.label(RichText::new("or drop one here").color(theme::TEXT));
+                if !self.viewer.panes.shown {
+                    self.tool(ui, icons::MENU, "Show the panel", false, Action::TogglePanel);
+                }
+            });
+        });
+        if card.contains_pointer() {
+            self.state.messages.hint_until = now + HINT_SECONDS;
+        }
+        ui.ctx().request_repaint_after_secs(left as f32);
     }
 }

@@ -1,188 +1,158 @@
-//! The panel, in egui. It reads the viewer's state and returns actions.
+//! Everything around and over the scene, in egui. It reads the viewer's state and returns actions.
 
+mod browser;
+mod clips;
+mod dialogs;
+mod export;
 mod frames;
+mod gizmo;
+mod help;
+mod icons;
 mod inspector;
+mod materials;
+mod mends;
+mod menus;
+mod meshes;
 mod messages;
-mod surfaces;
+mod picture;
+mod plain_words;
+mod ruler;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod texture;
+mod theme;
 mod timeline;
 mod toolbar;
 mod viewport;
+mod warnings;
+mod widgets;
 
-use std::time::Duration;
+use egui::accesskit::{Role, TreeUpdate};
+use egui::{Button, Context, Rect, Response, RichText, Ui};
 
-use egui::{Rect, Ui};
-use web_time::Instant;
+pub(super) use browser::THUMBNAIL;
 
-use super::screen::Screen;
-use crate::app::viewer::{Action, BINDINGS, Viewer};
-use crate::render::{Gpu, Target};
-use inspector::Inspector;
+use crate::app::viewer::{Action, Pane, Viewer};
 
-const NOTICE_TIME: Duration = Duration::from_secs(4);
+pub(super) const ICON_PNG: &[u8] = include_bytes!("../../../../data/icon.png");
+
+pub(super) fn context() -> Context {
+    let context = Context::default();
+    theme::install(&context);
+    context
+}
+
+/// The named parts of a frame's layout.
+pub(super) fn controls(tree: &TreeUpdate) -> impl Iterator<Item = (&str, Role, Rect)> {
+    tree.nodes.iter().filter(|(_, node)| node.role() != Role::TextRun).filter_map(|(_, node)| {
+        let bounds = node.bounds()?;
+        let rect = Rect::from_x_y_ranges(bounds.x0 as f32..=bounds.x1 as f32, bounds.y0 as f32..=bounds.y1 as f32);
+        Some((node.label().or(node.value())?, node.role(), rect))
+    })
+}
+
+/// What the panel keeps from one frame to the next.
+#[derive(Default)]
+pub(super) struct Workbench {
+    thumbnails: browser::Thumbnails,
+    /// With the generation of the playback that it is for.
+    facts: Option<(u64, inspector::Facts)>,
+    messages: messages::Messages,
+    export: export::Form,
+    picture: picture::Form,
+    texture: Option<texture::Shown>,
+    space: selection::Space,
+    /// The generation and the clip that the list last scrolled to.
+    listed_clip: Option<(u64, Option<crate::scene::ClipId>)>,
+    icon: Option<egui::TextureHandle>,
+    /// The window has been touched, so everything is drawn large enough for a finger.
+    touched: bool,
+    /// A field had the keyboard in the frame before, so Enter was meant for it.
+    was_typing: bool,
+}
+
+impl Workbench {
+    /// Returns the room that is left for the scene, which is drawn on `background`.
+    pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer, background: [u8; 4], actions: &mut Vec<Action>) -> Rect {
+        if !self.touched && ui.input(|input| input.any_touches()) {
+            self.touched = true;
+            theme::suit_fingers(ui.ctx());
+        }
+        if ui.input(|input| input.pointer.any_pressed()) {
+            viewer.outline.focused = false;
+        }
+        let window = ui.max_rect();
+        viewer.panes.width = window.width();
+        let mut panel = Panel { viewer, state: self, actions, window, background };
+        if panel.viewer.panes.shown {
+            panel.bars(ui);
+        }
+        let room = egui::CentralPanel::no_frame().show(ui, |ui| panel.viewport(ui)).inner;
+        panel.messages(ui, room);
+        panel.help(ui);
+        panel.dialog(ui);
+        self.was_typing = ui.ctx().text_edit_focused();
+        room
+    }
+}
 
 /// What the parts of the panel work with during one frame.
 struct Panel<'a> {
     viewer: &'a mut Viewer,
-    actions: Vec<Action>,
+    state: &'a mut Workbench,
+    actions: &'a mut Vec<Action>,
+    window: Rect,
+    background: [u8; 4],
 }
 
 impl Panel<'_> {
-    /// Gives a widget the tip of its action's key, and performs the action on a click.
-    fn bind(&mut self, widget: egui::Response, action: Action) {
-        let tip = BINDINGS.iter().find(|binding| binding.1 == action).map(|(key, _, text)| format!("{text} ({key})"));
-        if tip.into_iter().fold(widget, egui::Response::on_hover_text).clicked() {
-            self.actions.push(action);
+    fn bars(&mut self, ui: &mut Ui) {
+        egui::Panel::top("toolbar").frame(theme::bar(6, 4)).show(ui, |ui| self.toolbar(ui));
+        if !self.viewer.playback.clips.is_empty() {
+            egui::Panel::bottom("timeline").frame(theme::bar(8, 6)).show(ui, |ui| self.timeline(ui));
+        }
+        let both = self.viewer.shows(Pane::Browser) && self.viewer.shows(Pane::Inspector);
+        let widths = 220.0..=(self.window.width() * if both { 0.36 } else { 0.7 }).max(220.0);
+        if self.viewer.shows(Pane::Browser) {
+            let side = egui::Panel::left("browser").frame(theme::bar(8, 8)).default_size(244.0);
+            side.size_range(widths.clone()).show(ui, |ui| self.browser(ui));
+        }
+        if self.viewer.shows(Pane::Inspector) {
+            let side = egui::Panel::right("inspector").frame(theme::bar(10, 8)).default_size(304.0);
+            side.size_range(widths).show(ui, |ui| self.inspector(ui));
         }
     }
 
-    fn button(&mut self, ui: &mut Ui, label: &str, action: Action) {
-        self.bind(ui.button(label), action);
+    fn perform(&mut self, action: impl Into<Action>) {
+        self.actions.push(action.into());
     }
-}
 
-pub(super) struct LaidOut {
-    /// Left, top, width and height, in pixels, of the room that is left for the scene.
-    pub viewport: [u32; 4],
-    pub actions: Vec<Action>,
-    pub repaint_after: Duration,
-    shapes: Vec<egui::ClippedPrimitive>,
-    pixels_per_point: f32,
-}
-
-pub(super) struct Gui {
-    context: egui::Context,
-    input: egui_winit::State,
-    /// Made when there is first something to draw, which in the bare demo is never.
-    renderer: Option<egui_wgpu::Renderer>,
-    unsent: egui::TexturesDelta,
-    format: wgpu::TextureFormat,
-    inspector: Inspector,
-    /// With the time at which it goes.
-    notice: Option<(String, Instant)>,
-}
-
-impl Gui {
-    pub fn new(screen: &Screen) -> Self {
-        let context = egui::Context::default();
-        super::host::Host::add_fonts(&context);
-        context.set_theme(egui::Theme::Dark);
-        context.all_styles_mut(|style| {
-            style.interaction.selectable_labels = false;
-            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190);
-            style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(215);
-        });
-        let (scale, largest) = (screen.window.scale_factor() as f32, screen.gpu.largest_texture() as usize);
-        let input = egui_winit::State::new(
-            context.clone(),
-            egui::ViewportId::ROOT,
-            &*screen.window,
-            Some(scale),
-            None,
-            Some(largest),
-        );
-        Self {
-            context,
-            input,
-            renderer: None,
-            unsent: Default::default(),
-            format: screen.format,
-            inspector: Inspector::default(),
-            notice: None,
+    fn on_click(&mut self, widget: Response, action: impl Into<Action>) {
+        if widget.clicked() {
+            self.perform(action);
         }
     }
 
-    /// Returns whether a frame is due.
-    pub fn take_event(&mut self, screen: &Screen, event: &winit::event::WindowEvent) -> bool {
-        self.input.on_window_event(&screen.window, event).repaint
+    /// A button with only an icon. Its tip has its name and its key.
+    fn tool(&mut self, ui: &mut Ui, icon: &str, name: &str, on: bool, action: Action) {
+        let tip = action.binding().map_or(name.to_owned(), |(key, _)| format!("{name} ({key})"));
+        self.on_click(widgets::icon_button(ui, icon, name, on).on_hover_text(tip), action);
     }
 
-    pub fn is_typing(&self) -> bool {
-        self.context.text_edit_focused()
+    /// A line of a menu, with its key if it has one.
+    fn entry(&mut self, ui: &mut Ui, icon: &str, name: &str, enabled: bool, action: impl Into<Action>) {
+        let action = action.into();
+        let key = action.binding().map_or(String::new(), |(key, _)| key.to_string());
+        let color = if icon == icons::CHECK { theme::ACCENT } else { theme::WEAK };
+        let glyph = RichText::new(if icon.is_empty() { icons::CHECK } else { icon });
+        let glyph = glyph.color(if icon.is_empty() { egui::Color32::TRANSPARENT } else { color });
+        let button = Button::new((glyph, name)).gap(8.0).shortcut_text(key);
+        self.on_click(ui.add_enabled(enabled, button).accessible_name(name), action);
     }
 
-    pub fn notify(&mut self, text: String) {
-        self.notice = Some((text, Instant::now() + NOTICE_TIME));
-    }
-
-    pub fn lay_out(&mut self, screen: &Screen, viewer: &mut Viewer, size: [u32; 2]) -> LaidOut {
-        self.notice.take_if(|notice| notice.1 <= Instant::now());
-        let (mut panel, mut room) = (Panel { viewer, actions: Vec::new() }, Rect::NOTHING);
-        let output = self.context.run_ui(self.input.take_egui_input(&screen.window), |ui| {
-            if panel.viewer.panel {
-                let inspecting = self.inspector.is_open(ui, panel.viewer);
-                egui::Panel::top("toolbar").show(ui, |ui| panel.toolbar(ui, inspecting, &mut self.inspector));
-                if panel.viewer.playback.player.clip().is_some() {
-                    egui::Panel::bottom("timeline").show(ui, |ui| panel.timeline(ui));
-                }
-                if inspecting {
-                    let widths = 150.0..=(0.6 * ui.available_width()).max(150.0);
-                    egui::Panel::right("inspector")
-                        .default_size(324.0)
-                        .size_range(widths)
-                        .show(ui, |ui| self.inspector.show(ui, &mut panel));
-                }
-            }
-            room = egui::CentralPanel::no_frame().show(ui, |ui| panel.viewport(ui)).inner;
-            panel.messages(ui, room, self.notice.as_ref().map(|notice| notice.0.as_str()));
-        });
-        self.input.handle_platform_output(&screen.window, output.platform_output);
-
-        let pixels_per_point = output.pixels_per_point;
-        let [(left, width), (top, height)] = [0, 1].map(|axis| {
-            let pixel = |points: f32| (points * pixels_per_point).round() as u32;
-            let start = pixel(room.min[axis]).min(size[axis] - 1);
-            (start, pixel(room.max[axis]).clamp(start + 1, size[axis]) - start)
-        });
-        let asked = output
-            .viewport_output
-            .get(&egui::ViewportId::ROOT)
-            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        let notice =
-            self.notice.as_ref().map_or(Duration::MAX, |notice| notice.1.saturating_duration_since(Instant::now()));
-        self.unsent.append(output.textures_delta);
-        LaidOut {
-            viewport: [left, top, width, height],
-            actions: panel.actions,
-            repaint_after: asked.min(notice),
-            shapes: self.context.tessellate(output.shapes, pixels_per_point),
-            pixels_per_point,
-        }
-    }
-
-    /// Draws over what is in `target`.
-    pub fn paint(&mut self, gpu: &Gpu, laid_out: &LaidOut, target: &Target<'_>, encoder: &mut wgpu::CommandEncoder) {
-        if laid_out.shapes.is_empty() {
-            return;
-        }
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let renderer = self.renderer.get_or_insert_with(|| egui_wgpu::Renderer::new(&gpu.device, self.format, options));
-        for (id, changes) in self.unsent.set.drain() {
-            changes.iter().for_each(|change| renderer.update_texture(&gpu.device, &gpu.queue, id, change));
-        }
-        let screen =
-            egui_wgpu::ScreenDescriptor { size_in_pixels: target.size, pixels_per_point: laid_out.pixels_per_point };
-        renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &laid_out.shapes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let attachment =
-            wgpu::RenderPassColorAttachment { view: target.view, depth_slice: None, resolve_target: None, ops };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
-        renderer.render(&mut pass.forget_lifetime(), &laid_out.shapes, &screen);
-    }
-
-    /// Call this once the frame is submitted.
-    pub fn free_textures(&mut self) {
-        if let Some(renderer) = &mut self.renderer {
-            self.unsent.free.drain().for_each(|id| renderer.free_texture(&id));
-        }
-    }
-}
-
-impl Drop for Gui {
-    /// egui insists that every texture change is dealt with.
-    fn drop(&mut self) {
-        self.unsent.clear();
+    /// A line of a menu that is on or off.
+    fn switch(&mut self, ui: &mut Ui, name: &str, on: bool, action: Action) {
+        self.entry(ui, if on { icons::CHECK } else { "" }, name, true, action);
     }
 }

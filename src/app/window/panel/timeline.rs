@@ -1,116 +1,161 @@
-//! The bar along the bottom: clips, the scrub bar and the way of playing.
+//! The bar along the bottom: clips, the way of playing, marks and the ruler.
 
-use egui::{Color32, DragValue, Rangef, RichText, Sense, Stroke, Ui, pos2, vec2};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Align2, Button, DragValue, Layout, Sense, Ui, vec2};
 
-use super::Panel;
-use crate::app::viewer::{Action, Step};
-use crate::diagnostic::Printable;
+use super::{Panel, icons, menus, theme};
+use crate::app::viewer::{Action, ClipEdit, Step};
+
+const CLIP_LIST: f32 = 228.0;
 
 impl Panel<'_> {
-    fn step(&mut self, step: Step) {
-        self.actions.push(Action::TimeArgs(step));
+    pub(super) fn step(&mut self, step: Step) {
+        self.perform(Action::Time(step));
     }
 
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
-        ui.add_space(4.0);
-        ui.horizontal_wrapped(|ui| {
-            self.button(ui, "⏮", Action::TimeArgs(Step::PreviousKey));
-            let running = self.viewer.timeline.playing && !self.viewer.playback.player.finished();
-            self.bind(
-                ui.add(egui::Button::new(if running { "⏸" } else { "▶" }).min_size(vec2(36.0, 0.0))),
-                Action::TimeArgs(Step::PlayOrPause),
-            );
-            self.button(ui, "⏭", Action::TimeArgs(Step::NextKey));
-            self.clip_list(ui);
-            self.bind(ui.selectable_label(self.viewer.timeline.loops(), "Loop"), Action::TimeArgs(Step::LoopOrOnce));
-            self.bind(ui.selectable_label(self.viewer.timeline.reverse, "Reverse"), Action::TimeArgs(Step::Reverse));
-            self.rates(ui);
-        });
-        let (timeline, playback) = (&self.viewer.timeline, &self.viewer.playback);
-        let (tick, end, rate) =
-            (playback.player.tick(), playback.player.span().end, timeline.ticks_per_second(playback));
-        let (seconds, ticks) = (format!("{:.2}", end / rate), format!("{end:.0}"));
-        let (first, second) = (seconds.len(), ticks.len());
-        let readout = format!("{:first$.2} / {seconds} s   tick {:second$.0} / {ticks}", tick / rate, tick.floor());
-        ui.horizontal(|ui| {
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.label(RichText::new(readout).monospace().size(11.0));
-                self.scrub_bar(ui);
+        let has_choice = self.viewer.session.is_model() || self.viewer.playback.clips.len() > 1;
+        if !has_choice || self.window.width() < 760.0 || self.window.height() < 480.0 {
+            self.transport(ui, has_choice);
+            return self.ruler(ui, 30.0);
+        }
+        let height = 4.0 * super::widgets::row_height(ui) + 8.0;
+        ui.horizontal_top(|ui| {
+            ui.allocate_ui_with_layout(vec2(CLIP_LIST, height), Layout::top_down(Align::Min), |ui| self.clip_list(ui));
+            ui.add_space(3.0);
+            ui.vertical(|ui| {
+                let top = ui.cursor().top();
+                self.transport(ui, false);
+                self.ruler(ui, top + height - ui.cursor().top());
             });
         });
-        ui.add_space(2.0);
     }
 
-    fn clip_list(&mut self, ui: &mut Ui) {
-        let playback = &self.viewer.playback;
-        let (clips, current) = (playback.model().clips(), playback.player.clip());
-        let (Some(current), [_, _, ..]) = (current, &playback.clips[..]) else { return };
-        let mut chosen = current;
-        let name = |index: usize| Printable(clips[index].name()).to_string();
-        let list = egui::ComboBox::from_id_salt("clips")
-            .selected_text(name(current.index()))
-            .width(140.0)
-            .height(400.0)
-            .truncate();
-        list.show_ui(ui, |ui| {
-            for &clip in &playback.clips {
-                ui.selectable_value(
-                    &mut chosen,
-                    clip,
-                    format!("{}   {:.2} s", name(clip.index()), clips[clip.index()].seconds()),
-                );
+    /// What does not fit goes behind one button.
+    fn transport(&mut self, ui: &mut Ui, with_clips: bool) {
+        let button = ui.spacing().interact_size.y + 4.0;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let steps = ui.available_width() > 4.0 * button + 150.0;
+            let running = self.viewer.timeline.playing
+                && self.viewer.playback.player.clip().is_some()
+                && !self.viewer.playback.player.finished();
+            if steps {
+                self.tool(ui, icons::SKIP_BACK, "Previous key", false, Action::Time(Step::PreviousKey));
             }
-        })
-        .response
-        .on_hover_text("The clip (W for the next)");
-        if chosen != current {
-            self.step(Step::Clip(chosen));
+            let icon = if running { icons::PAUSE } else { icons::PLAY };
+            self.tool(ui, icon, "Play or pause", true, Action::Time(Step::PlayOrPause));
+            if steps {
+                self.tool(ui, icons::SKIP_FORWARD, "Next key", false, Action::Time(Step::NextKey));
+            }
+            if with_clips && ui.available_width() > button + 70.0 {
+                ui.add_space(4.0);
+                self.clip_menu(ui, (ui.available_width() - button - 12.0).min(150.0));
+            }
+            if ui.available_width() > button + 190.0 {
+                self.readout(ui);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let mark_width = if self.viewer.can_edit_clip() { 3.0 * button + 100.0 } else { 0.0 };
+                let fits = ui.available_width() > mark_width + 2.0 * button + 210.0;
+                if fits {
+                    self.pace(ui);
+                } else {
+                    self.more(ui);
+                }
+                if self.viewer.can_edit_clip() && ui.available_width() > mark_width {
+                    ui.add_space(10.0);
+                    self.marks(ui);
+                }
+            });
+        });
+    }
+
+    fn readout(&mut self, ui: &mut Ui) {
+        let (timeline, playback) = (&self.viewer.timeline, &self.viewer.playback);
+        let (tick, end) = (playback.player.tick(), playback.player.span().end);
+        let rate = timeline.ticks_per_second(playback);
+        let (rect, _) = ui.allocate_exact_size(vec2(180.0, 24.0), Sense::hover());
+        if playback.player.clip().is_some() {
+            let painter = ui.painter_at(rect);
+            let text = |x, align, text: String, font, color| {
+                painter.text(rect.left_center() + vec2(x, 0.0), align, text, font, color)
+            };
+            text(46.0, Align2::RIGHT_CENTER, format!("{:.2}", tick / rate), theme::bold(13.0), theme::TEXT);
+            let whole = text(50.0, Align2::LEFT_CENTER, format!("/ {:.2} s", end / rate), theme::SMALL, theme::WEAK);
+            text(
+                whole.right() - rect.left() + 10.0,
+                Align2::LEFT_CENTER,
+                format!("tick {}", tick.round()),
+                theme::SMALL,
+                theme::WEAK,
+            );
         }
+    }
+
+    /// From right to left.
+    fn marks(&mut self, ui: &mut Ui) {
+        let is_marked = self.viewer.timeline.marked(&self.viewer.playback).is_some();
+        if is_marked {
+            self.tool(ui, icons::X, "Clear the marks", false, Action::Time(Step::ClearMarks));
+        }
+        let cut = ui.add_enabled(is_marked, Button::new((icons::SCISSORS, "Make clip"))).accessible_name("Make clip");
+        self.on_click(cut.on_disabled_hover_text("Mark in and out first (I and O)"), Action::Clip(ClipEdit::Cut));
+        self.tool(ui, icons::ARROW_RIGHT_TO_LINE, "Mark out", false, Action::Time(Step::MarkOut(None)));
+        self.tool(ui, icons::ARROW_RIGHT_FROM_LINE, "Mark in", false, Action::Time(Step::MarkIn(None)));
+    }
+
+    /// From right to left.
+    fn pace(&mut self, ui: &mut Ui) {
+        self.rates(ui);
+        ui.add_space(4.0);
+        self.tool(ui, icons::REWIND, "Reverse", self.viewer.timeline.reverse, Action::Time(Step::Reverse));
+        self.tool(ui, icons::REPEAT, "Loop", self.viewer.timeline.loops(), Action::Time(Step::LoopOrOnce));
+    }
+
+    fn more(&mut self, ui: &mut Ui) {
+        let config = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        let button = MenuButton::from_button(Button::new(icons::SLIDERS_HORIZONTAL).frame_when_inactive(false));
+        let add = |ui: &mut Ui| {
+            self.switch(ui, "Loop", self.viewer.timeline.loops(), Action::Time(Step::LoopOrOnce));
+            self.switch(ui, "Reverse", self.viewer.timeline.reverse, Action::Time(Step::Reverse));
+            ui.horizontal(|ui| self.rates(ui));
+            if self.viewer.can_edit_clip() {
+                ui.separator();
+                self.entry(ui, icons::ARROW_RIGHT_FROM_LINE, "Mark in", true, Action::Time(Step::MarkIn(None)));
+                self.entry(ui, icons::ARROW_RIGHT_TO_LINE, "Mark out", true, Action::Time(Step::MarkOut(None)));
+                self.entry(ui, icons::SCISSORS, "Make a clip of the marks…", true, Action::Clip(ClipEdit::Cut));
+            }
+        };
+        button.config(config).ui(ui, |ui| menus::lines(ui, add)).0.accessible_name("Playing options");
     }
 
     fn rates(&mut self, ui: &mut Ui) {
         let timeline = &self.viewer.timeline;
-        let (mut speed, mut rate, edited) =
-            (timeline.speed, timeline.ticks_per_second(&self.viewer.playback), timeline.rate.is_some());
-        let field =
-            DragValue::new(&mut speed).range(0.0..=64.0).clamp_existing_to_range(false).speed(0.01).max_decimals(3);
-        if ui.add(field.prefix("Speed ").suffix("×")).on_hover_text("Drag, or click to type (- and +)").changed() {
-            self.step(Step::Speed(speed));
+        let mut speed = timeline.speed;
+        let mut rate = timeline.ticks_per_second(&self.viewer.playback);
+        if timeline.rate.is_some() {
+            self.tool(ui, icons::ROTATE_CCW, "The file's own rate", false, Action::Time(Step::Rate(None)));
         }
+        let plain = |value: f64, _| ((value * 1000.0).round() / 1000.0).to_string();
         let pace = rate / 200.0;
-        let field = DragValue::new(&mut rate)
-            .range(0.01..=1e6)
-            .clamp_existing_to_range(false)
-            .speed(pace)
-            .custom_formatter(|rate, _| ((rate * 100.0).round() / 100.0).to_string())
-            .max_decimals(2);
-        if ui.add(field.suffix(" ticks/s")).on_hover_text("The tick rate. Drag, or click to type").changed() {
+        let field = DragValue::new(&mut rate).range(0.01..=1e6).clamp_existing_to_range(false).speed(pace);
+        let field = field.custom_formatter(plain).max_decimals(2).suffix(" ticks/s");
+        if self.viewer.playback.player.clip().is_some()
+            && ui
+                .add(field)
+                .accessible_name("Tick rate")
+                .on_hover_text("The tick rate. Drag, or click to type")
+                .changed()
+        {
             self.step(Step::Rate(Some(rate)));
         }
-        if edited && ui.button("Reset").on_hover_text("Back to the file's own rate").clicked() {
-            self.step(Step::Rate(None));
-        }
-    }
-
-    fn scrub_bar(&mut self, ui: &mut Ui) {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width().max(20.0), 22.0), Sense::click_and_drag());
-        let (span, track) = (self.viewer.playback.player.span(), rect.x_range().shrink(4.0));
-        let length = (span.end - span.start).max(f64::MIN_POSITIVE);
-        let x_of = |tick: f64| egui::lerp(track, ((tick - span.start) / length) as f32);
-        let (painter, visuals, now) = (ui.painter(), ui.visuals(), x_of(self.viewer.playback.player.tick()));
-        painter.rect_filled(rect, 3.0, visuals.extreme_bg_color);
-        painter.rect_filled(rect.with_max_x(now), 3.0, visuals.selection.bg_fill.gamma_multiply(0.7));
-        // Marks closer than a few points would only be a smear.
-        let (keys, marks) = (&self.viewer.timeline.keys, Rangef::new(rect.bottom() - 8.0, rect.bottom() - 2.0));
-        let mut next = 0;
-        while let Some(&key) = keys.get(next) {
-            painter.vline(x_of(key), marks, Stroke::new(1.0, Color32::from_rgb(230, 190, 90)));
-            next += keys[next..].partition_point(|&later| x_of(later) < x_of(key) + 3.0).max(1);
-        }
-        painter.line_segment([pos2(now, rect.top()), pos2(now, rect.bottom())], Stroke::new(2.0, Color32::WHITE));
-        if let Some(pointer) = response.interact_pointer_pos() {
-            self.step(Step::Seek(span.start + length * f64::from((pointer.x - track.min) / track.span())));
+        ui.add_space(2.0);
+        let field = DragValue::new(&mut speed).range(0.0..=64.0).clamp_existing_to_range(false).speed(0.01);
+        let field = field.custom_formatter(plain).max_decimals(3).suffix("×");
+        if ui.add(field).accessible_name("Speed").on_hover_text("The speed. Drag, or click to type (- and +)").changed()
+        {
+            self.step(Step::Speed(speed));
         }
     }
 }

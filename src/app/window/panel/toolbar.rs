@@ -1,90 +1,76 @@
-//! The bar along the top: files, views and overlays.
+//! The bar along the top: menus, the file's name and the side panes' switches.
 
-use egui::{Align, Button, Layout, RichText, Ui};
+use egui::{Align, Label, Layout, RichText, Ui};
 
-use super::Panel;
-use super::inspector::Inspector;
-use crate::app::viewer::{Action, BINDINGS, Effect, Movement, Request, Side};
-use crate::diagnostic::Printable;
-use crate::view::Up;
+use super::widgets::{self, label};
+use super::{Panel, icons, theme};
+use crate::app::viewer::{Action, Dialog, Pane, Request};
 
 impl Panel<'_> {
-    pub(super) fn toolbar(&mut self, ui: &mut Ui, inspecting: bool, inspector: &mut Inspector) {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui) {
+        let width = ui.available_width();
         ui.horizontal(|ui| {
-            self.button(ui, "Open…", Action::Effect(Effect::OpenDialog));
-            ui.menu_button("View", |ui| self.view_menu(ui));
-            if !self.viewer.is_sprite() {
-                ui.menu_button("Overlays", |ui| self.overlay_menu(ui));
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if self.viewer.browser.entries.len() > 1 {
+                let on = self.viewer.shows(Pane::Browser);
+                self.tool(ui, icons::PANEL_LEFT, "Browser", on, Action::TogglePane(Pane::Browser));
             }
+            self.menus(ui, width < 480.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if !self.viewer.is_sprite() && ui.selectable_label(inspecting, "Inspector").clicked() {
-                    inspector.chosen = Some(!inspecting);
+                if !self.viewer.is_sprite() {
+                    let on = self.viewer.shows(Pane::Inspector);
+                    self.tool(ui, icons::PANEL_RIGHT, "Inspector", on, Action::TogglePane(Pane::Inspector));
                 }
-                self.bind(ui.selectable_label(self.viewer.help, "Keys"), Action::ToggleHelp);
+                if width > 640.0 {
+                    self.edit_tools(ui);
+                }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.file_name(ui));
             });
         });
     }
 
-    fn file_name(&mut self, ui: &mut Ui) {
-        let files = &self.viewer.files;
-        let (name, count) = (files.name().unwrap_or_else(|| "Demo".into()), files.listed.len());
-        let path = files.wanted.path().map(|path| Printable(&path.to_string_lossy()).to_string());
-        let place = files.position().filter(|_| count > 1);
-        if place.is_some() {
-            self.button(ui, "⏴", Action::File(Request::Previous));
-            self.button(ui, "⏵", Action::File(Request::Next));
-        }
-        if let Some(place) = place.filter(|_| ui.available_width() > 140.0) {
-            ui.label(format!("{} / {count}", place + 1));
-        }
-        if self.viewer.files.loading {
-            ui.spinner();
-        }
-        // The window's title has the name too.
-        if ui.available_width() < 40.0 {
+    fn edit_tools(&mut self, ui: &mut Ui) {
+        ui.add_space(6.0);
+        if !self.viewer.session.is_model() {
             return;
         }
-        let label = ui.add(egui::Label::new(RichText::new(Printable(&name).to_string()).strong()).truncate());
-        path.into_iter().fold(label, egui::Response::on_hover_text);
-    }
-
-    /// A menu entry for an action that has a key, named as in the list of keys.
-    fn entry(&mut self, ui: &mut Ui, action: Action, on: bool) {
-        if let Some((key, _, text)) = BINDINGS.iter().find(|binding| binding.1 == action)
-            && ui.add(Button::selectable(on, *text).shortcut_text(key.to_string())).clicked()
-        {
-            self.actions.push(action);
+        self.on_click(widgets::primary(ui, self.viewer.can_mend(), "Export"), Action::Open(Dialog::Export));
+        ui.add_space(6.0);
+        if self.viewer.session.history().is_some() {
+            let [can_undo, can_redo] = self.can_undo_and_redo();
+            ui.add_enabled_ui(can_redo, |ui| self.tool(ui, icons::REDO_2, "Redo", false, Action::File(Request::Redo)));
+            ui.add_enabled_ui(can_undo, |ui| self.tool(ui, icons::UNDO_2, "Undo", false, Action::File(Request::Undo)));
         }
     }
 
-    fn view_menu(&mut self, ui: &mut Ui) {
-        self.entry(ui, Action::Move(Movement::Reset), false);
-        if let Some(camera) = self.viewer.camera() {
-            for side in [Side::Front, Side::Right, Side::Top] {
-                self.entry(ui, Action::Move(Movement::From(side)), false);
+    fn file_name(&mut self, ui: &mut Ui) {
+        let count = self.viewer.browser.rows().len();
+        ui.add_space(10.0);
+        if self.viewer.browser.entries.len() > 1 && ui.available_width() > 2.0 * ui.spacing().interact_size.y + 12.0 {
+            self.tool(ui, icons::CHEVRON_LEFT, "Previous file", false, Action::File(Request::Previous));
+            self.tool(ui, icons::CHEVRON_RIGHT, "Next file", false, Action::File(Request::Next));
+            if let Some(place) = self.viewer.browser.position().filter(|_| ui.available_width() > 170.0) {
+                ui.add_space(4.0);
+                ui.label(
+                    RichText::new(format!("{} of {}", place + 1, widgets::grouped(count)))
+                        .size(12.0)
+                        .color(theme::WEAK),
+                );
             }
-            self.entry(ui, Action::Move(Movement::Orthographic), camera.orthographic);
-            ui.separator();
-            ui.horizontal(|ui| {
-                ui.label("Up is");
-                for (up, label) in [(Up::Y, "Y"), (Up::Z, "Z"), (Up::MinusY, "-Y"), (Up::MinusZ, "-Z")] {
-                    self.bind(ui.selectable_label(camera.up == up, label), Action::Move(Movement::Up(up)));
-                }
-            });
+            ui.add_space(8.0);
         }
-        ui.separator();
-        self.entry(ui, Action::File(Request::Reload), false);
-        self.entry(ui, Action::Effect(Effect::Screenshot), false);
-        self.entry(ui, Action::TogglePanel, false);
-    }
-
-    fn overlay_menu(&mut self, ui: &mut Ui) {
-        let mut overlays = self.viewer.playback.style.overlays;
-        for (_, action, _) in BINDINGS {
-            if let Action::Toggle(overlay) = action {
-                self.entry(ui, action.clone(), *overlay.flag(&mut overlays));
-            }
+        // The window's title has the name too.
+        if ui.available_width() < 50.0 {
+            return;
+        }
+        let session = &self.viewer.session;
+        if session.loading {
+            ui.add(egui::Spinner::new().size(14.0));
+        }
+        let name = label(&session.name().unwrap_or_else(|| "Demo".into()));
+        let shown = ui.add(Label::new(widgets::strong(name)).truncate().show_tooltip_when_elided(false));
+        if let Some(path) = session.path() {
+            shown.on_hover_text(label(&path.to_string_lossy()));
         }
     }
 }

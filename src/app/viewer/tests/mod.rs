@@ -1,10 +1,15 @@
+mod mending;
+mod opening;
+
 use std::path::Path;
 
 use glam::{Mat4, Vec3};
 use tempfile::TempDir;
 
 use super::*;
-use crate::scene::{ClipId, Image};
+use crate::app::playback::Subject;
+use crate::load::Loader;
+use crate::scene::{ClipId, FrameId, InstanceId};
 
 /// A square on the frame Body, which has a child Hand. Each clip lasts a second: Slide takes the square from x = 0
 /// to `reach`, with a key at half time, and Lift holds it at y = 1.
@@ -24,29 +29,35 @@ fn clip(name: &str, keys: &str) -> String {
 }
 
 /// A viewer on `m2.x`, in a folder that also holds `m1.x` and `M10.X`.
-fn opened() -> (Viewer, TempDir) {
+pub(crate) fn opened() -> (Viewer, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     for name in ["m1.x", "m2.x", "M10.X"] {
         std::fs::write(folder.path().join(name), model(4)).unwrap();
     }
-    let path = folder.path().join("m2.x");
-    let options = PlaybackOptions::new(Subject::Model(path.clone()));
-    (Viewer::new(options.clone(), vec![path], options.open()), folder)
+    (Viewer::on(&folder.path().join("m2.x")), folder)
 }
 
 impl Viewer {
-    fn press(&mut self, keys: &[Key]) {
-        keys.iter().for_each(|key| _ = self.apply(key.action().unwrap()));
+    pub(crate) fn on(path: &Path) -> Self {
+        let (first, listing) = Listing::of(&[path.to_owned()], &Loader::new()).unwrap();
+        let options = PlaybackOptions::new(Subject::Model(first));
+        Self::new(options.clone(), listing, options.open())
+    }
+
+    pub(crate) fn press(&mut self, keys: &[Key]) {
+        for key in keys {
+            self.apply(key.action(self.is_in_tree()).unwrap());
+        }
         self.load();
     }
 
-    fn take(&mut self, path: &Path) {
-        self.apply(Action::File(Request::Take(path.to_owned())));
+    pub(crate) fn take(&mut self, paths: &[&Path]) {
+        self.apply(Action::File(Request::Take(paths.iter().map(|path| path.to_path_buf()).collect())));
         self.load();
     }
 
-    fn load(&mut self) {
-        while let Some(job) = self.files.next_job() {
+    pub(crate) fn load(&mut self) {
+        while let Some(job) = self.next_job() {
             self.finish(job.run());
         }
     }
@@ -78,7 +89,7 @@ fn speed_reverse_rate_and_pause_steer_the_clip() {
     viewer.press(&[Key::Letter('+')]);
     viewer.assert_after(0.25, 3.0, 0.0);
     viewer.press(&[Key::Letter('R')]);
-    viewer.apply(Action::TimeArgs(Step::Rate(Some(25.0))));
+    viewer.apply(Action::Time(Step::Rate(Some(25.0))));
     viewer.assert_after(0.5, 2.0, 0.0);
     viewer.press(&[Key::Space]);
     viewer.assert_after(0.3, 2.0, 0.0);
@@ -98,13 +109,13 @@ fn played_once_it_comes_to_rest_and_space_starts_it_again() {
 #[test]
 fn scrubbing_and_stepping_pause_and_steps_wrap() {
     let (mut viewer, _folder) = opened();
-    viewer.apply(Action::TimeArgs(Step::Seek(30.0)));
+    viewer.apply(Action::Time(Step::Seek(30.0)));
     viewer.assert_after(9.0, 1.2, 0.0);
     for (key, x) in [('.', 2.0), ('.', 0.0), (',', 2.0), (',', 0.0)] {
         viewer.press(&[Key::Letter(key)]);
         viewer.assert_after(9.0, x, 0.0);
     }
-    viewer.apply(Action::TimeArgs(Step::Seek(500.0)));
+    viewer.apply(Action::Time(Step::Seek(500.0)));
     viewer.assert_after(0.0, 4.0, 0.0);
 }
 
@@ -115,7 +126,7 @@ fn a_change_of_clip_fades_while_playing_and_cuts_while_paused() {
     viewer.assert_after(0.15, 0.3, 0.5);
     assert_eq!(viewer.title(), "m2.x: Lift - xplay");
     viewer.press(&[Key::Space]);
-    viewer.apply(Action::TimeArgs(Step::Clip(ClipId::new(0))));
+    viewer.apply(Action::Time(Step::Clip(ClipId::new(0))));
     viewer.assert_after(0.0, 0.0, 0.0);
 }
 
@@ -130,11 +141,12 @@ fn the_camera_follows_the_pointer_and_enter_brings_it_back() {
     assert!((after[0] - before[0] - 30.0).abs() < 0.1 && (after[1] - before[1] + 10.0).abs() < 0.1, "{after:?}");
 
     let distance = viewer.camera().unwrap().distance;
-    viewer.apply(Action::Move(Movement::Zoom(2.0)));
+    viewer.apply(Action::Move(Movement::Zoom(2.0, [320.0; 2])));
     viewer.apply(Action::Move(Movement::Orbit([64.0, 9000.0])));
     viewer.press(&[Key::Letter('5')]);
     let camera = viewer.camera().unwrap();
-    assert_eq!((camera.distance, camera.yaw, camera.pitch, camera.orthographic), (distance / 2.0, 24.0, 90.0, true));
+    assert_eq!((camera.yaw, camera.pitch, camera.orthographic), (24.0, 90.0, true));
+    assert!((camera.distance / distance - 0.5).abs() < 0.01, "{camera:?}");
     viewer.press(&[Key::Enter]);
     assert_eq!(viewer.camera(), home);
 }
@@ -150,14 +162,14 @@ fn a_click_selects_what_is_shown_there_now() {
     assert_eq!(click(&mut viewer), (None, None));
     viewer.after(0.75);
     assert_eq!(click(&mut viewer), (Some(FrameId::new(0)), Some((square, 0))));
-    viewer.apply(Action::Playback { instance: square, subset: None, shown: false });
+    viewer.apply(Action::Show { instance: square, subset: None, shown: false });
     assert_eq!(click(&mut viewer), (None, None));
 }
 
 #[test]
 fn the_outline_folds_filters_and_reveals() {
     let (mut viewer, _folder) = opened();
-    let [body, hand] = [0, 1].map(FrameId::new);
+    let [body, hand] = [0, 1].map(FrameId::new).map(Row::Frame);
     viewer.outline.toggle(body);
     assert_eq!(viewer.outline.rows(), [body]);
     viewer.outline.set_filter("AND".into());
@@ -168,89 +180,59 @@ fn the_outline_folds_filters_and_reveals() {
 }
 
 #[test]
-fn arrows_go_round_the_folder_in_number_order_and_past_a_bad_file() {
-    let (mut viewer, folder) = opened();
-    std::fs::write(folder.path().join("M10.X"), "no model").unwrap();
-    let titles = [Key::Right, Key::Right, Key::Left, Key::Left].map(|key| {
+fn arrows_walk_the_tree_once_it_has_the_keyboard() {
+    let (mut viewer, _folder) = opened();
+    let walked = [Key::Down, Key::Down, Key::Left, Key::Left, Key::Down, Key::Right, Key::Right, Key::Up].map(|key| {
         viewer.press(&[key]);
-        viewer.title()
+        (viewer.playback.style.bone.unwrap().index(), viewer.outline.rows().len())
     });
-    assert_eq!(
-        titles,
-        ["M10.X (error)", "m1.x: Slide", "M10.X (error)", "m2.x: Slide"].map(|t| format!("{t} - xplay"))
-    );
+    assert_eq!(walked, [(0, 2), (1, 2), (0, 2), (0, 1), (0, 1), (0, 2), (1, 2), (0, 2)]);
+    assert_eq!(viewer.title(), "m2.x: Slide - xplay");
 }
 
 #[test]
-fn a_load_that_was_overtaken_is_not_shown() {
-    let (mut viewer, folder) = opened();
-    viewer.apply(Action::File(Request::Next));
-    let slow = viewer.files.next_job().unwrap();
-    viewer.apply(Action::File(Request::Next));
-    viewer.finish(slow.run());
-    assert_eq!(viewer.generation, 0);
-    viewer.load();
-    assert_eq!(viewer.playback.model().path(), Some(&*folder.path().join("m1.x")));
+fn a_pause_during_a_fade_shows_the_new_clip_alone() {
+    for pause in [Step::PlayOrPause, Step::Speed(0.0), Step::Seek(20.0)] {
+        let (mut viewer, _folder) = opened();
+        viewer.press(&[Key::Letter('W')]);
+        viewer.assert_after(0.15, 0.3, 0.5);
+        viewer.apply(Action::Time(pause));
+        viewer.assert_after(1.0, 0.0, 1.0);
+    }
 }
 
 #[test]
-fn a_reload_keeps_the_camera_and_the_moment_and_a_broken_one_keeps_the_model() {
-    let (mut viewer, folder) = opened();
-    viewer.apply(Action::Move(Movement::Orbit([40.0, 5.0])));
-    viewer.press(&[Key::Letter('E')]);
-    viewer.after(0.25);
-    let (path, view) = (folder.path().join("m2.x"), viewer.camera().unwrap().view_matrix());
-
-    std::fs::write(&path, &model(8)[..80]).unwrap();
-    viewer.press(&[Key::Up]);
-    assert!(viewer.files.error.as_ref().unwrap().to_string().contains("cut off"));
-    viewer.assert_after(0.0, 1.0, 0.0);
-
-    std::fs::write(&path, model(8)).unwrap();
-    viewer.press(&[Key::Up]);
-    viewer.assert_after(0.0, 2.0, 0.0);
-    assert!(viewer.files.error.is_none() && viewer.playback.style.overlays.wireframe);
+fn the_rest_pose_is_a_choice_and_no_choice_changes_the_zoom() {
+    let (mut viewer, _folder) = opened();
+    let view = viewer.camera().unwrap().view_matrix();
+    viewer.press(&[Key::Letter('W')]);
+    viewer.assert_after(0.5, 0.0, 1.0);
     assert_eq!(viewer.camera().unwrap().view_matrix(), view);
+    viewer.press(&[Key::Letter('0')]);
+    viewer.assert_after(0.5, 0.0, 0.0);
+    assert_eq!(viewer.camera().unwrap().view_matrix(), view);
+    viewer.press(&[Key::Up]);
+    assert_eq!(viewer.playback.player.clip(), None);
+    viewer.press(&[Key::Space]);
+    viewer.assert_after(0.5, 2.0, 0.0);
 }
 
 #[test]
-fn a_dropped_file_adds_clips_becomes_the_texture_or_opens() {
-    let (mut viewer, folder) = opened();
-    let [clips, image] = ["sink.x", "skin.png"].map(|name| folder.path().join(name));
-    std::fs::write(&clips, format!("xof 0303txt 0032 {}", clip("Sink", "1; 0;3;0,-3,0;;;"))).unwrap();
-    viewer.take(&clips);
-    viewer.assert_after(0.0, 0.0, -3.0);
-    assert!(viewer.notice.take().unwrap().ends_with("1 of 1 track bound"));
-    assert!(viewer.pixel_of(Vec3::NEG_Y * 3.0).iter().all(|pixel| (200.0..440.0).contains(pixel)), "it is in view");
-
-    std::fs::write(&image, "no image").unwrap();
-    viewer.take(&image);
-    assert!(viewer.files.error.is_some());
-    Image::new(1, 1, vec![[9, 8, 7, 255]]).save_png(&image).unwrap();
-    viewer.take(&image);
-    assert_eq!(viewer.playback.model().textures()[0].image().unwrap().pixels(), [[9, 8, 7, 255]]);
-    assert_eq!(viewer.title(), "m2.x: Sink - xplay");
-
-    viewer.take(&folder.path().join("m1.x"));
-    assert_eq!((viewer.playback.clips.len(), viewer.playback.model().textures().len()), (2, 0));
-}
-
-#[test]
-fn the_panel_starts_hidden_only_in_the_demo() {
-    let options = PlaybackOptions::new(Subject::Demo(None));
-    let mut demo = Viewer::new(options.clone(), Vec::new(), options.open());
-    assert_eq!((demo.panel, opened().0.panel), (false, true));
-    demo.press(&[Key::Tab, Key::Right]);
-    assert_eq!((demo.panel, demo.title().as_str()), (true, "xplay"));
-    demo.press(&[Key::Tab]);
-    demo.take(Path::new("data/knight.x"));
-    assert!(demo.panel);
+fn zooming_keeps_the_point_under_the_pointer() {
+    let (mut viewer, _folder) = opened();
+    let point = Vec3::new(0.7, -0.6, 0.0);
+    let pixel = viewer.pixel_of(point);
+    for _ in 0..20 {
+        viewer.apply(Action::Move(Movement::Zoom(1.3, pixel)));
+    }
+    let after = viewer.pixel_of(point);
+    assert!((after[0] - pixel[0]).abs() < 2.0 && (after[1] - pixel[1]).abs() < 2.0, "{pixel:?} to {after:?}");
 }
 
 #[test]
 fn the_manual_lists_every_key() {
-    let page = include_str!("../../../docs/viewer.md");
-    for (key, _, text) in BINDINGS {
+    let page = include_str!("../../../../docs/viewer.md");
+    for (key, _, text) in GROUPS.iter().flat_map(|group| group.1) {
         assert!(page.contains(&format!("| `{key}` | {text} |")), "{key} is missing from docs/viewer.md");
     }
 }

@@ -1,0 +1,181 @@
+//! Work that would freeze the window runs on the host, and reports by message.
+
+mod export;
+mod picture;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(super) use survey::Surveyed;
+
+use super::canvas::Canvas;
+use super::host::{Host, Message, Outbox, Save, Watched};
+use crate::app::thumbnail::Thumbnailer;
+use crate::app::viewer::{
+    ExportSettings, Loaded, Notice, Pane, Progress, Report, Source, Task, Viewer, missing_textures,
+};
+use crate::render::{Gpu, GpuModel, Picture};
+use picture::Shoot;
+
+/// A task with all that it needs from the viewer, as that was when the user asked.
+enum Prepared {
+    Export(Box<Source>, ExportSettings),
+    ExportFolder(Vec<Source>, PathBuf, ExportSettings),
+    Picture(Box<Shoot>),
+}
+
+#[derive(Default)]
+pub(super) struct Jobs {
+    /// It waits for its outbox.
+    prepared: Option<Prepared>,
+    surveying: bool,
+    /// It travels with each survey.
+    thumbnailer: Option<Thumbnailer>,
+    busy: Option<&'static str>,
+}
+
+impl Jobs {
+    pub fn new(viewer: &mut Viewer, host: &mut Host) -> Self {
+        let given = std::mem::replace(&mut viewer.session.recent, Host::recent());
+        for path in &given {
+            viewer.session.remember(path.clone());
+        }
+        if !given.is_empty() {
+            remember(viewer);
+        }
+        host.watch(watched(viewer));
+        Self::default()
+    }
+
+    /// Starts the next load and the next survey, where none is running.
+    pub fn start_next(&mut self, viewer: &mut Viewer, host: &mut Host, canvas: &Canvas) {
+        if let Some(job) = viewer.next_job() {
+            // A folder that has come back is watched from before it is read.
+            host.watch(watched(viewer));
+            let gpu = canvas.screen.gpu.clone();
+            let on_failure = job.on_failure();
+            let load = async move || {
+                let mut loaded = job.run();
+                let uploads = upload(&mut loaded, &gpu);
+                Message::Loaded(Box::new(loaded), uploads)
+            };
+            host.spawn(load, move |error| Message::Loaded(Box::new(on_failure(error)), Vec::new()));
+        }
+        let is_idle = !self.surveying && !viewer.session.loading && viewer.work.is_none();
+        if is_idle
+            && viewer.shows(Pane::Browser)
+            && canvas.is_visible()
+            && let Some(wanted) = viewer.browser.next_survey()
+        {
+            self.surveying = true;
+            let loader = viewer.session.options_for(&wanted.path).loader;
+            survey::start(host, wanted, loader, self.thumbnailer.take(), canvas);
+        }
+        let busy = viewer.work.as_ref().map(|work| work.label).or(viewer.session.loading.then_some("Loading"));
+        if std::mem::replace(&mut self.busy, busy) != busy {
+            host.set_busy(busy);
+        }
+    }
+
+    pub fn finish_load(&mut self, loaded: Loaded, viewer: &mut Viewer, host: &mut Host) {
+        let latest = viewer.session.recent.first().cloned();
+        viewer.finish(loaded);
+        host.watch(watched(viewer));
+        if viewer.session.recent.first() != latest.as_ref() {
+            remember(viewer);
+        }
+    }
+
+    pub fn finish_survey(&mut self, surveyed: Surveyed, viewer: &mut Viewer) {
+        if std::mem::take(&mut self.surveying) {
+            self.thumbnailer = surveyed.thumbnailer;
+            viewer.browser.record(&surveyed.survey, surveyed.finding, surveyed.picture);
+        }
+    }
+
+    /// Drops what was made on a device that has failed.
+    pub fn forget_device(&mut self) {
+        self.thumbnailer = None;
+        self.surveying = false;
+    }
+
+    /// Returns what to ask the host for. Its answer goes to `start_task`.
+    pub fn prepare(&mut self, task: Task, viewer: &mut Viewer, picture: Picture) -> Option<Save> {
+        if viewer.work.is_some() {
+            viewer.notice = Some(Notice::Plain("Wait for the work that is running, or cancel it.".into()));
+            return None;
+        }
+        let near = viewer.session.path().map(Path::to_owned);
+        let stem = near.as_deref().and_then(Path::file_stem).map_or("xplay".into(), |stem| stem.to_string_lossy());
+        let (prepared, save) = match task {
+            Task::Export(settings) => {
+                let name = settings.file_name(near.as_deref()?);
+                (Prepared::Export(Box::new(viewer.source()?), settings), Save::File { name, near })
+            }
+            Task::ExportFolder { settings, alike } => {
+                let root = viewer.browser.folder.clone();
+                let stem = root.file_stem().map_or("models".into(), |stem| stem.to_string_lossy());
+                let name = format!("{stem}-{}", settings.format.extension()).into();
+                let save = Save::Folder { name, near: Some(root.clone()) };
+                (Prepared::ExportFolder(viewer.sources(alike), root, settings), save)
+            }
+            Task::Picture(settings) => {
+                let shoot = Shoot::new(viewer, settings, picture);
+                let name = format!("{stem}{}", shoot.ending()).into();
+                (Prepared::Picture(Box::new(shoot)), Save::File { name, near })
+            }
+            Task::Screenshot(settings) => {
+                let name = format!("{stem}-screenshot.png").into();
+                (Prepared::Picture(Box::new(Shoot::new(viewer, settings, picture))), Save::Screenshot { name })
+            }
+        };
+        self.prepared = Some(prepared);
+        Some(save)
+    }
+
+    pub fn start_task(&mut self, outbox: Option<Outbox>, viewer: &mut Viewer, host: &Host, gpu: &Gpu) {
+        let (Some(prepared), Some(outbox)) = (self.prepared.take(), outbox) else { return };
+        let label = if matches!(prepared, Prepared::Picture(_)) { "Drawing" } else { "Exporting" };
+        let progress = Arc::new(Progress::new(label));
+        viewer.work = Some(progress.clone());
+        let gpu = gpu.clone();
+        let work = async move || {
+            let report = match prepared {
+                Prepared::Export(source, settings) => export::one(*source, settings, outbox, &progress).await,
+                Prepared::ExportFolder(sources, root, settings) => {
+                    export::all(sources, &root, settings, outbox, &progress).await
+                }
+                Prepared::Picture(shoot) => shoot.save(gpu, outbox, &progress).await,
+            };
+            Message::Finished(match report {
+                Ok(report) => report,
+                Err(_) if progress.is_cancelled() => Report::new("Cancelled. Nothing was saved."),
+                Err(error) => Report::failed(&error),
+            })
+        };
+        host.spawn(work, |error| Message::Finished(Report::failed(&error)));
+    }
+}
+
+/// Models are uploaded with their load, since mipmaps take time.
+fn upload(loaded: &mut Loaded, gpu: &Gpu) -> Vec<GpuModel> {
+    let Ok(playback) = &mut loaded.playback else { return Vec::new() };
+    let uploads: Result<Vec<_>, _> =
+        playback.player.pose().with_props().map(|pose| GpuModel::new(gpu, pose.model())).collect();
+    uploads.unwrap_or_else(|error| {
+        loaded.playback = Err(error);
+        Vec::new()
+    })
+}
+
+/// The host may spell the paths in full, which shows what is listed twice.
+fn remember(viewer: &mut Viewer) {
+    viewer.session.recent = Host::remember(&viewer.session.recent);
+}
+
+fn watched(viewer: &Viewer) -> Watched {
+    let mut files = viewer.playback.inputs.clone();
+    files.extend(viewer.session.path().map(Path::to_owned));
+    Watched { files, any_image: missing_textures(viewer.playback.model()).next().is_some() }
+}

@@ -1,0 +1,174 @@
+//! The pane of thumbnails. Only the rows in sight are laid out.
+
+use std::collections::HashMap;
+
+use egui::{Align2, Color32, Label, Pos2, Rect, Response, RichText, ScrollArea, TextureHandle, Ui, pos2, vec2};
+
+use super::widgets::{self, label};
+use super::{Panel, icons, theme};
+use crate::app::viewer::{Action, Browser, Entry, Filter, Finding, Request, file_name};
+use crate::diagnostic::counted;
+
+/// The largest side of a thumbnail, in points.
+pub(crate) const THUMBNAIL: f32 = 128.0;
+const NARROWEST: f32 = 96.0;
+const GAP: f32 = 4.0;
+const CAPTION: f32 = 20.0;
+
+/// The pictures in sight, by their stamps.
+#[derive(Default)]
+pub(super) struct Thumbnails(HashMap<u64, TextureHandle>);
+
+impl Panel<'_> {
+    pub(super) fn browser(&mut self, ui: &mut Ui) {
+        let browser = &mut self.viewer.browser;
+        if browser.entries.len() < 2 {
+            browser.in_sight = 0..0;
+            return self.no_folder(ui);
+        }
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(icons::FOLDER).color(theme::ACCENT));
+            let name = browser.folder.file_name().map_or("This folder".into(), |_| label(&file_name(&browser.folder)));
+            let count = RichText::new(widgets::grouped(browser.rows().len())).size(12.0).color(theme::WEAK);
+            let name = Label::new(widgets::strong(name)).truncate();
+            egui::Sides::new().shrink_left().show(ui, |ui| ui.add(name), |ui| ui.label(count));
+        });
+        let submitted = narrowing(ui, browser);
+        if let Some(&first) = browser.rows().first().filter(|_| submitted) {
+            self.actions.push(Action::File(Request::Show(browser.entries[first].path.clone())));
+        }
+        let unknown = if browser.filter() == Filter::All { 0 } else { browser.unknown() };
+        if unknown > 0 {
+            let done = 1.0 - unknown as f32 / browser.entries.len() as f32;
+            ui.add(egui::ProgressBar::new(done).desired_height(3.0).fill(theme::ACCENT));
+        } else if browser.rows().is_empty() {
+            widgets::empty(ui, RichText::new(icons::SEARCH).weak(), "No model matches.");
+        }
+        self.cards(ui);
+    }
+
+    fn no_folder(&mut self, ui: &mut Ui) {
+        self.viewer.browser.focus = false;
+        widgets::empty(ui, RichText::new(icons::FOLDER_OPEN).weak(), "Open a folder or a zip to see its models here.");
+        ui.vertical_centered(|ui| self.on_click(ui.button("Open a folder…"), crate::app::viewer::Purpose::OpenFolder));
+        if !self.viewer.session.recent.is_empty() {
+            widgets::heading(ui, "Recent");
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.vertical_centered_justified(|ui| self.recent(ui));
+        }
+    }
+
+    fn cards(&mut self, ui: &mut Ui) {
+        let browser = &mut self.viewer.browser;
+        let columns = ((ui.available_width() + GAP) / (NARROWEST + GAP)).max(1.0) as usize;
+        let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
+        let size = vec2(width, width.min(THUMBNAIL) + CAPTION);
+        let wanted = browser.position().filter(|_| std::mem::take(&mut browser.reveal));
+        let mut earlier = std::mem::take(&mut self.state.thumbnails.0);
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        let area = ScrollArea::vertical().id_salt("cards").auto_shrink(false);
+        area.show_rows(ui, size.y, browser.rows().len().div_ceil(columns), |ui, lines| {
+            if let Some(row) = wanted {
+                widgets::scroll_to_row(ui, row / columns, &lines, size.y);
+            }
+            browser.in_sight = lines.start * columns..lines.end * columns;
+            for line in browser.rows().chunks(columns).take(lines.end).skip(lines.start) {
+                ui.horizontal(|ui| {
+                    for &index in line {
+                        let entry = &browser.entries[index];
+                        // An old picture stays until the new one is drawn.
+                        let texture = earlier.remove(&entry.stamp).or_else(|| {
+                            let image = entry.picture.as_ref()?.as_ref()?;
+                            Some(widgets::upload(ui, image, 256, egui::TextureOptions::LINEAR))
+                        });
+                        let is_mended = !self.viewer.session.mends_of(&entry.path).is_empty();
+                        if card(ui, entry, texture.as_ref(), size, browser.current == Some(index), is_mended).clicked()
+                        {
+                            self.actions.push(Action::File(Request::Show(entry.path.clone())));
+                        }
+                        self.state.thumbnails.0.extend(texture.map(|texture| (entry.stamp, texture)));
+                    }
+                });
+            }
+        });
+    }
+}
+
+/// Returns whether Enter was pressed in the search field.
+fn narrowing(ui: &mut Ui, browser: &mut Browser) -> bool {
+    const HINT: &str = "Search";
+    let mut search = browser.search().to_owned();
+    let mut filter = browser.filter();
+    if std::mem::take(&mut browser.focus) {
+        ui.memory_mut(|memory| memory.request_focus(egui::Id::unique(HINT)));
+    }
+    let field = widgets::search_field(ui, &mut search, HINT);
+    let filters = [
+        (Filter::All, "All"),
+        (Filter::Animated, "Animated"),
+        (Filter::Warnings, "Warned"),
+        (Filter::Broken, "Broken"),
+    ];
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y -= 4.0;
+        widgets::segments(ui, &mut filter, &filters);
+    });
+    if field.changed() || filter != browser.filter() {
+        browser.narrow(search, filter);
+    }
+    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+fn card(
+    ui: &mut Ui,
+    entry: &Entry,
+    texture: Option<&TextureHandle>,
+    size: egui::Vec2,
+    selected: bool,
+    is_mended: bool,
+) -> Response {
+    let name = label(&file_name(&entry.path));
+    let response = widgets::pressable(ui, size, &name, selected);
+    let plate = response.rect.with_max_y(response.rect.bottom() - CAPTION + 3.0).shrink(3.0);
+    ui.painter().rect_filled(plate, 4.0, theme::RAISED);
+    if let Some(texture) = texture {
+        widgets::picture(ui, texture, Rect::from_center_size(plate.center(), egui::Vec2::splat(plate.height())));
+    } else if let Some(Finding::Broken(_)) = entry.finding {
+        widgets::glyph(ui, plate.center(), icons::FILE_X, 26.0, theme::RED);
+    } else {
+        widgets::glyph(ui, plate.center(), icons::BOX, 26.0, theme::HOVERED);
+    }
+    if let Some(Finding::Model { clips, warnings, .. }) = entry.finding {
+        badge(ui, plate.shrink(3.0), Align2::RIGHT_TOP, icons::TRIANGLE_ALERT, warnings, theme::AMBER);
+        badge(ui, plate.shrink(3.0), Align2::LEFT_BOTTOM, icons::PLAY, clips, theme::TEXT);
+    }
+    if is_mended {
+        widgets::glyph(ui, plate.left_top() + vec2(10.0, 10.0), icons::WRENCH, 11.0, theme::GREEN);
+    }
+    let caption = widgets::elided(ui, &name, theme::SMALL, theme::TEXT, size.x - 8.0);
+    let middle: Pos2 = pos2(plate.center().x, plate.bottom().midpoint(response.rect.bottom()));
+    ui.painter().galley(middle - caption.size() / 2.0, caption, theme::TEXT);
+    response.on_hover_ui(|ui| describe(ui, entry))
+}
+
+fn badge(ui: &Ui, room: Rect, corner: Align2, icon: &str, count: usize, color: Color32) {
+    if count > 0 {
+        let text = ui.painter().layout_no_wrap(format!("{icon} {count}"), egui::FontId::proportional(10.0), color);
+        let rect = corner.align_size_within_rect(text.size() + vec2(8.0, 4.0), room);
+        ui.painter().rect_filled(rect, 4.0, Color32::from_black_alpha(170));
+        ui.painter().galley(rect.min + vec2(4.0, 2.0), text, color);
+    }
+}
+
+fn describe(ui: &mut Ui, entry: &Entry) {
+    ui.label(widgets::strong(label(&entry.path.to_string_lossy())));
+    match &entry.finding {
+        &Some(Finding::Model { triangles, clips, warnings }) => {
+            let counts =
+                [(triangles, "triangle", "triangles"), (clips, "clip", "clips"), (warnings, "warning", "warnings")];
+            ui.label(counts.map(|(count, one, many)| counted(count, one, many)).join(", "));
+        }
+        Some(Finding::Broken(error)) => _ = ui.colored_label(theme::RED, label(error.message())),
+        None => {}
+    }
+}

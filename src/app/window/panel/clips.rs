@@ -1,0 +1,79 @@
+//! The clips and the rest pose, as a list or, where there is little room, a menu.
+
+use egui::{Frame, ScrollArea, Ui};
+
+use super::widgets::{self, Line, label};
+use super::{Panel, icons, theme};
+use crate::app::viewer::Step;
+use crate::scene::ClipId;
+
+const REST: &str = "Rest pose";
+
+impl Panel<'_> {
+    /// `None` is the rest pose, which only models have.
+    fn choices(&self) -> Vec<Option<ClipId>> {
+        let rest = self.viewer.session.is_model().then_some(None);
+        rest.into_iter().chain(self.viewer.playback.clips.iter().copied().map(Some)).collect()
+    }
+
+    fn clip_name(&self, clip: Option<ClipId>) -> String {
+        clip.map_or(REST.into(), |clip| label(self.viewer.playback.model().clips()[clip.index()].name()))
+    }
+
+    pub(super) fn clip_list(&mut self, ui: &mut Ui) {
+        let choices = self.choices();
+        let current = self.viewer.playback.player.clip();
+        let height = widgets::row_height(ui);
+        let is_new = self.state.listed_clip.replace((self.viewer.generation, current))
+            != Some((self.viewer.generation, current));
+        Frame::new().fill(theme::SUNKEN).corner_radius(6).inner_margin(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let area = ScrollArea::vertical().id_salt("clips").auto_shrink(false).max_height(4.0 * height);
+            area.show_rows(ui, height, choices.len(), |ui, range| {
+                if let Some(row) = choices.iter().position(|&clip| clip == current).filter(|_| is_new) {
+                    widgets::scroll_to_row(ui, row, &range, height);
+                }
+                for &clip in &choices[range] {
+                    let row = self.clip_row(ui, clip);
+                    if clip.is_some() && self.viewer.can_mend() {
+                        row.context_menu(|ui| super::menus::lines(ui, |ui| self.own_clip_entries(ui)));
+                    }
+                }
+            });
+        });
+    }
+
+    pub(super) fn clip_menu(&mut self, ui: &mut Ui, width: f32) {
+        let current = self.clip_name(self.viewer.playback.player.clip());
+        ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
+            let menu = egui::ComboBox::from_id_salt("clip menu").selected_text(current).width(width).height(400.0);
+            let shown = menu.truncate().show_ui(ui, |ui| {
+                ui.set_min_width(200.0);
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for clip in self.choices() {
+                    self.clip_row(ui, clip);
+                }
+            });
+            shown.response.accessible_name("Clip");
+        });
+    }
+
+    fn clip_row(&mut self, ui: &mut Ui, clip: Option<ClipId>) -> egui::Response {
+        let playback = &self.viewer.playback;
+        let seconds = clip.map(|clip| playback.model().clips()[clip.index()].seconds());
+        let selected = clip == playback.player.clip();
+        let line = Line {
+            indent: 0.0,
+            icon: if clip.is_some() { icons::FILM } else { icons::PERSON_STANDING },
+            tint: if selected { theme::ACCENT } else { theme::WEAK },
+            name: &self.clip_name(clip),
+            detail: &seconds.map_or(String::new(), |seconds| format!("{seconds:.2} s")),
+            selected,
+        };
+        let row = line.show(ui);
+        if row.clicked() || row.secondary_clicked() {
+            self.step(clip.map_or(Step::RestPose, Step::Clip));
+        }
+        row
+    }
+}
