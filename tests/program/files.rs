@@ -176,7 +176,7 @@ fn a_zip_is_a_folder_for_every_command() {
         assert_eq!(checked(&folder, args), ["in/pack.zip/set/models/a.x", "in/pack.zip/up.x"], "{args}");
     }
     let drawn = folder.draw("render in/pack.zip/set/models/a.x --size 9x9 --yaw 0 --pitch 0");
-    assert!(matches!(drawn[(4, 4)].0, [128.., 0..30, 0..30, 255]));
+    assert!(matches!(drawn[(4, 4)].0, [128..=255, 0..30, 0..30, 255]));
     assert_eq!(folder.draw("sprite in/pack.zip/set/tex")[(0, 0)].0, [255, 0, 0, 255]);
     folder.run("convert in/pack.zip -o out/deep", 0);
     assert_eq!(folder.list("out"), ["deep/set/models/a.glb", "deep/up.glb"]);

@@ -21,6 +21,7 @@ const LEAST_WEIGHT: u64 = 4096;
 pub(crate) struct Cache {
     listings: Memo<PathBuf, Arc<ByStem<Entry>>>,
     reaches: Memo<PathBuf, Reach>,
+    image_folders: Memo<PathBuf, Arc<[PathBuf]>>,
     trees: Memo<(PathBuf, TreeBounds), Arc<Tree>>,
     images: Memo<PathBuf, Arc<CachedImage>>,
     pixels_since_sweep: AtomicU64,
@@ -44,6 +45,10 @@ impl Cache {
 
     pub(super) fn reach(&self, files: &dyn Files, folder: &Path) -> Reach {
         self.reaches.get(folder, || files.reach(folder))
+    }
+
+    pub(super) fn image_folders(&self, folder: &Path, find: impl FnOnce() -> Arc<[PathBuf]>) -> Arc<[PathBuf]> {
+        self.image_folders.get(folder, find)
     }
 
     pub(super) fn tree(&self, files: &dyn Files, root: &Path, bounds: TreeBounds) -> Arc<Tree> {

@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
         if self.near().len() > 1 {
             places.push(format!("the {} above it", counted(self.near().len() - 1, "folder", "folders")));
         }
-        if let Some((_, root, _)) = self.neighbourhoods().last() {
+        if let Some((root, _)) = self.neighbourhoods().last() {
             places.push(format!("the tree of \"{}\"", root.display()));
         }
         places.extend(Some(added).filter(|added| !added.is_empty()));

@@ -66,7 +66,7 @@ impl Search<'_> {
     /// A few images near the model, or else in an added folder, that `name` may be a mistake for.
     pub fn near_matches(&self, name: &str) -> Vec<PathBuf> {
         let Some(name) = TextureName::parse(name) else { return Vec::new() };
-        let nearby = self.neighbourhoods().map(|(_, _, tree)| tree).take(2).last();
+        let nearby = self.neighbourhoods().map(|(_, tree)| tree).take(2).last();
         let added = self.added.iter().map(|root| self.cache.tree(self.files, root, TreeBounds::ASKED_FOR));
         for tree in nearby.into_iter().chain(added) {
             let found = tree.similar.get_or_init(|| SimilarNames::of(&tree, self.page)).like(&name.file);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Cache;
 use super::stems::ByStem;
-use crate::files::{Files, Kind, Reach, has_extension, join};
+use crate::files::{Entry, Files, Kind, Reach, has_extension, join};
 use crate::images::EXTENSIONS;
 
 /// Images that can be read under other extensions than the usual, and ones that someone forgot to convert.
@@ -48,7 +48,6 @@ impl TreeFile {
 }
 
 impl Tree {
-    /// Hidden folders, links to folders and archives are left out.
     pub fn walk(files: &dyn Files, cache: &Cache, root: &Path, bounds: TreeBounds) -> Self {
         let mut images = Vec::new();
         let mut waiting: VecDeque<Arc<Path>> = [root.into()].into();
@@ -66,14 +65,8 @@ impl Tree {
                     && (has_extension(name, EXTENSIONS) || has_extension(name, OTHER_EXTENSIONS))
                 {
                     images.push(TreeFile { folder: folder.clone(), name: entry.name.clone() });
-                } else if entry.kind == Kind::Folder
-                    && !entry.is_link
-                    && !entry.name.as_encoded_bytes().starts_with(b".")
-                {
-                    let below = join(&folder, name);
-                    if !(has_extension(name, &["zip"]) && cache.reach(files, &below) == Reach::Top) {
-                        waiting.push_back(below.into());
-                    }
+                } else if is_walked(files, &folder, entry) {
+                    waiting.push_back(join(&folder, name).into());
                 }
             }
         }
@@ -84,4 +77,11 @@ impl Tree {
             similar: std::sync::OnceLock::new(),
         }
     }
+}
+
+/// Hidden folders, links to folders and archives are left out.
+pub(super) fn is_walked(files: &dyn Files, folder: &Path, entry: &Entry) -> bool {
+    let is_archive =
+        || has_extension(entry.name.as_ref(), &["zip"]) && files.reach(&folder.join(&entry.name)) == Reach::Top;
+    entry.kind == Kind::Folder && !entry.is_link && !entry.name.as_encoded_bytes().starts_with(b".") && !is_archive()
 }
