@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use zip::read::{ZipArchiveMetadata, ZipFileEntry};
 use zip::result::ZipError;
-use zip::{ZipArchive, ZipReadOptions};
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive, ZipReadOptions};
 
 use super::{CodePage, Input, harmless_name, within_limit};
 use crate::diagnostic::{Error, ErrorKind, Result};
@@ -79,6 +79,9 @@ impl Archive {
         if entry.encrypted() {
             return Err(Error::new(ErrorKind::Io, "the archive is encrypted; unpack it with its password first"));
         }
+        if !SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()) {
+            return Err(unsupported("it is packed by another method than Deflate"));
+        }
         let size = within_limit(path, entry.size())?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size).map_err(|cause| Error::io("read the file", path, &cause.into()))?;
@@ -128,12 +131,11 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Malformed, format!("the zip archive is damaged or cut off ({cause}); get it again"))
 }
 
+fn unsupported(cause: &str) -> Error {
+    let advice = "unpack it with another program first";
+    Error::new(ErrorKind::Io, format!("this kind of zip archive cannot be read ({cause}); {advice}"))
+}
+
 fn unreadable(cause: ZipError) -> Error {
-    match cause {
-        ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => Error::new(
-            ErrorKind::Io,
-            format!("this kind of zip archive cannot be read ({cause}); unpack it with another program first"),
-        ),
-        _ => damaged(cause),
-    }
+    if let ZipError::UnsupportedArchive(cause) = cause { unsupported(cause) } else { damaged(cause) }
 }

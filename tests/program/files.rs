@@ -270,7 +270,7 @@ fn an_image_is_exported_as_it_is_only_if_others_would_see_the_same() {
     assert_eq!(pixels(embedded(&folder, "m.x --color-key 000000")), [1, 2, 3, 255, 0, 0, 0, 0]);
     folder.write("t.png", png(&[[1, 2, 3, 0], [4, 5, 6, 0]]));
     assert_eq!(pixels(embedded(&folder, "m.x")), [1, 2, 3, 255, 4, 5, 6, 255]);
-    folder.write("t.png", &sound[..sound.len() - 12]);
+    folder.write("t.png", &sound[..sound.len() - 2]);
     assert!(embedded(&folder, "m.x").ends_with(&sound[sound.len() - 12..]));
     folder.write("t.png", &sound[..45]);
     assert!(folder.run("convert m.x -o out.glb", 0).1.contains("[texture-unreadable]"));

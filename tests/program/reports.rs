@@ -18,10 +18,10 @@ fn info_has_the_documented_fields() {
     assert!(info["warnings"][0]["message"].take().as_str().unwrap().contains("wall.bmp"));
     let world = |x: f64| json!([1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, 0.0, 0.0, 1.0]);
     let want = json!({
-        "encoding": "txt", "code_page": "UTF-8", "meshes": 1, "triangles": 2, "materials": 1,
+        "format": "x", "encoding": "txt", "code_page": "UTF-8", "meshes": 1, "triangles": 2, "materials": 1,
         "frames": [{"name": "Root", "parent": null, "world": world(0.0)}, {"name": "A", "parent": 0, "world": world(3.0)}],
         "clips": [{"name": "Slide", "ticks": 100, "ticks_per_second": 50, "seconds": 2.0}],
-        "textures": [{"name": "D:\\art\\wall.bmp", "path": null}],
+        "textures": [{"name": "D:\\art\\wall.bmp", "path": null, "size": null}],
         "bounds": {"min": [3.0, 0.0, 0.0], "max": [4.0, 2.0, 0.0]},
         "warnings": [{
             "code": "texture-not-found", "message": null, "line": 3, "offset": null, "count": 1, "direct3d": null,
