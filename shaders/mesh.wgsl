@@ -9,7 +9,7 @@ override WEIGHTS: bool;
 override STUDIO: bool;
 // Back faces are lit as the other side of the surface.
 override LIT_BACK: bool;
-// These two have the values of `Pass` and `Sphere` in src/render/pipelines.rs.
+// These two have the values of `Pass` and `Sphere` in src/render/programs.rs.
 override PASS: u32;
 override SPHERE: u32;
 

@@ -2,7 +2,7 @@
 
 use super::device::Gpu;
 use super::painter::Target;
-use super::pipelines::DEPTH_FORMAT;
+use super::programs::DEPTH_FORMAT;
 
 pub(super) struct Attachments {
     gpu: Gpu,

@@ -1,7 +1,7 @@
 //! A texture of one channel that a shader samples: the selection, or the shadow.
 
 use super::device::Gpu;
-use super::pipelines::MASK_FORMAT;
+use super::programs::MASK_FORMAT;
 
 pub(super) struct Mask {
     pub texture: wgpu::Texture,

@@ -9,6 +9,7 @@ mod model;
 mod painter;
 mod pipelines;
 mod plan;
+mod programs;
 mod snapshot;
 mod textures;
 

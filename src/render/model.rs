@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Gpu;
-use super::pipelines::Sphere;
+use super::programs::Sphere;
 use super::textures::{Textures, WHITE};
 use crate::anim::Pose;
 use crate::diagnostic::{Error, Result};

@@ -7,8 +7,9 @@ use super::attachments::{Attachments, color_pass};
 use super::device::Gpu;
 use super::mask::Mask;
 use super::model::GpuModel;
-use super::pipelines::{Pass, Pipelines, Program};
+use super::pipelines::Pipelines;
 use super::plan::Plan;
+use super::programs::{Pass, Program};
 use crate::diagnostic::Result;
 use crate::view::{DrawList, Layer, SHADOW_SIDE, Shapes};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::model::{GpuModel, GpuPart};
-use super::pipelines::{MeshProgram, Pass, Sides, Sphere};
+use super::programs::{MeshProgram, Pass, Sides, Sphere};
 use crate::view::{Coverage, DrawList, Shading, Sorter, Style};
 
 /// A part of one of the picture's models.

@@ -94,7 +94,7 @@ impl Catalog {
         let save = |image: &Image, kind: &str| {
             let name = format!("{PICTURES}/{:016x}-{kind}.png", hasher.finish());
             let path = self.folder.join(&name);
-            image.save_png(&path)?;
+            files::write(&path, &image.to_quick_png_of(Some(model))?)?;
             self.saved.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
             Ok::<_, Error>(name)
         };

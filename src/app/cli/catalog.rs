@@ -80,7 +80,6 @@ pub(super) fn run(args: Args) -> Outcome {
         Row { path: paths[index].to_string_lossy(), same_as, bytes, ..Row::default() }
     };
 
-    let lines: Vec<OnceLock<String>> = vec![OnceLock::new(); items.len()];
     let unsaved = OnceLock::<Error>::new();
     let outcomes = args.batch.run(&items, loader, |index, path, loader| {
         if let Some(error) = unsaved.get() {
@@ -90,23 +89,29 @@ pub(super) fn run(args: Args) -> Outcome {
         let pictures = catalog.save(path, catalog.draw(&model)?).inspect_err(|error| _ = unsaved.set(error.clone()))?;
         let pose = Pose::rest(&model);
         let row = Row { pictures, ..row(index) }.with(Summary::new(&pose, model.warnings()));
-        lines[index].get_or_init(|| report::json_line(&row));
-        Ok(model.warnings().to_vec())
+        Ok((report::json_line(&row), model.warnings().to_vec()))
     });
     if let Some(error) = unsaved.into_inner() {
         return Err(error.into());
     }
 
     let mut rows = Vec::new();
-    for (index, (line, outcome)) in lines.into_iter().zip(&outcomes).enumerate() {
-        if let Err(error) = outcome {
-            report::message(format_args!("error: {error}"));
-            rows.push(report::json_line(&Row { error: Some(error.to_string()), ..row(index) }));
+    let mut warnings = Vec::new();
+    for (index, outcome) in outcomes.into_iter().enumerate() {
+        match outcome {
+            Ok((line, found)) => {
+                rows.push(line);
+                warnings.push(Ok(found));
+            }
+            Err(error) => {
+                report::message(format_args!("error: {error}"));
+                rows.push(report::json_line(&Row { error: Some(error.to_string()), ..row(index) }));
+                warnings.push(Err(error));
+            }
         }
-        rows.extend(line.into_inner());
     }
     let page = catalog.finish(&rows)?;
-    report::message(format_args!("{}\nOpen {}", Tally::of(&outcomes), report::shown(&page)));
+    report::message(format_args!("{}\nOpen {}", Tally::of(&warnings), report::shown(&page)));
     Ok(())
 }
 
