@@ -179,6 +179,7 @@ fn file_or_archive(path: &Path) -> Option<PathBuf> {
 }
 
 /// The first of `name.png`, `name-2.png` and so on that does not exist.
+#[cfg(feature = "cli")]
 pub(crate) fn unused_png(folder: &Path, name: &str) -> PathBuf {
     let numbered =
         |number: u64| folder.join(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });

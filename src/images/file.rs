@@ -117,6 +117,17 @@ impl ImageFile {
         limits::area(self.size).max(self.encoded.as_ref().map_or(0, |encoded| encoded.bytes.len() as u64 / 4))
     }
 
+    /// About how much memory it will keep.
+    pub(super) fn bytes_held_for(&self, purpose: Purpose) -> u64 {
+        let file = self.encoded.as_ref().map_or(0, |encoded| encoded.bytes.len() as u64);
+        let is_copied = matches!(self.encoded, Some(Encoded { format: Format::Png | Format::Jpeg, .. }));
+        let keeps_pixels = match purpose {
+            Purpose::Checking => false,
+            _ => purpose == Purpose::Drawing || !is_copied || self.color_key.is_some(),
+        };
+        file + if keeps_pixels { 4 * limits::area(self.size) } else { 0 }
+    }
+
     pub(super) fn has_same_bytes(&self, other: &Self) -> bool {
         matches!((&self.encoded, &other.encoded), (Some(a), Some(b)) if a.bytes == b.bytes)
     }

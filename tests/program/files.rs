@@ -230,6 +230,7 @@ fn info_mentions_an_image_with_the_model_s_name() {
     folder.write("Crate.x", square(""));
     folder.write("crate.png", red());
     assert!(folder.run("info Crate.x", 0).0.contains("crate.png has its name; --guess-textures"));
+    folder.assert_refuses("render Crate.x -o crate.png", 1, "never written over");
     assert!(folder.run("convert Crate.x -o a.glb", 0).1.contains("--guess-textures"));
     assert!(folder.run("info Crate.x --guess-textures", 0).0.contains("crate.png: crate.png, 1x1"));
 }
@@ -272,6 +273,13 @@ fn an_image_is_exported_as_it_is_only_if_others_would_see_the_same() {
     assert_eq!(pixels(embedded(&folder, "m.x")), [1, 2, 3, 255, 4, 5, 6, 255]);
     folder.write("t.png", &sound[..sound.len() - 2]);
     assert!(embedded(&folder, "m.x").ends_with(&sound[sound.len() - 12..]));
+    folder.write("t.png", std::fs::read(project("tests/data/cmyk.jpg")).unwrap());
+    let converted = embedded(&folder, "m.x");
+    assert!(converted.starts_with(b"\x89PNG") && matches!(pixels(converted)[..4], [250..=255, 0..5, 0..5, 255]));
+    let mut jpeg = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(2, 2).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    folder.write("t.png", jpeg.get_ref());
+    assert_eq!(embedded(&folder, "m.x"), jpeg.into_inner());
     folder.write("t.png", &sound[..45]);
     assert!(folder.run("convert m.x -o out.glb", 0).1.contains("[texture-unreadable]"));
 }

@@ -9,12 +9,12 @@ use super::stems::ByStem;
 use super::tree::{Tree, TreeBounds};
 use crate::diagnostic::Result;
 use crate::files::{Entry, Files, Reach};
-use crate::images::ImageFile;
+use crate::images::{ImageFile, Purpose};
 
-/// After images of so many pixels have been read, those that no model has wanted meanwhile are forgotten.
-const PIXELS_BETWEEN_SWEEPS: u64 = 16 << 20;
+/// After images that take so much memory have been read, those that no model has wanted meanwhile are forgotten.
+const BYTES_BETWEEN_SWEEPS: u64 = 32 << 20;
 /// What the smallest image counts for, so that sweeps stay short.
-const LEAST_WEIGHT: u64 = 4096;
+const LEAST_BYTES: u64 = 4096;
 
 /// It serves one set of files and one colour key.
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ pub(crate) struct Cache {
     image_folders: Memo<PathBuf, Arc<[PathBuf]>>,
     trees: Memo<(PathBuf, TreeBounds), Arc<Tree>>,
     images: Memo<PathBuf, Arc<CachedImage>>,
-    pixels_since_sweep: AtomicU64,
+    bytes_since_sweep: AtomicU64,
 }
 
 #[derive(Debug)]
@@ -55,20 +55,26 @@ impl Cache {
         self.trees.get(&(root.to_owned(), bounds), || Arc::new(Tree::walk(files, self, root, bounds)))
     }
 
-    pub fn image(&self, files: &dyn Files, path: &Path, color_key: Option<[u8; 3]>) -> Result<Arc<ImageFile>> {
+    pub(super) fn image(
+        &self,
+        files: &dyn Files,
+        path: &Path,
+        color_key: Option<[u8; 3]>,
+        purpose: Purpose,
+    ) -> Result<Arc<ImageFile>> {
         let cached = self.images.get(path, || {
             let read = files.read(path).and_then(ImageFile::new).map_err(|error| error.in_file(path));
             let file = read.map(|file| Arc::new(color_key.map(|key| file.with_color_key(key)).unwrap_or(file)));
-            self.make_room(file.as_ref().map_or(0, |file| file.weight()).max(LEAST_WEIGHT));
+            self.make_room(file.as_ref().map_or(0, |file| file.bytes_held_for(purpose)).max(LEAST_BYTES));
             Arc::new(CachedImage { file, wanted_since_sweep: true.into() })
         });
         cached.wanted_since_sweep.store(true, Relaxed);
         cached.file.clone()
     }
 
-    fn make_room(&self, weight: u64) {
-        if self.pixels_since_sweep.fetch_add(weight, Relaxed) > PIXELS_BETWEEN_SWEEPS {
-            self.pixels_since_sweep.store(weight, Relaxed);
+    fn make_room(&self, bytes: u64) {
+        if self.bytes_since_sweep.fetch_add(bytes, Relaxed) > BYTES_BETWEEN_SWEEPS {
+            self.bytes_since_sweep.store(bytes, Relaxed);
             self.images.retain(|cached| {
                 let is_in_use = cached.file.as_ref().is_ok_and(|file| Arc::strong_count(file) > 1);
                 cached.wanted_since_sweep.swap(false, Relaxed) || is_in_use

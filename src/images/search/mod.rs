@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use cache::Cache;
 use name::{TextureName, fold_file, split};
 
-use super::{EXTENSIONS, ImageFile};
+use super::{EXTENSIONS, ImageFile, Purpose};
 use crate::diagnostic::{Result, counted, listed};
 use crate::files::{CodePage, Files, Kind, Reach, folder_of, has_extension, join};
 
@@ -31,12 +31,13 @@ const LEAST_ABOVE: usize = 2;
 /// The places in which one model's textures are sought.
 pub(crate) struct Search<'a> {
     pub files: &'a dyn Files,
-    pub cache: &'a Cache,
+    cache: &'a Cache,
     pub model: Option<&'a Path>,
-    pub added: &'a [PathBuf],
+    added: &'a [PathBuf],
     /// Of the model, and so of file names that are not Unicode.
     pub page: CodePage,
     pub color_key: Option<[u8; 3]>,
+    pub purpose: Purpose,
     near: OnceLock<Vec<PathBuf>>,
 }
 
@@ -59,7 +60,16 @@ pub(crate) enum Place {
 
 impl<'a> Search<'a> {
     pub fn new(files: &'a dyn Files, model: Option<&'a Path>, added: &'a [PathBuf], cache: &'a Cache) -> Self {
-        Self { files, cache, model, added, page: CodePage::UTF_8, color_key: None, near: OnceLock::new() }
+        Self {
+            files,
+            cache,
+            model,
+            added,
+            page: CodePage::UTF_8,
+            color_key: None,
+            purpose: Purpose::default(),
+            near: OnceLock::new(),
+        }
     }
 
     /// The model's folder, and those above it.
@@ -100,7 +110,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn image(&self, path: &Path) -> Result<Arc<ImageFile>> {
-        self.cache.image(self.files, path, self.color_key)
+        self.cache.image(self.files, path, self.color_key, self.purpose)
     }
 
     /// Offers the files that `name` could mean, the likeliest first, until one is taken.

@@ -8,11 +8,11 @@ use super::locate::seek;
 use crate::asset::{Asset, MaterialId, MaterialSlot, Mesh, Texture, TextureId};
 use crate::diagnostic::{Result, WarningCode, Warnings, listed, quoted};
 use crate::files::folder_of;
-use crate::images::{Purpose, Search};
+use crate::images::Search;
 
 /// Gives every material the one image.
-pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>, purpose: Purpose) -> Result<()> {
-    let texture = chosen(image.to_string_lossy().into_owned(), image, search, purpose)?;
+pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>) -> Result<()> {
+    let texture = chosen(image.to_string_lossy().into_owned(), image, search)?;
     for index in 0..asset.textures.len() {
         spare(asset, TextureId::new(index), search);
     }
@@ -40,7 +40,7 @@ pub(super) fn relink(
         }
         for id in meant {
             let image = image_for_relink(new, search);
-            relinked.insert(id, chosen(name_from_model(&image, search), &image, search, options.purpose)?);
+            relinked.insert(id, chosen(name_from_model(&image, search), &image, search)?);
         }
     }
     if relinked.is_empty() {
@@ -86,6 +86,7 @@ pub(super) fn guess(asset: &mut Asset, apply: bool, search: &Search<'_>) {
     let is_usable = |path: &PathBuf| search.image(path).is_ok_and(|file| !file.is_picture_of(None));
     let beside = search.namesakes_of_model().into_iter().find(is_usable);
     if !apply {
+        asset.origin.other_inputs.extend(beside.clone());
         asset.origin.namesake_image = beside;
         return;
     }
@@ -111,9 +112,9 @@ fn materials_of(mesh: &Mesh) -> impl Iterator<Item = MaterialId> {
     mesh.materials.iter().flat_map(|list| &list.slots).filter_map(MaterialSlot::material)
 }
 
-fn chosen(name: String, path: &Path, search: &Search<'_>, purpose: Purpose) -> Result<Texture> {
+fn chosen(name: String, path: &Path, search: &Search<'_>) -> Result<Texture> {
     let file = search.image(path)?;
-    file.examine(purpose).map_err(|error| error.in_file(path))?;
+    file.examine(search.purpose).map_err(|error| error.in_file(path))?;
     Ok(Texture { path: Some(path.to_owned()), file: Some(file), ..Texture::named(name) })
 }
 

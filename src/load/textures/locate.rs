@@ -71,14 +71,14 @@ impl Total {
     }
 }
 
-pub(super) fn all(asset: &mut Asset, search: &Search<'_>, purpose: Purpose, warnings: &mut Warnings) -> Result<()> {
+pub(super) fn all(asset: &mut Asset, search: &Search<'_>, warnings: &mut Warnings) -> Result<()> {
     let total = Mutex::new(Total::default());
     let total = || total.lock().unwrap_or_else(PoisonError::into_inner);
     let within_limit = |pixels| limits::check_total(pixels, "of a model's textures");
     let examine = |file: &Arc<ImageFile>| {
         let pixels = total().add(file);
         within_limit(pixels)?;
-        file.examine(if pixels > MOST_KEPT_PIXELS { Purpose::Checking } else { purpose }).map(drop)
+        file.examine(if pixels > MOST_KEPT_PIXELS { Purpose::Checking } else { search.purpose }).map(drop)
     };
     let locate = |texture: &Texture| match &texture.file {
         Some(file) => Outcome { fault: examine(file).err(), ..Outcome::default() },

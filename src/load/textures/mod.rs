@@ -50,6 +50,7 @@ impl TextureOptions {
         let mut search = Search::new(files, model, &self.folders, cache);
         search.page = page;
         search.color_key = self.color_key;
+        search.purpose = self.purpose;
         search
     }
 }
@@ -129,10 +130,10 @@ pub(super) fn find(loader: &Loader, asset: &mut Asset, warnings: &mut Warnings) 
     }
     assign::relink(asset, options, &search, warnings)?;
     match &options.replacement {
-        Some(image) => assign::replace_all(asset, image, &search, options.purpose)?,
+        Some(image) => assign::replace_all(asset, image, &search)?,
         None => assign::guess(asset, options.guess, &search),
     }
-    locate::all(asset, &search, options.purpose, warnings)?;
+    locate::all(asset, &search, warnings)?;
     for texture in &mut asset.textures {
         texture.nearest |= options.nearest;
     }
