@@ -85,7 +85,7 @@ impl<T: Value> Baker<'_, T> {
     /// Adds a key, after as many others as it takes to follow the curve that leads to its key number `next`.
     fn go_to(&mut self, tick: u32, value: T, next: usize) -> Result<()> {
         if let Some((middle, on_curve)) = self.halfway_if_astray(tick, value, next) {
-            self.budget.spend(1, 5)?;
+            self.budget.spend(1, 12)?;
             self.go_to(middle, on_curve, next)?;
             return self.go_to(tick, value, next);
         }

@@ -4,8 +4,9 @@ use glam::{Affine3A, Vec3};
 
 use crate::asset::{Asset, FrameId, Mesh, affine};
 
-/// Of the model's size. The errors of three channels and of a chain of frames add up, and must stay under 0.1%.
-const SHARE: f32 = 0.000_15;
+/// Of the model's size, for one channel along a whole chain of frames. The errors of the channels add up, and must stay
+/// under 0.1%.
+const SHARE: f32 = 0.000_4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Leeway {
@@ -65,19 +66,22 @@ pub(super) fn of_each_frame(asset: &Asset) -> Vec<Leeway> {
             }
         }
     }
+    let mut chains = vec![1_u16; worlds.len()];
     for (index, frame) in asset.frames.iter().enumerate().rev() {
         if let Some(parent) = frame.parent.map(FrameId::index) {
+            chains[parent] = chains[parent].max(chains[index].saturating_add(1));
             reaches[parent] = reaches[parent].max(origins[parent].distance(origins[index]) + reaches[index]);
         }
     }
     let extent = whole.or_else(|| Extent::of(origins));
     let size = extent.map(|extent| extent.min.distance(extent.max)).filter(|size| size.is_normal()).unwrap_or(1.0);
+    let allowed = SHARE * size / f32::from(chains.into_iter().fold(2, u16::max));
     let leeways = asset.frames.iter().zip(reaches).map(|(frame, reach)| {
         let parent = frame.parent.map_or(Affine3A::IDENTITY, |parent| worlds[parent.index()]);
         let stretch = [parent.x_axis, parent.y_axis, parent.z_axis].map(|axis| axis.length());
         // A frame that holds nothing now may be given a prop, or a model's mesh.
         let reach = reach.max(0.1 * size);
-        Leeway { distance: SHARE * size / Vec3::from(stretch).max_element().max(1e-6), share: SHARE * size / reach }
+        Leeway { distance: allowed / Vec3::from(stretch).max_element().max(1e-6), share: allowed / reach }
     });
     leeways.collect()
 }

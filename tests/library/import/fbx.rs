@@ -117,7 +117,7 @@ fn skinned() -> File {
     file.add("Model", 3, "LimbNode", &format!("Properties70: {{\n{}}}\n", property("Lcl Translation", "0,300,0")), "0");
     file.add("Deformer", 4, "Skin", "", "2");
     let cluster = array("Indexes", "1,2")
-        + &array("Weights", "1,1")
+        + &array("Weights", "1,0.5")
         + &array("Transform", "1,0,0,0,0,1,0,0,0,0,1,0,0,-100,0,1")
         + &array("TransformLink", "1,0,0,0,0,1,0,0,0,0,1,0,0,100,0,1");
     file.add("Deformer", 5, "Cluster", &cluster, "4");
@@ -128,6 +128,21 @@ fn skinned() -> File {
 #[test]
 fn a_skin_moves_the_vertices_that_it_weights() {
     assert_drawn(&skinned().model(), &[[[0.0, 0.0, -1.0], [0.0, 4.0, -1.0], [1.0, 2.0, -1.0]]]);
+    assert_eq!(codes(&skinned().model()), ["unweighted-vertex"]);
+}
+
+#[test]
+fn vertex_colours_count_only_where_they_were_painted() {
+    let first_color = |color: &str| {
+        let kinds = "MappingInformationType: \"ByPolygonVertex\"\nReferenceInformationType: \"Direct\"";
+        let layers = format!("LayerElementColor: 0 {{\n{kinds}\n{}}}\n", array("Colors", &[color; 3].join(",")));
+        File { layers, ..File::default() }.model().meshes()[0].colors().first().copied()
+    };
+    assert_eq!(["1,1,1,1", "0,0,0,0"].map(first_color), [None; 2]);
+    assert_eq!(
+        ["1,0.5,0,0.25", "1,0.5,0,0"].map(first_color),
+        [Some([1.0, 0.5, 0.0, 0.25]), Some([1.0, 0.5, 0.0, 1.0])]
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! From glTF's seconds and curves to ticks and straight lines.
 
 use glam::{Mat4, Quat, Vec3, Vec4};
+use serde_json::json;
 use xplay::Model;
 
 use super::gltf_file::File;
@@ -99,10 +100,32 @@ fn cubic_keys_are_followed_within_a_thousandth_of_the_size() {
 }
 
 #[test]
+fn the_errors_of_a_long_chain_stay_within_a_thousandth_too() {
+    const LINKS: usize = 30;
+    let elements = [Vec4::ZERO, Vec4::W, Vec4::ZERO, Vec4::ZERO, Quat::from_rotation_z(0.05).into(), Vec4::ZERO];
+    let mut file = File::triangle();
+    file.animate(0, "rotation", "CUBICSPLINE", &[0.0, 1.0], elements.map(<[f32; 4]>::from).as_flattened());
+    for link in 1..LINKS {
+        file.push("nodes", json!({ "mesh": 0, "children": [link - 1] }));
+        file.json["nodes"][link - 1]["translation"] = json!([0, 2, 0]);
+        let channel = json!({ "sampler": 0, "target": { "node": link, "path": "rotation" } });
+        file.json["animations"][0]["channels"].as_array_mut().unwrap().push(channel);
+    }
+    file.json["scenes"][0]["nodes"] = json!([LINKS - 1]);
+    let model = file.model();
+    for seconds in (0..=200).map(|step| step as f32 / 200.0) {
+        let turn = Quat::from_vec4(spline(elements, 1.0, seconds).normalize());
+        let want = (1..LINKS).fold(Vec3::ZERO, |tip, _| turn * (tip + 2.0 * Vec3::Y));
+        let error = place(&model, seconds, Vec3::ZERO).distance(want);
+        assert!(error < 0.001 * 2.0 * LINKS as f32, "at {seconds}: off by {error}");
+    }
+}
+
+#[test]
 fn a_channel_without_a_node_is_passed_over() {
     let mut file = File::triangle();
     file.animate(0, "translation", "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 2.0, 0.0, 4.0]);
-    let pointer = serde_json::json!({ "sampler": 0, "target": { "path": "pointer" } });
+    let pointer = json!({ "sampler": 0, "target": { "path": "pointer" } });
     file.json["animations"][0]["channels"].as_array_mut().unwrap().push(pointer);
     assert_near(&place(&file.model(), 0.5, Vec3::ZERO).to_array(), &[1.0, 0.0, 2.0]);
 }

@@ -5,7 +5,7 @@ use xplay::export::{Exporter, Format};
 use xplay::{Asset, Encoding, InstanceId, Loader, MemoryFiles, Model, Pose};
 
 use super::gltf_file::File;
-use super::{png, pose_at_time};
+use super::{load, png, pose_at_time};
 use crate::common::{assert_near, codes};
 
 fn knight() -> Asset {
@@ -110,5 +110,22 @@ fn an_opaque_material_stays_opaque_in_a_x_file() {
         let asset = Loader::new().files(&memory).load_asset("m.glb").unwrap();
         let copy = saved_and_loaded(&asset, Format::X(Encoding::Binary)).to_model();
         assert_eq!(copy.textures()[0].image().unwrap().pixels()[1], [0, 0, 255, alpha]);
+    }
+}
+
+#[test]
+fn every_vertex_of_every_clip_comes_back_from_fbx() {
+    assert_same_knight(Format::Fbx);
+}
+
+#[test]
+fn a_binary_fbx_file_is_refused_or_whole_at_any_length() {
+    let asset = Loader::new().load_asset(crate::common::data("format/skinning.x")).unwrap();
+    let (_, bytes) = Exporter::new(Format::Fbx).write(&asset, "m.fbx").unwrap().files.pop().unwrap();
+    let whole = crate::common::contents(&load(&[("m.fbx", &bytes)]).unwrap());
+    for length in 0..bytes.len() {
+        if let Ok(model) = load(&[("m.fbx", &bytes[..length])]) {
+            assert!(crate::common::contents(&model) == whole, "{length} of {} bytes", bytes.len());
+        }
     }
 }

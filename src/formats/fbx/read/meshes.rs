@@ -42,7 +42,7 @@ pub(super) fn read(
         face_slots.push(slot as u32);
     }
 
-    let looks = Looks { stated, slots, uv_sets, colored: has_colors(stated) };
+    let looks = Looks::new(stated, slots, uv_sets);
     let (vertices, indices) = split(&looks, &corners)?;
     let points: Vec<usize> = vertices.iter().map(|corner| stated.vertex_indices[corner.index] as usize).collect();
     let mut positions = stated.vertices.to_vec();
@@ -72,24 +72,31 @@ pub(super) fn read(
     Ok((mesh, bones))
 }
 
-/// Many programs write a white layer for a mesh that was never painted.
-fn has_colors(stated: &ufbx::Mesh) -> bool {
-    stated.vertex_color.values.iter().any(|color| [color.x, color.y, color.z, color.w] != [1.0; 4])
-}
-
 /// What may differ among the corners that meet at a point.
 struct Looks<'a> {
     stated: &'a ufbx::Mesh,
     slots: &'a [Slot],
     uv_sets: usize,
     colored: bool,
+    has_alpha: bool,
 }
 
 fn value_at<T: Copy>(values: &[T], indices: &[u32], corner: Corner) -> Option<T> {
     values.get(*indices.get(corner.index)? as usize).copied()
 }
 
-impl Looks<'_> {
+fn rgba(color: ufbx::Vec4) -> Vec4 {
+    DVec4::new(color.x, color.y, color.z, color.w).as_vec4()
+}
+
+impl<'a> Looks<'a> {
+    fn new(stated: &'a ufbx::Mesh, slots: &'a [Slot], uv_sets: usize) -> Self {
+        let colors = || stated.vertex_color.values.iter().copied().map(rgba);
+        // A mesh that was never painted may still have a layer of white, or of zeros.
+        let colored = [Vec4::ONE, Vec4::ZERO].iter().all(|&blank| colors().any(|color| color != blank));
+        Self { stated, slots, uv_sets, colored, has_alpha: colors().any(|color| color.w > 0.0) }
+    }
+
     fn uv(&self, set: usize, corner: Corner) -> Vec2 {
         let upwards = self.slots[corner.slot].mapping.uv(set, |set| {
             let uvs = self.stated.uv_sets.get(set).map(|set| &set.vertex_uv);
@@ -101,9 +108,9 @@ impl Looks<'_> {
 
     fn color(&self, corner: Corner) -> Vec4 {
         let colors = &self.stated.vertex_color;
-        let color = value_at(&colors.values, &colors.indices, corner);
-        let color = color.map_or(Vec4::ONE, |color| DVec4::new(color.x, color.y, color.z, color.w).as_vec4());
-        color.with_w(color.w * self.slots[corner.slot].alpha)
+        let color = value_at(&colors.values, &colors.indices, corner).map_or(Vec4::ONE, rgba);
+        let alpha = if self.has_alpha { color.w } else { 1.0 };
+        color.with_w(alpha * self.slots[corner.slot].alpha)
     }
 
     fn key(&self, corner: Corner) -> [u32; 4 + 2 * UvMapping::SETS] {
@@ -183,12 +190,14 @@ fn weights(
     for (vertex, &point) in (0..).zip(points) {
         let Some(own) = skin.vertices.get(point) else { continue };
         budget.spend(own.num_weights as usize, 2)?;
-        for weight in &(*skin.weights)[own.weight_begin as usize..][..own.num_weights as usize] {
-            if weight.weight != 0.0 {
-                let (vertices, weights) = &mut lists[weight.cluster_index as usize];
-                vertices.push(vertex);
-                weights.push(weight.weight as f32);
-            }
+        let own = &(*skin.weights)[own.weight_begin as usize..][..own.num_weights as usize];
+        let counted = || own.iter().filter(|weight| weight.weight > 0.0);
+        // In FBX they are shares, and need not sum to 1.
+        let sum: f64 = counted().map(|weight| weight.weight).sum();
+        for weight in counted() {
+            let (vertices, weights) = &mut lists[weight.cluster_index as usize];
+            vertices.push(vertex);
+            weights.push((weight.weight / sum) as f32);
         }
     }
     let bones = skin.clusters.iter().zip(lists).filter_map(|(cluster, (vertices, weights))| {

@@ -35,10 +35,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
             false => ufbx::SpaceConversion::ModifyGeometry,
         },
         geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
-        // A name that is also a keyword of FBX makes `ufbx` miss that keyword.
-        geometry_transform_helper_name: "GeometryOffset".into(),
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
-        scale_helper_name: "OwnScale".into(),
         use_blender_pbr_material: true,
         ..LoadOpts::default()
     };
@@ -144,12 +141,21 @@ fn add_frames(scene: &Scene, asset: &mut Asset) -> Vec<Option<FrameId>> {
         let mut own = None;
         if !node.is_root || local != IDENTITY {
             own = Some(FrameId::new(asset.frames.len()));
-            asset.frames.push(Frame::new(Label::named(&node.element.name), parent, local));
+            asset.frames.push(Frame::new(label(node), parent, local));
         }
         frames[node.element.typed_id as usize] = own;
         waiting.extend(node.children.iter().rev().map(|child| (child.as_ref(), own)));
     }
     frames
+}
+
+/// `ufbx` adds nodes for what a plain tree cannot say. They need names for the clips of other files to find them.
+fn label(node: &ufbx::Node) -> Label {
+    match &node.parent {
+        Some(parent) if node.is_scale_helper => Label::named(&format!("{}_scale", parent.element.name)),
+        Some(parent) if node.is_geometry_transform_helper => Label::named(&format!("{}_mesh", parent.element.name)),
+        _ => Label::named(&node.element.name),
+    }
 }
 
 fn left_out(scene: &Scene) -> LeftOut {

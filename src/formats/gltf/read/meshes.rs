@@ -44,7 +44,6 @@ pub(super) fn read(
     let colored = has(Semantic::Colors(0));
     let uv_sets = (0..UvMapping::SETS).take_while(|&set| has(Semantic::TexCoords(set as u32))).count();
     left_out.add_if(has(Semantic::Colors(1)), "further sets of vertex colours");
-    source.budget.spend(stated.primitives.len(), 32)?;
 
     let mut corners = Vec::new();
     let mut face_slots = Vec::new();
@@ -53,6 +52,7 @@ pub(super) fn read(
     let mut groups: Vec<Group<'_>> = Vec::new();
     let mut group_numbers = HashMap::new();
     for (number, primitive) in stated.primitives.iter().enumerate() {
+        source.budget.spend(8 + primitive.attributes.len() + primitive.targets.as_ref().map_or(0, Vec::len), 4)?;
         let start = corners.len();
         add_triangles(source, primitive, &mut corners, left_out).map_err(within("primitive", number))?;
         if corners.len() == start {
