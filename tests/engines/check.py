@@ -18,6 +18,7 @@ from panda3d import core  # type: ignore[import-untyped]
 Points = npt.NDArray[np.float64]
 
 KNIGHT = Path(__file__).resolve().parents[2] / "data/knight.x"
+AWKWARD = Path(__file__).with_name("awkward.x")
 TOLERANCE = 0.001  # of the model's diagonal
 MOST_CLIPS = 8
 SHARES_OF_A_CLIP = (0.0, 0.3, 0.7, 1.0)
@@ -30,7 +31,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Clip:
     name: str
-    ticks: float
+    seconds: float
     rate: float
 
 
@@ -47,7 +48,9 @@ class Xplay:
 
     def clips(self, model: Path) -> list[Clip]:
         clips = json.loads(self.run("info", model, "--json"))["clips"]
-        return [Clip(clip["name"], clip["ticks"], clip["ticks_per_second"]) for clip in clips]
+        return [
+            Clip(clip["name"], clip["ticks"] / clip["ticks_per_second"], clip["ticks_per_second"]) for clip in clips
+        ]
 
     def is_textured(self, model: Path) -> bool:
         return bool(json.loads(self.run("info", model, "--json"))["textures"])
@@ -55,12 +58,22 @@ class Xplay:
     def points(self, model: Path, clip: int | None, seconds: float) -> Points:
         """The posed vertices, in .x's space."""
         posed = self.scratch / "posed.obj"
-        moment = [] if clip is None else ["--clip", str(clip), "--time", str(seconds)]
+        moment = []
+        if clip is not None:
+            # At its very end a clip starts again.
+            before_the_end = max(0.0, self.clips(model)[clip].seconds - 1e-6)
+            moment = ["--clip", str(clip), "--time", f"{min(seconds, before_the_end):.7f}"]
         self.run("convert", model, *moment, "-o", posed)
         lines = posed.read_text(encoding="utf-8").splitlines()
         points = np.array([line.split()[1:4] for line in lines if line.startswith("v ")], np.float64)
         points[:, 2] *= -1
         return points
+
+
+def run_engine(*command: str | Path) -> None:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise Failure(f"exit {done.returncode}: {(done.stdout + done.stderr)[-500:]!r}")
 
 
 def farthest(points: Points, others: Points) -> float:
@@ -95,11 +108,7 @@ def check_irrlicht(xplay: Xplay, probe: Path, model: Path, encoding: str) -> lis
 
     result = xplay.scratch / "irrlicht.txt"
     on_timeline = [str(ranges[clip][0] + tick) for clip, tick in ticks] or ["0"]
-    done = subprocess.run(
-        [probe, output, result, *on_timeline], stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    if done.returncode != 0:
-        raise Failure(f"exit {done.returncode}: {(done.stdout + done.stderr)[-500:]!r}")
+    run_engine(probe, output, result, *on_timeline)
     *lines, textured = result.read_text().splitlines()
     if xplay.is_textured(model) and int(textured) == 0:
         raise Failure("it finds no texture")
@@ -125,15 +134,23 @@ def panda_points(scene: core.NodePath) -> Points:
     return np.array(points, np.float64)[:, [0, 2, 1]]
 
 
+def load_in_panda(model: Path) -> core.NodePath:
+    options = core.LoaderOptions(core.LoaderOptions.LF_no_cache)
+    node = core.Loader.get_global_ptr().load_sync(core.Filename.from_os_specific(str(model)), options)
+    if node is None:
+        raise Failure(f"it refuses {model.name}")
+    return core.NodePath(node)
+
+
 def check_panda(xplay: Xplay, model: Path) -> list[float]:
     output = xplay.scratch / "panda/model.x"
     output.parent.mkdir()
     xplay.run("convert", model, "--for", "panda3d", "-o", output)
-    options = core.LoaderOptions(core.LoaderOptions.LF_no_cache | core.LoaderOptions.LF_convert_anim)
-    node = core.Loader.get_global_ptr().load_sync(core.Filename.from_os_specific(str(output)), options)
-    if node is None:
-        raise Failure("it refuses the file")
-    scene = core.NodePath(node)
+    # Panda3D loads a .x file through assimp, which loses the clips' names and rate. x2egg has its own reader.
+    load_in_panda(output)
+    egg = output.with_suffix(".egg")
+    run_engine(Path(sys.executable).with_name("x2egg"), "-o", egg, output)
+    scene = load_in_panda(egg)
     if xplay.is_textured(model) and not any(texture.has_ram_image() for texture in scene.find_all_textures()):
         raise Failure("it finds no texture")
     clips = xplay.clips(output)
@@ -148,7 +165,7 @@ def check_panda(xplay: Xplay, model: Path) -> list[float]:
         frame = round(share * (control.get_num_frames() - 1))
         control.pose(frame)
         character.force_update()
-        want = xplay.points(model, clip, frame / control.get_frame_rate())
+        want = xplay.points(model, clip if xplay.clips(model) else None, frame / control.get_frame_rate())
         errors.append(compare(panda_points(scene), want, f"clip {clip}, frame {frame}"))
     return errors
 
@@ -172,8 +189,10 @@ def main() -> int:
     parser.add_argument("--irrlicht", type=Path, required=True)
     parser.add_argument("models", type=Path, nargs="*")
     arguments = parser.parse_args()
+    # Otherwise Panda3D keeps four weights for a vertex, and rounds them to tenths.
+    core.load_prc_file_data("", "egg-vertex-max-num-joints -1\negg-vertex-membership-quantize 0")
     passed = True
-    for model in arguments.models or [None]:
+    for model in arguments.models or [None, AWKWARD]:
         with tempfile.TemporaryDirectory() as folder:
             xplay = Xplay(arguments.xplay, Path(folder))
             if model is None:

@@ -58,3 +58,43 @@ fn for_direct3d_wide_turns_come_in_steps_and_every_clip_keys_every_channel() {
     assert_eq!(model.clips().iter().map(|clip| clip.tracks().len()).collect::<Vec<_>>(), [2, 2]);
     assert_near(&world_at(&model, 1234.0), &world_at(&source.to_model(), 1234.0));
 }
+
+/// The model of `scripts/test-engines` as an engine gets it, which must move as before.
+fn awkward_through(engine: Engine) -> (xplay::Model, String) {
+    let source = Loader::new().load_asset(data("../engines/awkward.x")).unwrap();
+    let (asset, mut written) = through(&source, engine);
+    let model = asset.to_model();
+    for tick in [0.0, 3.0, 22.0] {
+        assert_same_triangles(&triangles(&pose_at(&model, 0, tick)), &triangles(&pose_at(&source.to_model(), 0, tick)));
+    }
+    (model, String::from_utf8(written.files.pop().unwrap().1).unwrap())
+}
+
+#[test]
+fn for_irrlicht_a_vertex_has_one_normal_and_material_and_a_frame_one_offset() {
+    let (model, text) = awkward_through(Engine::Luanti);
+    assert_eq!(text.split_once("Mesh {").unwrap().1.split_whitespace().next(), Some("6;"));
+    let skins =
+        model.instances().iter().filter_map(|placed| Some((placed, model.meshes()[placed.mesh().index()].skin()?)));
+    let bones: Vec<_> = skins.map(|(placed, skin)| (placed.joints()[0].unwrap(), skin.offsets()[0])).collect();
+    assert_eq!(bones.iter().map(|bone| bone.0).collect::<std::collections::HashSet<_>>().len(), 3);
+    assert!(bones.iter().all(|bone| bone.1 != glam::Mat4::IDENTITY.to_cols_array()));
+}
+
+#[test]
+fn for_panda3d_every_frame_has_a_key_and_every_mesh_a_frame() {
+    let (model, _) = awkward_through(Engine::Panda3d);
+    let track = &model.clips()[0].tracks()[0];
+    assert_eq!([track.rotations().0, track.scales().0, track.positions().0], [&Vec::from_iter(0..=40)[..]; 3]);
+    assert!(model.instances().iter().all(|instance| instance.frame().is_some()));
+}
+
+#[test]
+fn for_panda3d_a_skin_rests_as_it_was_bound_and_has_a_clip() {
+    let source = Loader::new().load_asset(data("format/skinning.x")).unwrap();
+    let model = through(&source, Engine::Panda3d).0.to_model();
+    let rest = Pose::rest(&model);
+    let palette = rest.palette(xplay::InstanceId::new(0));
+    assert_near(&palette[0], &palette[1]);
+    assert_same_triangles(&triangles(&pose_at(&model, 0, 0.0)), &triangles(&Pose::rest(&source.to_model())));
+}

@@ -1,7 +1,7 @@
 //! What each old engine needs of a .x file.
 
 use crate::asset::edit::{flatten, join, keep_strongest, resample};
-use crate::asset::{Asset, Encoding, SourceFormat};
+use crate::asset::{Asset, Clip, Encoding, SourceFormat};
 use crate::diagnostic::{Direct3d, Result, Warning, WarningCode, Warnings, counted, quoted};
 use crate::files::CodePage;
 use crate::images::{Alpha, ImageFile};
@@ -13,6 +13,15 @@ const BLENDED_BONES: usize = 4;
 /// Above this, ticks are no frame numbers that a game's code could name.
 const HIGHEST_FRAME_RATE: f64 = 120.0;
 const USUAL_FRAME_RATE: f64 = 30.0;
+
+/// For an engine that counts in frames. An imported clip with keys between its frames has 100 ticks for each.
+pub(super) fn frame_rate(clip: &Clip, source: SourceFormat) -> f64 {
+    match clip.rate {
+        rate @ ..=HIGHEST_FRAME_RATE => rate,
+        rate @ (2400.0 | 2500.0 | 5000.0 | 6000.0) if source != SourceFormat::X => rate / 100.0,
+        _ => USUAL_FRAME_RATE,
+    }
+}
 
 /// A program that reads .x files. `docs/into-x.md` says what each preset does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +126,7 @@ impl Engine {
         if self.has_one_timeline() && !asset.clips.is_empty() && asset.sections.is_empty() {
             if asset.origin.format != SourceFormat::X {
                 for clip in asset.clips.iter_mut().filter(|clip| clip.rate > HIGHEST_FRAME_RATE) {
-                    resample(clip, USUAL_FRAME_RATE);
+                    resample(clip, frame_rate(clip, asset.origin.format));
                 }
             }
             join(asset)?;

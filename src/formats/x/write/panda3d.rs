@@ -1,24 +1,44 @@
 //! What Panda3D would get wrong in a file that Direct3D shows rightly.
 
-use crate::asset::sample::{Interpolate, sample};
-use crate::asset::{Asset, Channels, Clip, Frame, FrameId, IDENTITY, Keys, Label, Track, Transform, affine};
-use crate::diagnostic::{Error, Result, limits};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Above this, ticks are no frames.
-const HIGHEST_FRAME_RATE: f64 = 120.0;
-const USUAL_FRAME_RATE: f64 = 30.0;
+use glam::Affine3A;
+
+use crate::asset::repair::check_track_count;
+use crate::asset::sample::{Interpolate, sample};
+use crate::asset::{Asset, Channels, Clip, Frame, FrameId, IDENTITY, Keys, Label, Track, Transform};
+use crate::asset::{affine, matrix_array};
+use crate::diagnostic::{Error, Result, limits};
+use crate::formats::x::engine::frame_rate;
+
 /// In a key of each channel together.
 const VALUES: usize = 10;
 
 pub(super) fn prepare(asset: &mut Asset) -> Result<()> {
     frame_loose_meshes(asset);
-    let values =
-        asset.clips.iter().map(|clip| (frame_count(clip) as usize + 1).saturating_mul(VALUES * clip.tracks.len()));
-    if values.fold(0, usize::saturating_add) > limits::JOINED_VALUES {
-        return Err(Error::limit(limits::JOINED_VALUES, "key values, with a key on every frame for Panda3D"));
+    let moved = bind_pose(asset);
+    let mut keyed: BTreeSet<FrameId> = moved.keys().copied().collect();
+    // Without a clip, Panda3D ignores skins.
+    if let (Some(&bone), []) = (asset.placements.iter().find_map(|placed| placed.bones.first()), &asset.clips[..]) {
+        asset.clips.push(Clip { label: Label::named("Rest"), rate: 30.0, ..Clip::default() });
+        keyed.insert(bone);
     }
+    check_track_count(keyed.len().saturating_mul(asset.clips.len()))?;
+    let mut values = 0_usize;
     for clip in &mut asset.clips {
-        key_every_frame(clip, &asset.frames);
+        let own: BTreeSet<FrameId> = clip.tracks.iter().map(|track| track.frame).collect();
+        clip.tracks.extend(keyed.difference(&own).map(|&frame| Track::new(frame, &Channels::default())));
+        let rate = frame_rate(clip, asset.origin.format);
+        // Panda3D finds the rate from the distance between keys, so a still pose needs two.
+        let last = ((f64::from(clip.ticks) * rate / clip.rate).round() as u32).max(1);
+        values = values.saturating_add((last as usize).saturating_mul(VALUES * clip.tracks.len()));
+        if values > limits::JOINED_VALUES {
+            return Err(Error::limit(limits::JOINED_VALUES, "key values, with a key on every frame for Panda3D"));
+        }
+        key_every_frame(clip, &asset.frames, rate, last);
+    }
+    for (frame, matrix) in moved {
+        asset.frames[frame.index()].matrix.value = matrix_array(&matrix);
     }
     Ok(())
 }
@@ -35,18 +55,39 @@ fn frame_loose_meshes(asset: &mut Asset) {
     }
 }
 
-fn frame_rate(clip: &Clip) -> f64 {
-    if clip.rate <= HIGHEST_FRAME_RATE { clip.rate } else { USUAL_FRAME_RATE }
-}
-
-fn frame_count(clip: &Clip) -> u32 {
-    (f64::from(clip.ticks) * frame_rate(clip) / clip.rate).round() as u32
+/// Panda3D binds a skin anew where its bones rest, which bends a vertex that several of them share. Returns the
+/// matrices that frames need to rest as they were bound, where those differ from their own.
+fn bind_pose(asset: &Asset) -> BTreeMap<FrameId, Affine3A> {
+    let mut worlds = asset.rest_worlds();
+    let mut bound: Vec<Option<Affine3A>> = vec![None; worlds.len()];
+    for placement in &asset.placements {
+        let offsets = asset.meshes[placement.mesh.index()].bones.iter().map(|bone| affine(&bone.offset));
+        let bones: Vec<(usize, Affine3A)> = placement.bones.iter().map(|frame| frame.index()).zip(offsets).collect();
+        let Some(&(anchor, offset)) = bones.iter().find(|bone| bound[bone.0].is_some()).or(bones.first()) else {
+            continue;
+        };
+        let mesh_world = bound[anchor].unwrap_or(worlds[anchor]) * offset;
+        for (frame, offset) in bones {
+            bound[frame].get_or_insert(mesh_world * offset.inverse());
+        }
+    }
+    let mut moved = BTreeMap::new();
+    for (index, frame) in asset.frames.iter().enumerate() {
+        let parent = frame.parent.map_or(Affine3A::IDENTITY, |parent| worlds[parent.index()]);
+        let mut local = affine(&frame.matrix.value);
+        let needed = bound[index].map(|world| parent.inverse() * world).filter(Affine3A::is_finite);
+        if let Some(needed) = needed.filter(|needed| !needed.abs_diff_eq(local, 1e-4)) {
+            moved.insert(FrameId::new(index), needed);
+            local = needed;
+        }
+        worlds[index] = parent * local;
+    }
+    moved
 }
 
 /// Panda3D ignores the times of keys, and takes the nth key of every list for the nth frame.
-fn key_every_frame(clip: &mut Clip, frames: &[Frame]) {
-    let last = frame_count(clip);
-    let step = clip.rate / frame_rate(clip);
+fn key_every_frame(clip: &mut Clip, frames: &[Frame], rate: f64, last: u32) {
+    let step = clip.rate / rate;
     for track in &mut clip.tracks {
         let rest = Transform::decompose(&affine(&frames[track.frame.index()].matrix.value));
         let Channels { rotation, scale, position } = Channels::of(&track.animation.lists);
@@ -57,7 +98,7 @@ fn key_every_frame(clip: &mut Clip, frames: &[Frame]) {
         };
         *track = Track::new(track.frame, &channels);
     }
-    clip.rate = frame_rate(clip);
+    clip.rate = rate;
     clip.ticks = last;
 }
 
