@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use xplay::{InstanceId, Location, Model, Player, Ray};
+use xplay::{InstanceId, Loader, Location, MemoryFiles, Model, Player, Ray};
 
 /// The error or the warnings, each with its place.
 fn findings(outcome: &xplay::Result<Model>) -> Vec<(&str, Option<Location>)> {
@@ -24,6 +24,19 @@ pub fn load_and_pose(header: &[u8; 16], data: &[u8]) {
     for (mesh, same) in model.meshes().iter().zip(same.meshes()) {
         assert!(mesh.positions() == same.positions() && mesh.triangles() == same.triangles());
     }
+    check_and_pose(&model);
+}
+
+/// Whole `.glb` files, and `.gltf` files with their data inside, serve as seeds.
+pub fn load_gltf_and_pose(data: &[u8]) {
+    let files = MemoryFiles::new();
+    files.insert("model.gltf", data);
+    if let Ok(model) = Loader::new().files(&files).load("model.gltf") {
+        check_and_pose(&model);
+    }
+}
+
+fn check_and_pose(model: &Model) {
     for mesh in model.meshes() {
         let vertices = mesh.positions().len();
         assert!(mesh.triangles().as_flattened().iter().all(|&vertex| (vertex as usize) < vertices));
@@ -32,7 +45,7 @@ pub fn load_and_pose(header: &[u8; 16], data: &[u8]) {
         let floats = [mesh.positions().as_flattened(), mesh.normals().as_flattened(), mesh.uvs().as_flattened()];
         assert!(floats.into_iter().flatten().chain(mesh.colors().as_flattened()).all(|value| value.is_finite()));
     }
-    let mut player = Player::new(&model);
+    let mut player = Player::new(model);
     for index in 0..model.clips().len().min(3) {
         player.crossfade(model.clip_at(index).unwrap(), 0.2);
         player.advance(0.13);
