@@ -4,10 +4,10 @@
 //! Everything is inlined, so that it is compiled once for each set of vector instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4, f32x8};
+use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Affine3A, Vec3A};
 
-use crate::scene::{Batches, LANES, Lanes, Mesh};
+use crate::scene::{Batch, Batches, LANES, Lanes, Mesh};
 
 /// One vector for each vertex of a batch.
 #[derive(Clone, Copy)]
@@ -50,21 +50,16 @@ impl<S: Simd> Vectors<S> {
         self.times(squared.sqrt().recip())
     }
 
+    /// With y moved up one lane and z two, every value is in the lane that it has in the output.
     #[inline(always)]
-    fn scatter(self, simd: S, vertices: &[u32; LANES], out: &mut [[f32; 3]]) {
-        let (x, y, z) = (simd.split_f32x8(self.0), simd.split_f32x8(self.1), simd.split_f32x8(self.2));
-        scatter_four(x.0, y.0, z.0, &vertices[..4], out);
-        scatter_four(x.1, y.1, z.1, &vertices[4..], out);
-    }
-}
-
-#[inline(always)]
-fn scatter_four<S: Simd>(x: f32x4<S>, y: f32x4<S>, z: f32x4<S>, vertices: &[u32], out: &mut [[f32; 3]]) {
-    let (pairs, z) = ([x.zip_low(y).to_array(), x.zip_high(y).to_array()], z.to_array());
-    for (lane, &vertex) in vertices.iter().enumerate() {
-        let slot = &mut out[vertex as usize];
-        slot[..2].copy_from_slice(&pairs.as_flattened()[2 * lane..][..2]);
-        slot[2] = z[lane];
+    fn store(self, simd: S, out: &mut [[f32; 3]; LANES]) {
+        let (x, y, z) = (self.0, self.1.slide::<7>(self.1), self.2.slide::<6>(self.2));
+        let remainders = f32x8::from_slice(simd, &[0.0, 1.0, 2.0, 0.0, 1.0, 2.0, 0.0, 1.0]);
+        let (zero, one) = (remainders.simd_eq(0.0), remainders.simd_eq(1.0));
+        let [first, second, third] = out.as_flattened_mut().as_chunks_mut::<LANES>().0 else { return };
+        *first = zero.select(x, one.select(y, z)).to_array();
+        *second = zero.select(z, one.select(x, y)).to_array();
+        *third = zero.select(y, one.select(z, x)).to_array();
     }
 }
 
@@ -79,6 +74,31 @@ fn columns<S: Simd>(simd: S, matrix: &Affine3A) -> [Vectors<S>; 4] {
     ]
 }
 
+/// The positions and normals of one batch.
+#[inline(always)]
+fn skin_batch<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    bones: &[u32],
+    weights: &[Lanes],
+    palette: &[Affine3A],
+) -> [Vectors<S>; 2] {
+    let [mut x, mut y, mut z, mut origin] = [Vectors::splat(simd, &Vec3A::ZERO); 4];
+    for (&bone, weight) in bones.iter().zip(weights) {
+        let bone = columns(simd, &palette[bone as usize]);
+        let weight = f32x8::from_slice(simd, weight);
+        x = x.plus(bone[0], weight);
+        y = y.plus(bone[1], weight);
+        z = z.plus(bone[2], weight);
+        origin = origin.plus(bone[3], weight);
+    }
+    let (at, normal) = (Vectors::load(simd, &batch.position), Vectors::load(simd, &batch.normal));
+    // The cofactor matrix is the inverse transpose times the determinant. It keeps a normal on the side from which its
+    // faces run clockwise, under a mirror too, and needs no inverse.
+    let turned = x.cross(y.times(normal.2).plus(z, -normal.1)).plus(y.cross(z), normal.0);
+    [origin.plus(x, at.0).plus(y, at.1).plus(z, at.2), turned.unit()]
+}
+
 #[inline(always)]
 fn skin_batches<S: Simd>(
     simd: S,
@@ -87,25 +107,20 @@ fn skin_batches<S: Simd>(
     positions: &mut [[f32; 3]],
     normals: &mut [[f32; 3]],
 ) {
-    // With one length for both, an index is checked once.
-    let normals = &mut normals[..positions.len()];
-    for group in &all.groups {
-        let weights = all.weights[group.weights.clone()].chunks_exact(group.bones.len());
-        for (batch, weights) in all.batches[group.batches.clone()].iter().zip(weights) {
-            let [mut x, mut y, mut z, mut origin] = [Vectors::splat(simd, &Vec3A::ZERO); 4];
-            for (&bone, weight) in group.bones.iter().zip(weights) {
-                let (bone, weight) = (columns(simd, &palette[bone as usize]), f32x8::from_slice(simd, weight));
-                (x, y) = (x.plus(bone[0], weight), y.plus(bone[1], weight));
-                (z, origin) = (z.plus(bone[2], weight), origin.plus(bone[3], weight));
-            }
-            let (at, normal) = (Vectors::load(simd, &batch.position), Vectors::load(simd, &batch.normal));
-            origin.plus(x, at.0).plus(y, at.1).plus(z, at.2).scatter(simd, &batch.vertices, positions);
-            // The cofactor matrix is the inverse transpose times the determinant. It keeps a normal on the side from
-            // which its faces run clockwise, under a mirror too, and needs no inverse.
-            let turned = x.cross(y.times(normal.2).plus(z, -normal.1)).plus(y.cross(z), normal.0);
-            turned.unit().scatter(simd, &batch.vertices, normals);
-        }
+    let (positions, last_positions) = positions.as_chunks_mut::<LANES>();
+    let (normals, last_normals) = normals.as_chunks_mut::<LANES>();
+    let mut last = [[[0.0; 3]; LANES]; 2];
+    let [spare_positions, spare_normals] = &mut last;
+    let mut start = 0;
+    for (index, (batch, &count)) in all.batches.iter().zip(&all.bone_counts).enumerate() {
+        let own = start..start + count as usize;
+        start = own.end;
+        let [position, normal] = skin_batch(simd, batch, &all.bones[own.clone()], &all.weights[own], palette);
+        position.store(simd, positions.get_mut(index).unwrap_or(spare_positions));
+        normal.store(simd, normals.get_mut(index).unwrap_or(spare_normals));
     }
+    last_positions.copy_from_slice(&spare_positions[..last_positions.len()]);
+    last_normals.copy_from_slice(&spare_normals[..last_normals.len()]);
 }
 
 /// Both outputs have an item for each vertex.

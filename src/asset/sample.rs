@@ -40,11 +40,21 @@ fn arc_weights(cosine: f32, shares: Vec4) -> Vec4 {
     shares * [5.0, 4.0, 3.0, 2.0, 1.0].into_iter().fold(Vec4::ONE, term)
 }
 
+/// The place of the first of `ticks` that is later than `tick`. Keys are mostly evenly spaced, which gives a guess.
+#[inline]
+fn first_after(ticks: &[u32], tick: u32) -> usize {
+    let &[first, .., last] = ticks else { return ticks.partition_point(|&key| key <= tick) };
+    let guess = (u64::from(tick.saturating_sub(first)) * (ticks.len() as u64 - 1) / u64::from(last - first)) as usize;
+    match ticks.get(guess..) {
+        Some(&[before, after, ..]) if before <= tick && tick < after => guess + 1,
+        _ => ticks.partition_point(|&key| key <= tick),
+    }
+}
+
 /// Holds before the first key and after the last. `None` if there are no keys.
 #[inline]
 pub(crate) fn sample<T: Interpolate>(keys: &Keys<T>, tick: f64) -> Option<T> {
-    let whole = tick as u32;
-    let next = keys.ticks.partition_point(|&key| key <= whole);
+    let next = first_after(&keys.ticks, tick as u32);
     if next == 0 || next == keys.ticks.len() {
         return keys.values.get(next.saturating_sub(1)).copied();
     }

@@ -1,12 +1,12 @@
-//! A mesh's vertices regrouped for SIMD: eight at a time that have the same bones.
-
-use std::ops::Range;
+//! A mesh's vertices laid out for SIMD: eight neighbours at a time, with the bones that move any of them.
 
 use super::Mesh;
 
 pub(crate) const LANES: usize = 8;
-/// One value for each vertex of a batch.
+/// One value for each vertex of a batch, in the order of [`VERTEX_IN_LANE`].
 pub(crate) type Lanes = [f32; LANES];
+/// Vertex `v` is in lane `3v` modulo 8, which is the lane that its x has when positions are stored one after another.
+const VERTEX_IN_LANE: [usize; LANES] = [0, 3, 6, 1, 4, 7, 2, 5];
 
 #[derive(Debug)]
 #[repr(align(32))]
@@ -14,53 +14,47 @@ pub(crate) struct Batch {
     pub position: [Lanes; 3],
     /// Of unit length.
     pub normal: [Lanes; 3],
-    /// A batch that is not full repeats its last vertex.
-    pub vertices: [u32; LANES],
-}
-
-/// The batches that share a set of bones.
-#[derive(Debug)]
-pub(crate) struct Group {
-    pub bones: Box<[u32]>,
-    pub batches: Range<usize>,
-    /// For each batch in turn, the weights of each bone.
-    pub weights: Range<usize>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Batches {
-    pub groups: Vec<Group>,
+    /// The last repeats the mesh's last vertex until it is full.
     pub batches: Vec<Batch>,
+    /// How many of `bones` each batch has.
+    pub bone_counts: Vec<u32>,
+    /// The bones of each batch in turn.
+    pub bones: Vec<u32>,
+    /// For each of `bones`. It is 0 for a vertex that the bone does not move.
     pub weights: Vec<Lanes>,
 }
 
 impl Batches {
     pub fn new(mesh: &Mesh) -> Self {
-        let bones = |vertex: u32| mesh.influences(vertex as usize).iter().map(|influence| influence.bone);
-        let mut order: Vec<u32> = (0..mesh.positions.len() as u32).collect();
-        order.sort_by(|&a, &b| bones(a).cmp(bones(b)));
+        let count = mesh.positions.len();
         let mut all = Self::default();
-        for group in order.chunk_by(|&a, &b| bones(a).eq(bones(b))) {
-            let (bones, first_batch, first_weight): (Box<[u32]>, _, _) =
-                (bones(group[0]).collect(), all.batches.len(), all.weights.len());
-            for members in group.chunks(LANES) {
-                let vertices: [u32; LANES] = std::array::from_fn(|lane| members[lane.min(members.len() - 1)]);
-                let normals =
-                    vertices.map(|vertex| mesh.normals[vertex as usize].as_dvec3().normalize_or_zero().as_vec3());
-                all.batches.push(Batch {
-                    position: [0, 1, 2].map(|axis| vertices.map(|vertex| mesh.positions[vertex as usize][axis])),
-                    normal: [0, 1, 2].map(|axis| normals.map(|normal| normal[axis])),
-                    vertices,
-                });
-                all.weights.extend(
-                    (0..bones.len()).map(|slot| vertices.map(|vertex| mesh.influences(vertex as usize)[slot].weight)),
-                );
-            }
-            all.groups.push(Group {
-                bones,
-                batches: first_batch..all.batches.len(),
-                weights: first_weight..all.weights.len(),
+        let mut influences = Vec::new();
+        for first in (0..count).step_by(LANES) {
+            let vertices = VERTEX_IN_LANE.map(|offset| (first + offset).min(count - 1));
+            let normals = vertices.map(|vertex| mesh.normals[vertex].as_dvec3().normalize_or_zero().as_vec3());
+            all.batches.push(Batch {
+                position: [0, 1, 2].map(|axis| vertices.map(|vertex| mesh.positions[vertex][axis])),
+                normal: [0, 1, 2].map(|axis| normals.map(|normal| normal[axis])),
             });
+            influences.clear();
+            for (lane, vertex) in vertices.into_iter().enumerate() {
+                influences.extend(mesh.influences(vertex).iter().map(|influence| (lane, *influence)));
+            }
+            influences.sort_by_key(|(_, influence)| influence.bone);
+            let before = all.bones.len();
+            for of_bone in influences.chunk_by(|a, b| a.1.bone == b.1.bone) {
+                let mut weights = [0.0; LANES];
+                for (lane, influence) in of_bone {
+                    weights[*lane] = influence.weight;
+                }
+                all.bones.push(of_bone[0].1.bone);
+                all.weights.push(weights);
+            }
+            all.bone_counts.push((all.bones.len() - before) as u32);
         }
         all
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-pub(crate) use batches::{Batches, LANES, Lanes};
+pub(crate) use batches::{Batch, Batches, LANES, Lanes};
 pub use bounds::Bounds;
 pub use clip::{Clip, Track};
 pub use material::Material;
