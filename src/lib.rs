@@ -17,11 +17,14 @@
 //!
 //! A [`Model`] is immutable and cheap to clone. A [`Player`] holds the state of one playing copy and gives its
 //! [`Pose`], which has the bones' matrices, skinned vertices, bounds and picking. [`Flipbook`] times 2D animation.
+//! An [`Asset`] is a model that can take an [`Edit`] and be saved.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `images` | Finding and decoding textures |
-//! | `export` | The `export` module: glTF and .x writers |
+//! | `zip` | Zip archives as folders |
+//! | `gltf`, `fbx` | Reading glTF, and FBX and OBJ |
+//! | `export` | The `export` module: .x, glTF, FBX and OBJ writers |
 //! | `render` | `Renderer`: pictures without a window |
 //! | `cli` (default) | All of those, and the `xplay` program |
 //!
@@ -70,6 +73,6 @@ pub use scene::{
 };
 pub use view::Camera;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "export"))]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

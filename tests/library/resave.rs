@@ -192,5 +192,10 @@ fn what_is_left_out_is_named_and_an_input_is_never_overwritten() {
     convert(&Loader::new(), data("format/unknown_objects.x"), &output, format).unwrap();
     let lost = asset("Frame A { } AnimationSet { Animation { { Nobody } Footstep { 3; } } }");
     assert_eq!(messages(&write(&lost, Encoding::Text)), ["objects of type \"Footstep\" are not carried over"]);
+    let undeclared = asset("Camera { 1, 2.5; } MeshFaceWraps { 2; 0;;1;;, 1;;0;;; }");
+    assert_eq!(messages(&write(&undeclared, Encoding::Text)), [""; 0]);
+    assert!(
+        messages(&write(&undeclared, Encoding::Binary))[0].starts_with("objects of type \"Camera\" have no template")
+    );
     assert!(convert(&Loader::new(), &output, &output, format).unwrap_err().to_string().contains("never written over"));
 }

@@ -64,6 +64,11 @@ impl<S: Sink> Writer<'_, S> {
         let is_punctuated = own.iter().any(|item| matches!(item, Item::Mark(_)));
         let template = kind.and_then(|kind| self.templates.named(kind)).filter(|_| S::IS_BINARY || !is_punctuated);
         let typed = template.and_then(|template| Typing::apply(self.templates, template, own));
+        let changes_form = if S::IS_BINARY { is_punctuated } else { !is_punctuated };
+        let numbers = own.iter().filter(|item| matches!(item, Item::Int(_) | Item::Float(_)));
+        if let (Some(kind), true) = (kind, changes_form && typed.is_none() && numbers.count() > 1) {
+            self.untyped.insert(kind.to_string());
+        }
         let is_punctuated = is_punctuated || typed.is_some();
         let own = typed.as_deref().unwrap_or(own);
         for (place, item) in own.iter().enumerate() {

@@ -46,6 +46,8 @@ struct Writer<'a, S> {
     guids: HashSet<Guid>,
     /// The objects whose foreign children have been written.
     owners: HashSet<Order>,
+    /// The types of the foreign objects that change between text and binary without a template to go by.
+    untyped: BTreeSet<String>,
     objects: usize,
 }
 
@@ -95,8 +97,8 @@ pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<
 impl<'a, S: Sink> Writer<'a, S> {
     fn new(sink: S, asset: &'a Asset, templates: &'a Templates, mut speller: Speller<'a>, sharing: Sharing) -> Self {
         let frame_names = speller.frame_names(asset);
-        let (guids, owners) = Default::default();
-        Self { sink, asset, templates, speller, frame_names, sharing, guids, owners, objects: 0 }
+        let (guids, owners, untyped) = Default::default();
+        Self { sink, asset, templates, speller, frame_names, sharing, guids, owners, untyped, objects: 0 }
     }
 
     fn file(mut self) -> Result<Vec<u8>> {
@@ -215,15 +217,18 @@ impl<'a, S: Sink> Writer<'a, S> {
         let orphans = foreign.inside.iter().filter(|(owner, _)| !self.owners.contains(owner)).flat_map(|held| held.1);
         let kinds = orphans.map(|object| &*object.kind).filter(|kind| !kind.is_empty());
         let kinds: BTreeSet<&str> = kinds.chain(foreign.dropped.iter().map(String::as_str)).collect();
-        if !kinds.is_empty() {
-            let message = format!("objects of type {} are not carried over", listed(&kinds, 50));
-            self.speller.losses.add_apart(WarningCode::NotExported, None, kinds.len(), message);
-        }
-        let malformed = &self.templates.malformed;
-        if !malformed.is_empty() {
-            let names = listed(malformed.iter().map(|name| &**name), 50);
-            let message = format!("the malformed templates {names} are not carried over");
-            self.speller.losses.add_apart(WarningCode::NotExported, None, malformed.len(), message);
+        let malformed: BTreeSet<&str> = self.templates.malformed.iter().map(|name| &**name).collect();
+        let untyped = self.untyped.iter().map(String::as_str).collect();
+        let guessed = "have no template that fits, so the types and separators of their values are guessed";
+        for (names, before, after) in [
+            (kinds, "objects of type", "are not carried over"),
+            (malformed, "the malformed templates", "are not carried over"),
+            (untyped, "objects of type", guessed),
+        ] {
+            if !names.is_empty() {
+                let message = format!("{before} {} {after}", listed(&names, 50));
+                self.speller.losses.add_apart(WarningCode::NotExported, None, names.len(), message);
+            }
         }
     }
 }

@@ -22,10 +22,13 @@ pub(super) struct Member {
     pub lengths: Vec<Text>,
 }
 
-static STANDARD: LazyLock<Vec<Template>> = LazyLock::new(|| {
-    let file = read(ReadBuffer::of(include_bytes!("standard.x")), ReadOptions::default());
+static STANDARD: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(include_bytes!("standard.x")));
+static UNDECLARED: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(include_bytes!("undeclared.x")));
+
+fn templates_in(file: &[u8]) -> Vec<Template> {
+    let file = read(ReadBuffer::of(file), ReadOptions::default());
     file.iter().flat_map(|(document, _)| &document.foreign.templates).filter_map(Template::parse).collect()
-});
+}
 
 /// The templates for one file.
 pub(super) struct Templates {
@@ -64,6 +67,9 @@ impl Templates {
                 }
                 None => templates.malformed.push(object.label.name.clone()),
             }
+        }
+        for template in UNDECLARED.iter() {
+            templates.by_name.entry(key(&template.label.name)).or_insert_with(|| template.clone());
         }
         templates
     }
@@ -149,7 +155,7 @@ fn children(items: &[Item]) -> Option<Vec<(Text, Option<Guid>)>> {
     Some(children)
 }
 
-/// In text, brackets are part of the words beside them.
+/// In text, brackets and no-break spaces are part of the words beside them.
 fn separate_brackets(items: &[Item]) -> Vec<Item> {
     let mut separate = Vec::new();
     for item in items {
@@ -157,7 +163,7 @@ fn separate_brackets(items: &[Item]) -> Vec<Item> {
             separate.push(item.clone());
             continue;
         };
-        for part in word.split_inclusive(['[', ']']) {
+        for part in word.split_whitespace().flat_map(|word| word.split_inclusive(['[', ']'])) {
             let name = part.trim_end_matches(['[', ']']);
             separate.extend((!name.is_empty()).then(|| Item::Word(name.into())));
             separate.extend(part[name.len()..].bytes().map(Item::Mark));
