@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::report::shown;
 use crate::asset::Asset;
 use crate::diagnostic::{Printable, counted};
@@ -43,14 +45,9 @@ pub(super) fn list<'a>(models: impl Iterator<Item = (&'a Path, &'a [MissingTextu
         return String::new();
     }
     let cache = loader.textures.cache.clone().unwrap_or_default();
-    let mut text = String::from("\nMissing textures\n");
-    for (texture, models) in wanted.values() {
-        let _ = writeln!(
-            text,
-            "  {}, wanted by {}",
-            Printable(texture.file_name()),
-            counted(models.len(), "model", "models")
-        );
+    let describe = |(texture, models): &(&MissingTexture, Vec<&Path>)| {
+        let count = counted(models.len(), "model", "models");
+        let mut text = format!("  {}, wanted by {count}\n", Printable(texture.file_name()));
         for model in models {
             let _ = writeln!(text, "    {}", shown(model));
         }
@@ -58,6 +55,8 @@ pub(super) fn list<'a>(models: impl Iterator<Item = (&'a Path, &'a [MissingTextu
         for image in search.near_matches(&texture.name) {
             let _ = writeln!(text, "    near match: {}", shown(&image));
         }
-    }
-    text + "\n"
+        text
+    };
+    let entries: String = wanted.par_iter().map(|(_, entry)| describe(entry)).collect();
+    format!("\nMissing textures\n{entries}\n")
 }

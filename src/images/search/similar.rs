@@ -1,6 +1,5 @@
 //! Images whose names are nearly that of a missing texture.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::Search;
@@ -14,35 +13,36 @@ const LEAST_LETTERS: usize = 4;
 /// The letters that are compared.
 const MOST_LETTERS: usize = 40;
 
-/// Two stems that are a slip of the hand apart become the same when each loses one letter at most.
+/// Two stems that are a slip of the hand apart become the same when each loses one letter at most. The lists are
+/// sorted, and hold hashes of stems with the numbers of their images.
 #[derive(Debug)]
 pub(super) struct SimilarNames {
-    by_letters: HashMap<String, Vec<usize>>,
-    by_letters_but_one: HashMap<String, usize>,
+    whole: Vec<(u64, usize)>,
+    shortened: Vec<(u64, usize)>,
 }
 
 impl SimilarNames {
     fn of(tree: &Tree, page: CodePage) -> Self {
-        let mut names = Self { by_letters: HashMap::new(), by_letters_but_one: HashMap::new() };
-        for (index, file) in tree.images.items.iter().enumerate() {
+        let mut whole = Vec::new();
+        let mut shortened = Vec::new();
+        for (image, file) in tree.images.items.iter().enumerate() {
             let letters = letters(&fold_file(&file.name, page));
-            for shorter in without_one(&letters) {
-                names.by_letters_but_one.entry(shorter).or_insert(index);
-            }
-            names.by_letters.entry(letters).or_default().push(index);
+            whole.push((hash(&letters), image));
+            shortened.extend(hashes_without_one(&letters).map(|hash| (hash, image)));
         }
-        names
+        whole.sort_unstable();
+        shortened.sort_unstable();
+        Self { whole, shortened }
     }
 
     fn like(&self, file: &str) -> Vec<usize> {
         let letters = letters(file);
-        if let Some(same) = self.by_letters.get(&letters) {
-            return same.iter().copied().take(MOST_OFFERED).collect();
-        }
-        let mut found: Vec<usize> = self.by_letters_but_one.get(&letters).into_iter().copied().collect();
-        for shorter in without_one(&letters) {
-            found.extend(self.by_letters.get(&shorter).and_then(|same| same.first()));
-            found.extend(self.by_letters_but_one.get(&shorter));
+        let mut found: Vec<usize> = images_with(&self.whole, hash(&letters)).collect();
+        if found.is_empty() {
+            found.extend(images_with(&self.shortened, hash(&letters)));
+            for hash in hashes_without_one(&letters) {
+                found.extend(images_with(&self.whole, hash).chain(images_with(&self.shortened, hash)));
+            }
         }
         found.sort_unstable();
         found.dedup();
@@ -51,15 +51,27 @@ impl SimilarNames {
     }
 }
 
+fn images_with(list: &[(u64, usize)], hash: u64) -> impl Iterator<Item = usize> {
+    let from_first = &list[list.partition_point(|entry| entry.0 < hash)..];
+    from_first.iter().take_while(move |entry| entry.0 == hash).take(MOST_OFFERED).map(|entry| entry.1)
+}
+
 /// The stem without its blanks and punctuation.
-fn letters(file: &str) -> String {
+fn letters(file: &str) -> Vec<char> {
     split(file).0.chars().filter(|letter| letter.is_alphanumeric()).take(MOST_LETTERS).collect()
 }
 
-fn without_one(letters: &str) -> impl Iterator<Item = String> {
-    let is_long_enough = letters.chars().count() >= LEAST_LETTERS;
-    let places = letters.char_indices().filter(move |_| is_long_enough);
-    places.map(|(at, letter)| [&letters[..at], &letters[at + letter.len_utf8()..]].concat())
+fn hashes_without_one(letters: &[char]) -> impl Iterator<Item = u64> {
+    let places = if letters.len() >= LEAST_LETTERS { letters.len() } else { 0 };
+    (0..places).map(|lost| hash(letters[..lost].iter().chain(&letters[lost + 1..])))
+}
+
+/// The standard hasher would take longer than checking the models.
+fn hash<'a>(letters: impl IntoIterator<Item = &'a char>) -> u64 {
+    const ODD_AND_IRREGULAR: u64 = 0x9e37_79b9_7f4a_7c15;
+    letters
+        .into_iter()
+        .fold(0, |hash: u64, &letter| (hash.rotate_left(5) ^ u64::from(letter)).wrapping_mul(ODD_AND_IRREGULAR))
 }
 
 impl Search<'_> {
