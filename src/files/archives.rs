@@ -39,6 +39,8 @@ impl<F: Files> WithArchives<F> {
     }
 
     fn split<'a>(&self, path: &'a Path) -> Option<Inside<'a>> {
+        // Without a trailing separator, with which no file is found.
+        let path = path.components().as_path();
         let archive = path.ancestors().find(|above| has_extension(above, &["zip"]) && self.files.is_file(above))?;
         Some(Inside { archive, member: from_root(path.strip_prefix(archive).ok()?) })
     }

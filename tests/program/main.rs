@@ -10,6 +10,7 @@ mod desktop;
 mod files;
 mod models;
 mod movies;
+mod outputs;
 mod reports;
 mod shell;
 mod sprites;
