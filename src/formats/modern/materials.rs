@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pictures::{Map, Picture, Wanted, pictures};
+use super::pictures::{Map, Picture, Pictures, Retouch, pictures};
 use crate::asset::{Blend, MaterialId};
 use crate::diagnostic::Result;
 use crate::images::Alpha;
@@ -11,6 +11,8 @@ use crate::unique::UniqueNames;
 
 /// The least alpha that rounds to 255.
 const SOLID: f32 = 254.5 / 255.0;
+/// How far the channels of a grey may differ, out of 255.
+const GREY_SPREAD: u8 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -65,7 +67,7 @@ pub(crate) struct Looks<'a> {
 }
 
 impl<'a> Looks<'a> {
-    /// For a format without alpha modes: the materials that faces have, with no alpha in an opaque one's picture.
+    /// For FBX and OBJ: the materials that faces have, with their opacity and tint put into their pictures.
     pub fn plain(model: &'a Model) -> Result<Self> {
         Self::new(model, Detail::Plain)
     }
@@ -92,36 +94,57 @@ impl<'a> Looks<'a> {
             uses.extend(unused.map(|id| Use::new(model, id, None)));
         }
 
-        let materials = || uses.iter().map(|used| &model.materials()[used.material.index()]);
-        let wanted = |material: &Material| {
-            let keeps_alpha = detail == Detail::Full || material.blend != Blend::Opaque;
-            [material.texture, material.normal_map].map(|id| id.map(|texture| Wanted { texture, keeps_alpha }))
+        let wanted = |used: &Use| {
+            let material = used.material_in(model);
+            let retouch = if detail == Detail::Plain { used.retouch(material) } else { Retouch::default() };
+            [material.texture.zip(Some(retouch)), material.normal_map.zip(Some(Retouch::default()))]
         };
-        let (pictures, maps) = pictures(model, materials().flat_map(wanted).flatten())?;
+        let Pictures { list: pictures, maps } = pictures(model, uses.iter().flat_map(wanted).flatten())?;
         let mut names = UniqueNames::default();
-        for material in materials() {
-            names.reserve(material.name());
+        for used in &uses {
+            names.reserve(used.material_in(model).name());
         }
-        let look = |(used, material): (&Use, &'a Material)| {
-            let [color_map, normal_map] = wanted(material).map(|wanted| maps.get(&wanted?).copied());
-            let [red, green, blue, alpha] = if used.vertex_colors { [1.0; 4] } else { material.diffuse };
+        let look = |used: &Use| {
+            let material = used.material_in(model);
+            let [color, normal] = wanted(used).map(|wanted| maps.get(&wanted?).copied());
+            let color_map = color.map(|(map, _)| map);
+            let mut diffuse = if used.vertex_colors { [1.0; 4] } else { material.diffuse };
+            if color.is_some_and(|(_, retouch)| retouch.tint.is_some()) {
+                diffuse[..3].fill(1.0);
+            }
+            if used.alpha_mode == AlphaMode::Opaque {
+                diffuse[3] = 1.0;
+            }
+            let name = match material.name() {
+                "" => names.invent(color_map.map_or("Material", |map| &pictures[map.picture].name)),
+                name => names.claim(name),
+            };
             Look {
-                name: match material.name() {
-                    "" => names.invent(color_map.map_or("Material", |map| &pictures[map.picture].name)),
-                    name => names.claim(name),
-                },
+                name,
                 material,
-                diffuse: [red, green, blue, if used.alpha_mode == AlphaMode::Opaque { 1.0 } else { alpha }],
+                diffuse,
                 alpha_mode: used.alpha_mode,
                 color_map,
-                normal_map,
+                normal_map: normal.map(|(map, _)| map),
             }
         };
-        Ok(Self { list: uses.iter().zip(materials()).map(look).collect(), of_subsets, pictures })
+        Ok(Self { list: uses.iter().map(look).collect(), of_subsets, pictures })
     }
 }
 
 impl Use {
+    fn material_in(self, model: &Model) -> &Material {
+        &model.materials()[self.material.index()]
+    }
+
+    /// Tools show a texture in place of the diffuse colour. That matters little for a grey, which only dims it.
+    fn retouch(self, material: &Material) -> Retouch {
+        let [red, green, blue, _] = material.diffuse.map(|channel| (channel * 255.0).round() as u8);
+        let is_grey = red.max(green).max(blue) - red.min(green).min(blue) <= GREY_SPREAD;
+        let tint = (!is_grey && !self.vertex_colors).then_some([red, green, blue]);
+        Retouch { drops_alpha: material.blend == Blend::Opaque, tint }
+    }
+
     fn of(model: &Model, mesh: &Mesh, subset: &Subset) -> Self {
         let corners = mesh.triangles[subset.triangles()].as_flattened();
         let alphas = corners.iter().map_while(|&vertex| Some(mesh.colors.get(vertex as usize)?[3]));

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 
 use crate::asset::{Texture, TextureId};
 use crate::diagnostic::Result;
-use crate::images::{Alpha, Image, ImageFile};
+use crate::images::{Alpha, ImageFile};
 use crate::scene::Model;
+
+/// The pixels of all tinted copies together. Further materials keep their colour beside the plain image.
+const TINTED_PIXELS: u64 = 1 << 25;
 
 /// A texture that was found.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,52 +31,72 @@ pub(crate) struct Picture<'a> {
     pub bytes: Cow<'a, [u8]>,
 }
 
-/// A texture as one material needs it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Wanted {
-    pub texture: TextureId,
-    pub keeps_alpha: bool,
+/// What is done to an image, for a format that cannot say it of the material.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Retouch {
+    pub drops_alpha: bool,
+    /// Multiplies each pixel.
+    pub tint: Option<[u8; 3]>,
 }
 
-/// The pictures, and a map for each of `wanted` that was found.
-pub(super) fn pictures(
-    model: &Model,
-    wanted: impl Iterator<Item = Wanted>,
-) -> Result<(Vec<Picture<'_>>, HashMap<Wanted, Map>)> {
+pub(super) struct Pictures<'a> {
+    pub list: Vec<Picture<'a>>,
+    /// For each wanted texture that was found, with what was done to it.
+    pub maps: HashMap<(TextureId, Retouch), (Map, Retouch)>,
+}
+
+pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, Retouch)>) -> Result<Pictures<'_>> {
     let mut sources = Vec::new();
     let mut numbers = HashMap::new();
     let mut maps = HashMap::new();
-    for wanted in wanted {
-        let texture = &model.textures()[wanted.texture.index()];
+    let mut tinted_pixels = 0;
+    for (id, asked) in wanted {
+        let texture = &model.textures()[id.index()];
         let Some(file) = &texture.file else { continue };
-        let alpha = if wanted.keeps_alpha { file.alpha() } else { Alpha::Opaque };
-        let picture = *numbers.entry((Arc::as_ptr(file), alpha == file.alpha())).or_insert_with(|| {
-            sources.push((texture, file, alpha));
+        let mut retouch = Retouch { drops_alpha: asked.drops_alpha && file.alpha() != Alpha::Opaque, ..asked };
+        if retouch.tint.is_some() && !numbers.contains_key(&(Arc::as_ptr(file), retouch)) {
+            tinted_pixels += file.size().map(u64::from).iter().product::<u64>();
+            retouch.tint = retouch.tint.filter(|_| tinted_pixels <= TINTED_PIXELS);
+        }
+        let picture = *numbers.entry((Arc::as_ptr(file), retouch)).or_insert_with(|| {
+            sources.push((texture, file, retouch));
             sources.len() - 1
         });
-        maps.insert(wanted, Map { picture, nearest: texture.nearest });
+        maps.insert((id, asked), (Map { picture, nearest: texture.nearest }, retouch));
     }
-    let encoded = sources.into_par_iter().map(|(texture, file, alpha)| encode(texture, file, alpha));
-    let (pictures, new_numbers) = without_repeats(encoded.collect::<Result<_>>()?);
-    for map in maps.values_mut() {
+    let encoded = sources.into_par_iter().map(|(texture, file, retouch)| encode(texture, file, retouch));
+    let (list, new_numbers) = without_repeats(encoded.collect::<Result<_>>()?);
+    for (map, _) in maps.values_mut() {
         map.picture = new_numbers[map.picture];
     }
-    Ok((pictures, maps))
+    Ok(Pictures { list, maps })
 }
 
-fn encode<'a>(texture: &Texture, file: &'a ImageFile, alpha: Alpha) -> Result<Picture<'a>> {
+fn encode<'a>(texture: &Texture, file: &'a ImageFile, retouch: Retouch) -> Result<Picture<'a>> {
     let name = stem(texture);
-    if alpha == file.alpha() {
+    if retouch == Retouch::default() {
         let image = file.portable()?;
-        return Ok(Picture { name, extension: image.extension, alpha, bytes: image.bytes });
+        return Ok(Picture { name, extension: image.extension, alpha: file.alpha(), bytes: image.bytes });
     }
-    let image = file.pixels()?;
-    let solid = image.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue, u8::MAX]).collect();
+    let mut image = file.pixels()?.clone();
+    for pixel in &mut image.pixels {
+        for (channel, factor) in pixel.iter_mut().zip(retouch.tint.unwrap_or([u8::MAX; 3])) {
+            *channel = ((u16::from(*channel) * u16::from(factor) + 127) / 255) as u8;
+        }
+        if retouch.drops_alpha {
+            pixel[3] = u8::MAX;
+        }
+    }
+    if retouch.drops_alpha {
+        image.alpha = Alpha::Opaque;
+    }
+    let copy = ImageFile::from_image(image);
+    let suffix = retouch.tint.map_or(String::new(), |[red, green, blue]| format!("_{red:02x}{green:02x}{blue:02x}"));
     Ok(Picture {
-        name,
+        name: name + &suffix,
         extension: "png",
-        alpha,
-        bytes: Image::new(image.width(), image.height(), solid).to_png()?.into(),
+        alpha: copy.alpha(),
+        bytes: copy.portable()?.bytes.into_owned().into(),
     })
 }
 

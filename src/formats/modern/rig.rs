@@ -105,10 +105,10 @@ impl Rig {
         if skeleton.needs_armature {
             self.armature = Some(self.add("Armature", None, Role::Armature, &Affine3A::IDENTITY));
         }
-        let mut mesh_names = vec![""; worlds.len()];
+        let mut first_meshes = vec![None; worlds.len()];
         for instance in model.instances().iter().rev() {
             if let Some(frame) = instance.frame {
-                mesh_names[frame.index()] = model.meshes()[instance.mesh.index()].name();
+                first_meshes[frame.index()] = Some(instance);
             }
         }
         for (index, frame) in model.frames().iter().enumerate() {
@@ -120,9 +120,9 @@ impl Rig {
             let parent_axes = above.map_or(Axes::WORLD, |above| above.conversion.own);
             let conversion = Conversion { parent: parent_axes, own: Axes::of(&worlds[index]) };
             let parent = above.map(|above| above.inner).or(self.armature.filter(|_| role == Role::Bone));
-            let name = match (frame.name(), mesh_names[index]) {
-                ("", "") => self.names.invent("Frame"),
-                ("", mesh) => self.names.invent(mesh),
+            let name = match (frame.name(), first_meshes[index]) {
+                ("", None) => self.names.invent("Frame"),
+                ("", Some(instance)) => self.names.invent(&mesh_name(model, instance)),
                 (own, _) => self.names.claim(own),
             };
             let parts = conversion.transform(frame.rest);

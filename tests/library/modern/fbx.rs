@@ -115,28 +115,32 @@ fn the_back_of_a_doubled_face_has_its_own_vertices() {
 fn a_material_has_its_colours_and_its_image_inside() {
     let (folder, path) = fixture(&format!(
         "Mesh {{ {MESH} MeshMaterialList {{ 1; 1; 0; \
-         Material Glass {{ 0.5;1;0;0.25;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"my wall.png\"; }} }} }} }}"
+         Material Glass {{ 0.5;0.5;0.5;0.25;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"my wall.png\"; }} }} }} }}"
     ));
     let png = std::fs::read(data("cases/wall.png")).unwrap();
     std::fs::write(folder.path().join("my wall.png"), &png).unwrap();
     let scene = exported(&path);
     let maps = &scene.materials[0].fbx;
     let ufbx::Vec4 { x, y, z, .. } = maps.diffuse_color.value_vec4;
-    assert_near(&[x, y, z, maps.transparency_factor.value_vec4.x].map(|value| value as f32), &[0.214, 1.0, 0.0, 0.75]);
+    assert_near(
+        &[x, y, z, maps.transparency_factor.value_vec4.x].map(|value| value as f32),
+        &[0.214, 0.214, 0.214, 0.75],
+    );
     let texture = maps.diffuse_color.texture.as_ref().unwrap();
     assert_eq!((&*texture.relative_filename, &*texture.content), ("my_wall.png", &png[..]));
 }
 
 #[test]
-fn an_opaque_material_loses_its_alpha_and_its_two_sides_are_named() {
+fn tint_and_opacity_go_into_the_image_and_two_sides_are_named() {
     let (folder, path) = fixture(&format!(
         "Mesh {{ {MESH} MeshMaterialList {{ 1; 1; 0; \
-         Material Hull {{ 1;1;1;0.5;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"a.tga\"; }} {FLIGHT_SIMULATOR} }} }} }}"
+         Material Hull {{ 1;0.5;0;0.5;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"a.tga\"; }} {FLIGHT_SIMULATOR} }} }} }}"
     ));
-    std::fs::write(folder.path().join("a.tga"), tga(&[[1, 2, 3, 99]])).unwrap();
+    std::fs::write(folder.path().join("a.tga"), tga(&[[10, 20, 30, 99]])).unwrap();
     let scene = exported(&path);
     assert_eq!(scene.materials[0].fbx.transparency_factor.value_vec4.x, 0.0);
-    assert_eq!(image::load_from_memory(&scene.textures[0].content).unwrap().into_rgba8().into_raw(), [1, 2, 3, 255]);
+    assert_eq!(image::load_from_memory(&scene.textures[0].content).unwrap().into_rgba8().into_raw(), [10, 10, 0, 255]);
+    assert_eq!(scene.materials[0].fbx.diffuse_color.value_vec4.z, 1.0);
     let warnings = convert(&Loader::new(), &path, folder.path().join("a.fbx"), Format::Fbx).unwrap();
     assert!(warnings.iter().any(|warning| warning.message().contains("\"Hull\" are two-sided")), "{warnings:?}");
 }
