@@ -84,6 +84,11 @@ pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 /// Too narrow for the inspector, so the scene has the whole width.
 const VIEWER: [u32; 2] = [600, 480];
 
+/// Whether a pixel is a lit surface of `color`, whose channels are 0 or 255. Nothing in the panel is.
+pub fn is(color: [u8; 4]) -> impl Fn([u8; 4]) -> bool {
+    move |pixel| pixel.iter().zip(color).all(|(&level, pure)| if pure == 0 { level < 35 } else { level > 150 })
+}
+
 /// A square that glows in `color`. Its first clip slides it to the right, and its second holds it higher up.
 pub fn square(color: [u8; 4]) -> String {
     let [red, green, blue, _] = color.map(|channel| channel / 255);
@@ -100,13 +105,19 @@ fn viewer(flags: &str) -> (Desktop, Folder) {
     let folder = Folder::with(&[]);
     folder.write("a.x", square(RED));
     folder.write("b.x", square(GREEN));
-    (Desktop::open(&folder, &format!("a.x --size {}x{} --yaw 0 --pitch 0 {flags}", VIEWER[0], VIEWER[1])), folder)
+    (
+        Desktop::open(
+            &folder,
+            &format!("a.x --size {}x{} --samples 1 --yaw 0 --pitch 0 {flags}", VIEWER[0], VIEWER[1]),
+        ),
+        folder,
+    )
 }
 
 /// Waits until the square has `color`, and its box passes `test`.
 #[track_caller]
 fn find(desktop: &Desktop, what: &str, color: [u8; 4], test: impl Fn([u32; 4]) -> bool) -> [u32; 4] {
-    wait_for(what, || box_of(&desktop.picture(VIEWER), |pixel| pixel == color).filter(|&corners| test(corners)))
+    wait_for(what, || box_of(&desktop.picture(VIEWER), is(color)).filter(|&corners| test(corners)))
 }
 
 /// The box of the red square, once nothing is drawn any more.
@@ -135,12 +146,15 @@ fn the_mouse_orbits_zooms_and_picks() {
 
     let middle = [left.midpoint(right), top.midpoint(bottom)];
     desktop.click(middle);
-    let tinted = |pixel: Rgba<u8>| pixel[0] == 255 && (20..80).contains(&pixel[1]);
-    wait_for("the tint of a selection", || {
-        tinted(desktop.picture(VIEWER)[(middle[0] - 20, middle[1] + 20)]).then_some(())
-    });
-    desktop.click([20, 100]);
-    find(&desktop, "no selection", RED, |_| true);
+    // The timeline's keys are of nearly this colour.
+    let outline = || {
+        box_of(&desktop.picture([VIEWER[0], 380]), |[red, green, blue, _]| {
+            red > 240 && (130..185).contains(&green) && blue < 60
+        })
+    };
+    wait_for("the outline of a selection", outline);
+    desktop.click([80, 60]);
+    wait_for("no selection", || outline().is_none().then_some(()));
 }
 
 #[test]
@@ -159,7 +173,7 @@ fn the_timeline_scrubs_pauses_and_changes_the_clip() {
     folder.write("a-screenshot.png", "an older one");
     desktop.send("key F12");
     wait_for("a screenshot", || folder.path("a-screenshot-2.png").exists().then_some(()));
-    assert!(box_of(&folder.image("a-screenshot-2.png"), |pixel| pixel == RED).is_some());
+    assert!(box_of(&folder.image("a-screenshot-2.png"), is(RED)).is_some());
     assert_eq!(folder.read("a-screenshot.png"), b"an older one");
 }
 

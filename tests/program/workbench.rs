@@ -4,7 +4,7 @@ use image::{AnimationDecoder, Rgba, RgbaImage};
 
 use crate::common::*;
 use crate::desktop::{Desktop, wait_for};
-use crate::window::{BLUE, GREEN, RED, square};
+use crate::window::{BLUE, GREEN, RED, is, square};
 
 const SIZE: [u32; 2] = [900, 600];
 
@@ -18,7 +18,7 @@ fn wait_for_color(desktop: &Desktop, control: &str, color: [u8; 4]) {
     let [left, top, right, bottom] = desktop.place(control);
     wait_for(&format!("{color:?} in {control}"), || {
         let part = image::imageops::crop_imm(&desktop.picture(SIZE), left, top, right - left, bottom - top).to_image();
-        box_of(&part, |pixel| pixel == color)
+        box_of(&part, is(color))
     });
 }
 
@@ -60,7 +60,7 @@ fn a_folder_is_browsed_searched_and_exported() {
 #[test]
 fn a_texture_is_mended_a_clip_is_cut_a_mend_is_undone_and_the_export_is_the_command_s() {
     let folder = Folder::with(&[]);
-    let textured = square([255; 4]).replace("1;1;1;; }", "1;1;1;; TextureFilename { \"lost.bmp\"; } }");
+    let textured = square(BLUE).replace("0;0;1;; }", "0;0;0;; TextureFilename { \"lost.bmp\"; } }");
     let uvs = "MeshTextureCoords { 4; 0;0;, 1;0;, 1;1;, 0;1;; } MeshMaterialList";
     folder.write("in/a/b/a.x", textured.replace("MeshMaterialList", uvs).replace("0;0;0;1;;", "1;1;1;1;;"));
     RgbaImage::from_pixel(2, 2, Rgba(GREEN)).save(folder.path("found.png")).unwrap();
@@ -95,7 +95,7 @@ fn a_texture_is_mended_a_clip_is_cut_a_mend_is_undone_and_the_export_is_the_comm
     let info = folder.json("info out.glb --json");
     assert_eq!(info["clips"][2]["name"], "Middle");
     assert!((info["clips"][2]["seconds"].as_f64().unwrap() - 1.0).abs() < 0.05, "{info}");
-    assert!(box_of(&folder.draw("render out.glb --yaw 0"), |pixel| pixel == GREEN).is_some());
+    assert!(box_of(&folder.draw("render out.glb --yaw 0"), is(GREEN)).is_some());
 
     desktop.send("key ctrl+k");
     let command = wait_for("the command", || {
@@ -131,7 +131,7 @@ fn a_picture_a_gif_and_a_sheet_are_saved_without_the_selection() {
     save("still.png", &["Half", "Transparent background"]);
     let still = folder.image("still.png");
     assert_eq!(still.width(), folder.image("a-screenshot.png").width() / 2);
-    assert_eq!(box_of(&still, |pixel| pixel[3] > 0), Some(box_of(&still, |pixel| pixel == RED).unwrap()));
+    assert_eq!(box_of(&still, |pixel| pixel[3] > 0), Some(box_of(&still, is(RED)).unwrap()));
 
     save("movie.gif", &["GIF", "Half"]);
     let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(folder.read("movie.gif"))).unwrap();

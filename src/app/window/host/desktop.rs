@@ -103,7 +103,7 @@ impl Host {
 
     /// What was opened in earlier runs, latest first.
     pub fn recent() -> Vec<PathBuf> {
-        let bytes = recent_file().and_then(|path| std::fs::read(path).ok());
+        let bytes = recent_file().and_then(|path| files::disk().read(&path).ok());
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
@@ -117,7 +117,7 @@ impl Host {
             }
         }
         if let (Some(path), Ok(bytes)) = (recent_file(), serde_json::to_vec_pretty(&names))
-            && std::fs::create_dir_all(files::folder_of(&path)).is_ok()
+            && files::create_folder(files::folder_of(&path)).is_ok()
         {
             let _ = files::write(&path, &bytes);
         }

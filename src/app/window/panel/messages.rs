@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Label, Pos2, Rect, RichText, Ui, vec2};
 
 use super::widgets::{self, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Mend, Notice, Purpose, Request, Tab};
+use crate::app::viewer::{Action, Mend, Notice, Purpose, Request, Tab, file_name};
 use crate::diagnostic::{Error, ErrorKind, Place, counted};
 
 const NOTICE_SECONDS: f64 = 5.0;
@@ -95,6 +95,7 @@ impl Panel<'_> {
 
     fn advice(&mut self, ui: &Ui, room: Rect) {
         let model = self.viewer.playback.model();
+        let namesake = model.scene.origin.namesake_image.as_ref().filter(|_| self.viewer.can_mend());
         let missing = self.missing_textures().len();
         let (icon, color, text, button) = match (model.instances(), model.frames(), model.clips()) {
             ([], [], []) => (icons::INFO, theme::ACCENT, "This file holds no mesh and no frames.".into(), None),
@@ -107,13 +108,17 @@ impl Panel<'_> {
             }
             _ if missing > 0 && self.viewer.can_mend() => {
                 let text = format!("{} missing", counted(missing, "texture is", "textures are"));
-                (icons::IMAGE_OFF, theme::AMBER, text, Some("Find"))
+                (icons::IMAGE_OFF, theme::AMBER, text, Some(("Find", Action::Inspect(Tab::Mend))))
+            }
+            _ if let Some(image) = namesake => {
+                let text = format!("{} may be this model's texture", file_name(image));
+                (icons::IMAGE, theme::ACCENT, text, Some(("Use it", Mend::GuessTextures.into())))
             }
             _ => return,
         };
         float(ui, "advice", Align2::CENTER_TOP, room, |ui| {
-            if sentence(ui, icon, color, &text, button) {
-                self.perform(Action::Inspect(Tab::Mend));
+            if sentence(ui, icon, color, &text, button.as_ref().map(|button| button.0)) {
+                self.actions.extend(button.map(|button| button.1));
             }
         });
     }
