@@ -26,7 +26,7 @@ struct Process(Child);
 
 impl Process {
     fn start(command: &mut Command) -> Self {
-        let advice = "run scripts/test, or: sudo apt install xvfb openbox xdotool";
+        let advice = "run scripts/test, or: sudo apt install xvfb openbox xdotool dbus";
         Self(
             command
                 .spawn()
@@ -92,7 +92,7 @@ impl Desktop {
         let mut command = folder.command(args);
         command.envs(environment).env("WINIT_X11_SCALE_FACTOR", "1").env("XDG_DATA_HOME", folder.path(".data"));
         command.env("PATH", format!("{}:/usr/bin:/bin", scratch.path("bin").display()));
-        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", scratch.path("no-bus").display()));
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", scratch.path("bus").display()));
         command.env("RUST_LOG", "controls=trace").stderr(File::create(scratch.path("log")).unwrap());
         let mut desktop = Self {
             app: Process::start(&mut command),
@@ -166,6 +166,25 @@ impl Desktop {
     pub fn press(&self, name: &str) {
         let [left, top, right, bottom] = self.place(name);
         self.click([left.midpoint(right), top.midpoint(bottom)]);
+    }
+
+    /// Whether the file dialog that `keys` open is asked of the desktop as one that belongs to the window.
+    pub fn dialog_has_parent(&self, keys: &str) -> bool {
+        let address = format!("unix:path={}", self.scratch.path("bus").display());
+        let rules = r#"<policy context="default"><allow send_destination="*"/><allow eavesdrop="true"/></policy>"#;
+        self.scratch.write("bus.conf", format!("<busconfig><listen>{address}</listen>{rules}</busconfig>"));
+        let start = |command: &mut Command| Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let mut bus = start(
+            Command::new("dbus-daemon").arg("--print-address").arg("--config-file").arg(self.scratch.path("bus.conf")),
+        );
+        bus.lines().next().expect("dbus-daemon did not start");
+        let log = File::create(self.scratch.path("calls")).unwrap();
+        let _monitor = Process::start(Command::new("dbus-monitor").args(["--address", &address]).stdout(log));
+        let calls = || String::from_utf8_lossy(&self.scratch.read("calls")).into_owned();
+        wait_for("the monitor", || calls().contains("NameLost").then_some(()));
+        self.send(&format!("key {keys}"));
+        let parent = wait_for("the call", || Some(calls().split_once("member=OpenFile")?.1.lines().nth(1)?.to_owned()));
+        parent.contains(&format!("\"x11:{:x}\"", self.window.parse::<u32>().unwrap()))
     }
 
     /// What the next file dialog chooses.

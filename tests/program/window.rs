@@ -146,7 +146,6 @@ fn the_mouse_orbits_zooms_and_picks() {
 
     let middle = [left.midpoint(right), top.midpoint(bottom)];
     desktop.click(middle);
-    // The timeline's keys are of nearly this colour.
     let outline = || {
         box_of(&desktop.picture([VIEWER[0], 380]), |[red, green, blue, _]| {
             red > 240 && (130..185).contains(&green) && blue < 60
@@ -161,7 +160,7 @@ fn the_mouse_orbits_zooms_and_picks() {
 fn the_timeline_scrubs_pauses_and_changes_the_clip() {
     let (desktop, folder) = viewer("");
     find(&desktop, "movement", RED, |corners| corners[0] > 200);
-    let [early, late] = [60, 300].map(|x| {
+    let [early, late] = [60, 480].map(|x| {
         desktop.click([x, VIEWER[1] - 14]);
         at_rest(&desktop)
     });
@@ -190,7 +189,7 @@ fn a_save_reloads_a_broken_one_keeps_the_model_and_arrows_change_the_file() {
     folder.write("a.x", &square(GREEN)[..60]);
     desktop.wait_for_title("a.x (error) - xplay");
     desktop.wait_until_idle();
-    find(&desktop, "the last good model", BLUE, |corners| corners == turned);
+    find(&desktop, "the last good model, below its error", BLUE, |corners| corners[3] == turned[3]);
     folder.write("new.tmp", square(RED));
     std::fs::rename(folder.path("new.tmp"), folder.path("a.x")).unwrap();
     find(&desktop, "the mended file", RED, |corners| corners == turned);

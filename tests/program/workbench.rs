@@ -5,6 +5,7 @@ use image::{AnimationDecoder, Rgba, RgbaImage};
 use crate::common::*;
 use crate::desktop::{Desktop, wait_for};
 use crate::window::{BLUE, GREEN, RED, is, square};
+use crate::zip::{Member, zip};
 
 const SIZE: [u32; 2] = [900, 600];
 
@@ -221,4 +222,27 @@ fn the_demo_shows_how_to_open_a_model_grows_and_remembers_it() {
         desktop.press(control);
     }
     desktop.wait_for_title("a.x: Slide - xplay");
+}
+
+#[test]
+fn the_open_dialog_belongs_to_the_window() {
+    let desktop = Desktop::open(&Folder::with(&[]), "--speed 0");
+    desktop.wait_until_idle();
+    assert!(desktop.dialog_has_parent("ctrl+o"));
+}
+
+#[test]
+fn a_zip_is_browsed_and_exported_for_an_engine() {
+    let folder = Folder::with(&[]);
+    folder.write("pack.zip", zip(&[Member::new("a.x", square(RED)), Member::new("b.x", square(GREEN))]));
+    let desktop = open(&folder, "pack.zip");
+    wait_for_color(&desktop, "b.x", GREEN);
+    desktop.answer(&[folder.path("")]);
+    for control in ["File", "Export the folder…", ".x", "Luanti", "Binary", "Export 2 models…"] {
+        desktop.press(control);
+    }
+    desktop.wait_for_words("Saved 2 of 2 models");
+    assert!(desktop.shows("on the joined timeline: Lift="));
+    let info = folder.json("info pack-x/b.x --json");
+    assert_eq!((info["clips"].as_array().unwrap().len(), &folder.read("pack-x/b.x")[8..11]), (1, &b"bin"[..]));
 }

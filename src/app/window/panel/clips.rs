@@ -29,6 +29,7 @@ impl Panel<'_> {
         Frame::new().fill(theme::SUNKEN).corner_radius(6).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = ScrollArea::vertical().id_salt("clips").auto_shrink(false).max_height(4.0 * height);
+            let area = area.min_scrolled_height(4.0 * height);
             area.show_rows(ui, height, choices.len(), |ui, range| {
                 if let Some(row) = choices.iter().position(|&clip| clip == current).filter(|_| is_new) {
                     widgets::scroll_to_row(ui, row, &range, height);

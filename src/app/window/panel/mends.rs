@@ -44,6 +44,13 @@ impl Panel<'_> {
                 ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.spacing_mut().button_padding.x = 4.0;
+                heading(ui, "Textures");
+                self.locate_entries(ui);
+                self.texture_entries(ui);
+                heading(ui, "Shape");
+                self.shape_entries(ui);
+                heading(ui, "Clips");
+                self.clip_entries(ui);
                 if let Some(history) = self.viewer.session.history().filter(|history| !history.done.is_empty()) {
                     heading(ui, if history.is_unsaved() { "Done, and not yet exported" } else { "Done" });
                     for (index, mend) in history.done.iter().enumerate() {
@@ -52,13 +59,6 @@ impl Panel<'_> {
                     }
                     self.history_entries(ui);
                 }
-                heading(ui, "Textures");
-                self.locate_entries(ui);
-                self.texture_entries(ui);
-                heading(ui, "Shape");
-                self.shape_entries(ui);
-                heading(ui, "Clips");
-                self.clip_entries(ui);
                 ui.add_space(6.0);
                 widgets::note(ui, "Mends never change the file. Export to keep them.");
             });

@@ -48,8 +48,6 @@ impl Panel<'_> {
         if let Some(error) = self.viewer.session.error.clone() {
             let place = if self.viewer.is_broken() { Align2::CENTER_CENTER } else { Align2::CENTER_TOP };
             float(ui, "error", place, between_tools, |ui| self.error(ui, &error));
-        } else if self.viewer.panes.shown {
-            self.advice(ui, between_tools);
         }
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             ui.painter().rect(
@@ -60,8 +58,13 @@ impl Panel<'_> {
                 egui::StrokeKind::Inside,
             );
         }
-        if !self.progress(ui, room) && !self.notice(ui, room) && self.viewer.session.is_demo() {
+        if self.progress(ui, room) || self.notice(ui, room) {
+            return;
+        }
+        if self.viewer.session.is_demo() {
             self.hint(ui, room);
+        } else if self.viewer.panes.shown && self.viewer.session.error.is_none() && room.width() > 260.0 {
+            self.advice(ui, room);
         }
     }
 
@@ -116,7 +119,7 @@ impl Panel<'_> {
             }
             _ => return,
         };
-        float(ui, "advice", Align2::CENTER_TOP, room, |ui| {
+        float(ui, "advice", Align2::RIGHT_BOTTOM, room, |ui| {
             if sentence(ui, icon, color, &text, button.as_ref().map(|button| button.0)) {
                 self.actions.extend(button.map(|button| button.1));
             }

@@ -184,6 +184,19 @@ fn the_inspector_has_props_and_transforms() {
 }
 
 #[test]
+fn a_long_list_of_clips_starts_at_the_rest_pose_and_follows_the_clip() {
+    let mut rig = Rig::knight([1000.0, 700.0]);
+    for name in ["A", "B", "C"] {
+        rig.apply(Mend::Cut { clip: "Idle".into(), name: name.into(), first: 0, last: 9 }.into());
+    }
+    assert!(rig.place("C").bottom() < 700.0);
+    rig.apply(Action::Time(crate::app::viewer::Step::Clip(crate::ClipId::new(0))));
+    let mut rig = Rig::new(rig.viewer, [1000.0, 700.0]);
+    rig.click("Rest pose");
+    assert_eq!(rig.viewer.playback.player.clip(), None);
+}
+
+#[test]
 fn two_fingers_zoom_without_turning_and_the_controls_grow() {
     let mut rig = Rig::knight([768.0, 1024.0]);
     let before = rig.viewer.camera().unwrap();
