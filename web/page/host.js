@@ -7,7 +7,13 @@ export { announce, setBusy, started, stopped } from "./status.js";
 
 export const canvas = () => document.querySelector("canvas");
 
-export const allowsWebGpu = () => !new URLSearchParams(location.search).has("webgl");
+const settings = new URLSearchParams(location.search);
+
+export const allowsWebGpu = () => !settings.has("webgl");
+
+export const logFilter = () => settings.get("log") ?? "off";
+
+export const log = (line) => console.log(line);
 
 export const japaneseFont = () => fetchBytes("japanese.ttf");
 

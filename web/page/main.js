@@ -45,5 +45,8 @@ addEventListener("paste", passOnPaste);
 const showTitle = () => (document.title = canvas().getAttribute("alt"));
 new MutationObserver(showTitle).observe(canvas(), { attributeFilter: ["alt"] });
 
+// The title starts with a star while there are mends that were not exported.
+addEventListener("beforeunload", (event) => document.title.startsWith("*") && event.preventDefault());
+
 setBusy("Starting xplay");
 start({ module_or_path: "xplay_bg.wasm" }).catch((error) => stopped(`the program cannot be loaded (${error.message}).`));

@@ -81,7 +81,7 @@ export class Browser {
     test.after(() => context.close());
     const tab = new Tab(await context.newPage(), this.backend);
     tab.address = `http://127.0.0.1:${this.server.address().port}/xplay/`;
-    await tab.page.goto(tab.address);
+    await tab.page.goto(`${tab.address}?log=controls=trace`);
     await tab.page.locator("#open-files:enabled, #problem:visible").first().waitFor();
     assert.equal(await tab.problem(), "");
     assert.equal(await tab.page.textContent("#backend"), this.backend);
@@ -92,13 +92,48 @@ export class Browser {
 class Tab {
   requests = [];
   errors = [];
+  /** The name and the left, top, right and bottom of everything in the panel, from the program's log. */
+  controls = [];
 
   constructor(page, backend) {
     this.page = page;
     this.backend = backend;
-    page.on("request", (request) => this.requests.push(`${request.method()} ${request.url()}`));
+    page.on("request", (request) => this.requests.push(`${request.method()} ${request.url().split("?")[0]}`));
     page.on("pageerror", (error) => this.errors.push(error.message));
-    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("console", (message) => {
+      const [, controls] = message.text().split("[TRACE controls] ");
+      if (controls) this.controls = JSON.parse(controls);
+      if (message.type() === "error") this.errors.push(message.text());
+    });
+  }
+
+  async waitForWords(words) {
+    await waitFor(words, async () => {
+      assert.equal(await this.problem(), "");
+      return this.controls.some(([name]) => name.includes(words));
+    });
+  }
+
+  /** The middle of a control on the page, once it has come to rest. */
+  async place(name) {
+    const find = () => this.controls.find((control) => control[0] === name)?.[1];
+    const [left, top, right, bottom] = await waitFor(name, async () => {
+      const first = find();
+      await sleep(300);
+      return String(first) === String(find()) && first;
+    });
+    const canvas = await this.page.locator("canvas").boundingBox();
+    return [canvas.x + (left + right) / 2, canvas.y + (top + bottom) / 2];
+  }
+
+  async press(name) {
+    await this.page.mouse.click(...(await this.place(name)), { delay: 50 });
+  }
+
+  async export(extension) {
+    await this.page.keyboard.press("Control+e");
+    await this.press(extension);
+    return this.download(() => this.press("Export as…"));
   }
 
   async problem() {

@@ -82,7 +82,9 @@ impl Host {
         Vec::new()
     }
 
-    pub fn remember(_: &[PathBuf]) {}
+    pub fn remember(_: &[PathBuf]) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     pub fn add_fonts(context: &egui::Context) {
         fonts::add_on_demand(context);

@@ -19,7 +19,7 @@ pub(crate) use outbox::Outbox;
 use super::app::App;
 use super::screen::Connection;
 use crate::app::playback::{PlaybackOptions, Subject};
-use crate::app::viewer::Viewer;
+use crate::app::viewer::{Listing, Viewer};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::load::Loader;
 use crate::render::Gpu;
@@ -33,6 +33,11 @@ thread_local! {
 /// The whole program of the page. It is not part of the library's interface.
 pub fn run() {
     std::panic::set_hook(Box::new(|panic| page::stopped(&format!("a fault in xplay ({panic}); please report it"))));
+    let to_console = |_: &mut _, record: &log::Record<'_>| {
+        page::log(&format!("[{} {}] {}", record.level(), record.target(), record.args()));
+        Ok(())
+    };
+    env_logger::Builder::new().parse_filters(&page::log_filter()).format(to_console).init();
     wasm_bindgen_futures::spawn_local(async {
         if let Err(error) = start().await {
             page::stopped(&error.to_string());
@@ -48,7 +53,7 @@ async fn start() -> Result<()> {
     let mut options = PlaybackOptions::new(Subject::Demo(None));
     options.loader = Loader::new().files(&shelf::files());
     let demo = options.open();
-    let viewer = Viewer::new(options, Vec::new(), demo);
+    let viewer = Viewer::new(options, Listing::default(), demo);
     let picture = viewer.default_picture();
     let event_loop = EventLoop::with_user_event().build().map_err(no_canvas)?;
     let app = App::new(viewer, picture, false, event_loop.create_proxy());

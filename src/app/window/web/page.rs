@@ -11,6 +11,12 @@ extern "C" {
     #[wasm_bindgen(js_name = allowsWebGpu)]
     pub fn allows_webgpu() -> bool;
 
+    /// What `RUST_LOG` is on a desktop.
+    #[wasm_bindgen(js_name = logFilter)]
+    pub fn log_filter() -> String;
+
+    pub fn log(line: &str);
+
     pub fn started(backend: &str);
 
     /// The program cannot go on.
