@@ -10,7 +10,9 @@ use zip::write::SimpleFileOptions;
 
 use super::page;
 use crate::app::window::host::Save;
+use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
+use crate::export::{Exporter, Written};
 
 pub(crate) struct Outbox {
     /// Of the main file. It is empty when a whole folder is the export.
@@ -40,6 +42,13 @@ impl Outbox {
     pub fn put(&mut self, files: &[(PathBuf, Vec<u8>)], _inputs: &[PathBuf]) -> Result<()> {
         self.files.extend(files.iter().cloned());
         Ok(())
+    }
+
+    /// Writes a model as the main file, with its textures where the format has them.
+    pub fn put_asset(&mut self, exporter: &Exporter, asset: &Asset, name: &Path) -> Result<Written> {
+        let written = exporter.write(asset, name)?;
+        self.put(&written.files, &[])?;
+        Ok(written)
     }
 
     /// Says where the export is.
