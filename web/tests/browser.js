@@ -119,21 +119,32 @@ class Tab {
     const find = () => this.controls.find((control) => control[0] === name)?.[1];
     const [left, top, right, bottom] = await waitFor(name, async () => {
       const first = find();
-      await sleep(300);
+      await this.frames(4);
       return String(first) === String(find()) && first;
     });
     const canvas = await this.page.locator("canvas").boundingBox();
     return [canvas.x + (left + right) / 2, canvas.y + (top + bottom) / 2];
   }
 
+  /** However slowly the browser draws, the program has then had as many turns. */
+  async frames(count) {
+    for (let frame = 0; frame < count; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await sleep(100);
+  }
+
   async press(name) {
-    await this.page.mouse.click(...(await this.place(name)), { delay: 50 });
+    await this.page.mouse.move(...(await this.place(name)));
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+    await this.frames(2);
   }
 
   async export(extension) {
     await this.page.keyboard.press("Control+e");
     await this.press(extension);
-    return this.download(() => this.press("Export as…"));
+    const download = await this.download(() => this.press("Export as…"));
+    await waitFor("the dialog to close", () => !this.controls.some(([name]) => name === extension));
+    return download;
   }
 
   async problem() {
@@ -142,6 +153,12 @@ class Tab {
 
   async picture() {
     return PNG.sync.read(await this.page.screenshot({ clip: await this.page.locator("canvas").boundingBox() }));
+  }
+
+  /** The middle of the scene, without the controls that lie over its edges. */
+  async scene() {
+    const [x, y] = await this.place("Scene");
+    return PNG.sync.read(await this.page.screenshot({ clip: { x: x - 120, y: y - 240, width: 240, height: 480 } }));
   }
 
   async saveScreenshot(name) {

@@ -22,9 +22,10 @@ function temporaryFolder(context) {
 }
 
 /** Only the knight's texture has this red. */
+const redPixels = (picture) => countPixels(picture, ([red, green, blue]) => red > 100 && red > 2.5 * Math.max(green, blue));
+
 async function waitForTexturedKnight(tab) {
-  const isRed = ([red, green, blue]) => red > 100 && red > 2.5 * green && red > 2.5 * blue;
-  await waitFor("the texture", async () => countPixels(await tab.picture(), isRed) > 200);
+  await waitFor("the texture", async () => redPixels(await tab.scene()) > 200);
 }
 
 /** Stills the model, since drawing it in software would slow everything else. */
@@ -102,7 +103,7 @@ for (const backend of ["WebGL 2", "WebGPU"]) {
       await openKnight(tab);
       const { name, bytes } = await tab.download(() => tab.page.keyboard.press("F12"));
       assert.equal(name, "knight-screenshot.png");
-      assert.ok(countPixels(PNG.sync.read(bytes), ([red, green]) => red > 100 && red > 2.5 * green) > 200);
+      assert.ok(redPixels(PNG.sync.read(bytes)) > 200);
     });
   });
 }
@@ -197,16 +198,15 @@ describe("either way to draw", () => {
         await tab.page.evaluate(() => new Promise(requestAnimationFrame));
       }
       await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-      await tab.place("Scene");
-      return tab.picture();
+      return tab.scene();
     }
-    const red = (picture) => countPixels(picture, ([red, green]) => red > 100 && red > 2.5 * green);
     const first = await gesture((progress) => [20 * progress]);
     const turned = await gesture((progress) => [80 * progress]);
     assert.ok(differing(first, turned) > 5000);
     await tab.saveScreenshot("tablet");
     const shrunk = await gesture((progress) => [-120 + 80 * progress, 120 - 80 * progress]);
-    assert.ok(red(shrunk) > 0 && red(shrunk) < red(turned) / 2, `${red(turned)} to ${red(shrunk)}`);
+    const [large, small] = [turned, shrunk].map(redPixels);
+    assert.ok(0 < small && small < large / 2, `from ${large} to ${small}`);
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 768);
   });
 });

@@ -222,7 +222,9 @@ impl Viewer {
     pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
         let Some(path) = paths.first().cloned() else { return };
         self.request(match purpose {
-            Purpose::Open | Purpose::OpenFolder | Purpose::Destination => Request::Take(paths),
+            Purpose::Open | Purpose::OpenFolder => Request::Take(paths),
+            #[cfg(not(target_family = "wasm"))]
+            Purpose::Destination => return,
             Purpose::Relink(name) => Request::Mend(Mend::Relink(vec![(name, path)])),
             Purpose::TextureFolder => Request::Mend(Mend::TextureFolder(path)),
             Purpose::Clips => Request::Mend(Mend::AddClips(paths)),

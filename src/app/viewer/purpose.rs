@@ -1,7 +1,5 @@
 //! Why the user is asked for a file or a folder.
 
-use crate::images;
-
 pub(super) const MODELS: &[&str] = &["x", "glb", "gltf", "fbx", "obj"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,10 +14,12 @@ pub(crate) enum Purpose {
     /// A model for the bone of this name to carry.
     Prop(String),
     /// The folder in which an export's own folder is made.
+    #[cfg(not(target_family = "wasm"))]
     Destination,
 }
 
 impl Purpose {
+    #[cfg(not(target_family = "wasm"))]
     pub fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open models, a zip, clips or images",
@@ -33,13 +33,14 @@ impl Purpose {
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self, Self::OpenFolder | Self::TextureFolder | Self::Destination)
+        !matches!(self, Self::Open | Self::Relink(_) | Self::Clips | Self::Prop(_))
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
-            Self::Open => [MODELS, &["zip", "json"], images::EXTENSIONS].concat(),
-            Self::Relink(_) => images::EXTENSIONS.to_vec(),
+            Self::Open => [MODELS, &["zip", "json"], crate::images::EXTENSIONS].concat(),
+            Self::Relink(_) => crate::images::EXTENSIONS.to_vec(),
             _ => MODELS.to_vec(),
         }
     }

@@ -1,7 +1,5 @@
 //! Handles the window's events and the host's messages.
 
-use std::time::Duration;
-
 use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, StartCause, WindowEvent};
@@ -14,12 +12,13 @@ use super::drops::Drops;
 use super::host::{Host, Message};
 use super::jobs::Jobs;
 use super::keys;
-use crate::app::viewer::{Action, Effect, Key, Notice, Request, Viewer};
+use crate::app::viewer::{Action, Effect, Key, Request, Viewer};
 use crate::diagnostic::{Error, Result};
 use crate::render::Picture;
 
 /// How long a saved file must rest before it is read.
-const SETTLE: Duration = Duration::from_millis(150);
+#[cfg(not(target_family = "wasm"))]
+const SETTLE: std::time::Duration = std::time::Duration::from_millis(150);
 
 pub(super) struct App {
     viewer: Viewer,
@@ -90,9 +89,9 @@ impl App {
                 self.host.choose(&canvas.screen.window, purpose, self.viewer.session.path());
             }
             Some(Effect::Save(task)) if !self.choosing => {
-                if let Some(save) = self.jobs.prepare(task, &mut self.viewer, self.picture) {
+                if let Some((save, near)) = self.jobs.prepare(task, &mut self.viewer, self.picture) {
                     self.choosing = true;
-                    self.host.ask_outbox(&canvas.screen.window, save);
+                    self.host.ask_outbox(&canvas.screen.window, save, near.as_deref());
                 }
             }
             _ => {}
@@ -144,7 +143,9 @@ impl App {
     fn receive(&mut self, message: Message, event_loop: &ActiveEventLoop) {
         let Some(canvas) = &mut self.canvas else { return };
         match message {
+            #[cfg(not(target_family = "wasm"))]
             Message::Wake => return,
+            #[cfg(not(target_family = "wasm"))]
             Message::Changed => return self.reload_at = Some(Instant::now() + SETTLE),
             Message::Dropped(paths) => _ = self.viewer.apply(Action::File(Request::Take(paths))),
             Message::Chosen(purpose, paths) => {
@@ -155,9 +156,10 @@ impl App {
                 self.choosing = false;
                 self.jobs.start_task(outbox, &mut self.viewer, &self.host, &canvas.screen.gpu);
             }
+            #[cfg(not(target_family = "wasm"))]
             Message::Failed(error) => {
                 self.choosing = false;
-                self.viewer.notice = Some(Notice::Failed(error.to_string()));
+                self.viewer.notice = Some(crate::app::viewer::Notice::Failed(error.to_string()));
             }
             Message::Loaded(loaded, uploads) => {
                 let old_default = self.viewer.default_picture();
@@ -235,6 +237,8 @@ impl ApplicationHandler<Message> for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        #[cfg(target_family = "wasm")]
+        let event = super::web::on_one_touch_screen(event);
         self.handle(event, event_loop);
         self.settle(event_loop);
     }

@@ -10,9 +10,9 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::alarm::Alarm;
-use super::watch::Watch;
-use super::{Message, Outbox, Save, Watched, dialogs};
-use crate::app::viewer::Purpose;
+use super::watch::{Watch, Watched};
+use super::{Message, Outbox, Save, dialogs};
+use crate::app::viewer::{Purpose, Viewer};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::files;
 
@@ -53,14 +53,14 @@ impl Host {
     }
 
     /// Answers with `Message::Outbox`.
-    pub fn ask_outbox(&self, window: &Window, save: Save) {
+    pub fn ask_outbox(&self, window: &Window, save: Save, near: Option<&Path>) {
         match save {
-            Save::File { name, near } => {
-                let chosen = dialogs::save_file(window, &name, near.as_deref());
+            Save::File { name } => {
+                let chosen = dialogs::save_file(window, &name, near);
                 self.send_outbox(async move { Ok(chosen.await?.map(|path| Outbox::file(path, &name))) });
             }
-            Save::Folder { name, near } => {
-                let chosen = dialogs::choose(window, &Purpose::Destination, near.as_deref());
+            Save::Folder { name } => {
+                let chosen = dialogs::choose(window, &Purpose::Destination, near);
                 self.send_outbox(async move { Ok(chosen.await?.pop().map(|path| Outbox::new_folder(&path, &name))) });
             }
             Save::Screenshot { name } => self.send_outbox(async move { Ok(Some(Outbox::new_file(&name))) }),
@@ -71,10 +71,10 @@ impl Host {
         self.spawn(async move || outbox.await.map_or_else(Message::Failed, Message::Outbox), Message::Failed);
     }
 
-    /// Sends `Message::Changed` for these files, and no longer for earlier ones.
-    pub fn watch(&mut self, watched: Watched) {
+    /// Sends `Message::Changed` for the files that are shown, and no longer for earlier ones.
+    pub fn watch(&mut self, viewer: &Viewer) {
         let proxy = self.proxy.clone();
-        self.watch = Watch::new(watched, move || _ = proxy.send_event(Message::Changed));
+        self.watch = Watch::new(Watched::of(viewer), move || _ = proxy.send_event(Message::Changed));
     }
 
     pub fn wake_at(&mut self, _: &ActiveEventLoop, when: Option<Instant>) {

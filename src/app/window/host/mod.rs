@@ -24,14 +24,15 @@ use super::jobs::Surveyed;
 #[cfg(target_family = "wasm")]
 pub(super) use super::web::{Host, Outbox, breathe};
 use crate::app::viewer::{Loaded, Purpose, Report};
-use crate::diagnostic::Error;
 use crate::render::GpuModel;
 
 /// What reaches the window from outside its own events.
 pub(super) enum Message {
     /// The time given to `Host::wake_at` has come.
+    #[cfg(not(target_family = "wasm"))]
     Wake,
     /// A watched file was saved.
+    #[cfg(not(target_family = "wasm"))]
     Changed,
     /// Files that arrived together, and that the loader can read.
     Dropped(Vec<PathBuf>),
@@ -39,8 +40,9 @@ pub(super) enum Message {
     Chosen(Purpose, Vec<PathBuf>),
     /// `None` if the dialog was cancelled.
     Outbox(Option<Outbox>),
-    /// A dialog could not be shown, or what was given cannot be taken.
-    Failed(Error),
+    /// A dialog could not be shown.
+    #[cfg(not(target_family = "wasm"))]
+    Failed(crate::diagnostic::Error),
     Loaded(Box<Loaded>, Vec<GpuModel>),
     Surveyed(Box<Surveyed>),
     /// A task has ended.
@@ -50,16 +52,9 @@ pub(super) enum Message {
 /// What is about to be saved. The names are suggestions.
 pub(super) enum Save {
     /// One file, perhaps with others beside it.
-    File { name: PathBuf, near: Option<PathBuf> },
+    File { name: PathBuf },
     /// A new folder of files.
-    Folder { name: PathBuf, near: Option<PathBuf> },
+    Folder { name: PathBuf },
     /// One file, without a question.
     Screenshot { name: PathBuf },
-}
-
-/// The files whose change should reload the model.
-pub(super) struct Watched {
-    pub files: Vec<PathBuf>,
-    /// A texture is missing, so any image that turns up may be the one.
-    pub any_image: bool,
 }

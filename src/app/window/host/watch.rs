@@ -6,9 +6,24 @@ use std::path::{Path, PathBuf};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::Watched;
+use crate::app::viewer::{Viewer, missing_textures};
 use crate::files::has_extension;
 use crate::images;
+
+/// The files whose change should reload the model.
+pub(super) struct Watched {
+    files: Vec<PathBuf>,
+    /// A texture is missing, so any image that turns up may be the one.
+    any_image: bool,
+}
+
+impl Watched {
+    pub fn of(viewer: &Viewer) -> Self {
+        let mut files = viewer.playback.inputs.clone();
+        files.extend(viewer.session.path().map(Path::to_owned));
+        Self { files, any_image: missing_textures(viewer.playback.model()).next().is_some() }
+    }
+}
 
 /// Folders are watched instead of files, because editors often save by putting a new file in the old one's place.
 /// For a folder that has gone, the nearest one above it is watched, until the next `Watch` takes over.

@@ -10,11 +10,9 @@ use std::sync::Arc;
 pub(super) use survey::Surveyed;
 
 use super::canvas::Canvas;
-use super::host::{Host, Message, Outbox, Save, Watched};
+use super::host::{Host, Message, Outbox, Save};
 use crate::app::thumbnail::Thumbnailer;
-use crate::app::viewer::{
-    ExportSettings, Loaded, Notice, Pane, Progress, Report, Source, Task, Viewer, missing_textures,
-};
+use crate::app::viewer::{ExportSettings, Loaded, Notice, Pane, Progress, Report, Source, Task, Viewer};
 use crate::render::{Gpu, GpuModel, Picture};
 use picture::Shoot;
 
@@ -44,7 +42,7 @@ impl Jobs {
         if !given.is_empty() {
             remember(viewer);
         }
-        host.watch(watched(viewer));
+        host.watch(viewer);
         Self::default()
     }
 
@@ -52,7 +50,7 @@ impl Jobs {
     pub fn start_next(&mut self, viewer: &mut Viewer, host: &mut Host, canvas: &Canvas) {
         if let Some(job) = viewer.next_job() {
             // A folder that has come back is watched from before it is read.
-            host.watch(watched(viewer));
+            host.watch(viewer);
             let gpu = canvas.screen.gpu.clone();
             let on_failure = job.on_failure();
             let load = async move || {
@@ -81,7 +79,7 @@ impl Jobs {
     pub fn finish_load(&mut self, loaded: Loaded, viewer: &mut Viewer, host: &mut Host) {
         let latest = viewer.session.recent.first().cloned();
         viewer.finish(loaded);
-        host.watch(watched(viewer));
+        host.watch(viewer);
         if viewer.session.recent.first() != latest.as_ref() {
             remember(viewer);
         }
@@ -100,30 +98,30 @@ impl Jobs {
         self.surveying = false;
     }
 
-    /// Returns what to ask the host for. Its answer goes to `start_task`.
-    pub fn prepare(&mut self, task: Task, viewer: &mut Viewer, picture: Picture) -> Option<Save> {
+    /// Returns what to ask the host for, and a path near which to save it. Its answer goes to `start_task`.
+    pub fn prepare(&mut self, task: Task, viewer: &mut Viewer, picture: Picture) -> Option<(Save, Option<PathBuf>)> {
         if viewer.work.is_some() {
             viewer.notice = Some(Notice::Plain("Wait for the work that is running, or cancel it.".into()));
             return None;
         }
-        let near = viewer.session.path().map(Path::to_owned);
+        let mut near = viewer.session.path().map(Path::to_owned);
         let stem = near.as_deref().and_then(Path::file_stem).map_or("xplay".into(), |stem| stem.to_string_lossy());
         let (prepared, save) = match task {
             Task::Export(settings) => {
                 let name = settings.file_name(near.as_deref()?);
-                (Prepared::Export(Box::new(viewer.source()?), settings), Save::File { name, near })
+                (Prepared::Export(Box::new(viewer.source()?), settings), Save::File { name })
             }
             Task::ExportFolder { settings, alike } => {
                 let root = viewer.browser.folder.clone();
                 let stem = root.file_stem().map_or("models".into(), |stem| stem.to_string_lossy());
                 let name = format!("{stem}-{}", settings.format.extension()).into();
-                let save = Save::Folder { name, near: Some(root.clone()) };
-                (Prepared::ExportFolder(viewer.sources(alike), root, settings), save)
+                near = Some(root.clone());
+                (Prepared::ExportFolder(viewer.sources(alike), root, settings), Save::Folder { name })
             }
             Task::Picture(settings) => {
                 let shoot = Shoot::new(viewer, settings, picture);
                 let name = format!("{stem}{}", shoot.ending()).into();
-                (Prepared::Picture(Box::new(shoot)), Save::File { name, near })
+                (Prepared::Picture(Box::new(shoot)), Save::File { name })
             }
             Task::Screenshot(settings) => {
                 let name = format!("{stem}-screenshot.png").into();
@@ -131,7 +129,7 @@ impl Jobs {
             }
         };
         self.prepared = Some(prepared);
-        Some(save)
+        Some((save, near))
     }
 
     pub fn start_task(&mut self, outbox: Option<Outbox>, viewer: &mut Viewer, host: &Host, gpu: &Gpu) {
@@ -172,10 +170,4 @@ fn upload(loaded: &mut Loaded, gpu: &Gpu) -> Vec<GpuModel> {
 /// The host may spell the paths in full, which shows what is listed twice.
 fn remember(viewer: &mut Viewer) {
     viewer.session.recent = Host::remember(&viewer.session.recent);
-}
-
-fn watched(viewer: &Viewer) -> Watched {
-    let mut files = viewer.playback.inputs.clone();
-    files.extend(viewer.session.path().map(Path::to_owned));
-    Watched { files, any_image: missing_textures(viewer.playback.model()).next().is_some() }
 }

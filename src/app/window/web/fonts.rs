@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Once};
 
+use egui::FontData;
 use egui::epaint::text::{FallbackRequest, FontInsert, FontPriority, InsertFontFamily};
-use egui::{FontData, FontFamily};
 use js_sys::Uint8Array;
 
 use super::page;
@@ -27,9 +27,9 @@ fn is_east_asian(letter: char) -> bool {
 /// Without the font, such names show as boxes.
 async fn add_japanese(context: egui::Context) {
     let Ok(bytes) = page::japanese_font().await else { return };
-    let families = [FontFamily::Proportional, FontFamily::Monospace]
-        .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    let families = context.fonts(|fonts| fonts.families()).into_iter();
+    let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
     let font = FontData::from_owned(Uint8Array::from(bytes).to_vec());
-    context.add_font(FontInsert::new("Japanese", font, families.to_vec()));
+    context.add_font(FontInsert::new("Japanese", font, families.collect()));
     super::redraw();
 }

@@ -8,11 +8,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Window;
 
 use super::{Outbox, fonts, page, shelf};
-use crate::app::viewer::Purpose;
-use crate::app::window::host::{Message, Save, Watched};
+use crate::app::viewer::{Purpose, Viewer};
+use crate::app::window::host::{Message, Save};
 use crate::diagnostic::Error;
 
-pub(crate) struct Host {
+pub(in crate::app::window) struct Host {
     proxy: EventLoopProxy<Message>,
 }
 
@@ -50,12 +50,12 @@ impl Host {
     }
 
     /// Answers with `Message::Outbox`. Where a download goes is the browser's business.
-    pub fn ask_outbox(&self, _: &Window, save: Save) {
+    pub fn ask_outbox(&self, _: &Window, save: Save, _near: Option<&Path>) {
         let _ = self.proxy.send_event(Message::Outbox(Some(Outbox::new(save))));
     }
 
     /// The page holds copies, which never change.
-    pub fn watch(&mut self, _: Watched) {}
+    pub fn watch(&mut self, _: &Viewer) {}
 
     pub fn wake_at(&mut self, event_loop: &ActiveEventLoop, when: Option<Instant>) {
         event_loop.set_control_flow(when.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));

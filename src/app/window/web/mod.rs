@@ -9,12 +9,13 @@ mod shelf;
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
+use winit::event::{DeviceId, Touch, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-pub(crate) use host::{Host, breathe};
-pub(crate) use outbox::Outbox;
+pub(super) use host::{Host, breathe};
+pub(super) use outbox::Outbox;
 
 use super::app::App;
 use super::screen::Connection;
@@ -75,6 +76,14 @@ pub(super) fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttr
 
 pub(super) fn connect(_: &ActiveEventLoop, _: &Arc<Window>) -> Result<Connection> {
     CONNECTION.take().ok_or_else(|| no_canvas("the browser's graphics device failed"))
+}
+
+/// winit gives each finger a device of its own, and egui pinches only with the fingers of one.
+pub(super) fn on_one_touch_screen(event: WindowEvent) -> WindowEvent {
+    match event {
+        WindowEvent::Touch(touch) => WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), ..touch }),
+        other => other,
+    }
 }
 
 fn redraw() {

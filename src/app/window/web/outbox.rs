@@ -24,10 +24,10 @@ pub(crate) struct Outbox {
 impl Outbox {
     pub(super) fn new(save: Save) -> Self {
         match save {
-            Save::File { name, .. } | Save::Screenshot { name } => {
+            Save::File { name } | Save::Screenshot { name } => {
                 Self { zip_name: name.with_extension("zip"), name, files: BTreeMap::new() }
             }
-            Save::Folder { name, .. } => {
+            Save::Folder { name } => {
                 Self { zip_name: name.with_added_extension("zip"), name: PathBuf::new(), files: BTreeMap::new() }
             }
         }
