@@ -32,8 +32,6 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
-// The program uses every internal item, so its build is the one that finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod anim;
 #[cfg(feature = "cli")]

@@ -115,7 +115,8 @@ impl Playing {
     }
 
     fn move_to(&mut self, position: f64) {
-        (self.position, self.fresh) = (self.motion.repeat.confine(position, self.length), false);
+        self.position = self.motion.repeat.confine(position, self.length);
+        self.fresh = false;
     }
 
     pub fn finished(&self, speed: f64) -> bool {

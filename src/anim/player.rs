@@ -249,6 +249,7 @@ impl Player {
     }
 
     /// The length in seconds of the current motion, at a speed of 1.
+    #[cfg(feature = "cli")]
     pub(crate) fn seconds(&self) -> f64 {
         let span = self.span();
         self.clip().map_or(0.0, |clip| (span.end - span.start) / self.model().clips()[clip.index()].ticks_per_second())
@@ -260,6 +261,7 @@ impl Player {
     }
 
     /// Whether any motion has further to go, at a speed other than 0.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_moving(&self) -> bool {
         let mut lasting =
             self.base.iter().map(|fading| &fading.playing).chain(self.layers.iter().map(|layer| &layer.1));

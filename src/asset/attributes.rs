@@ -58,6 +58,7 @@ impl Mesh {
         }
     }
 
+    #[cfg(feature = "images")]
     pub fn attributes(&self) -> Attributes {
         let mut attributes = self.attributes_after_first_uvs();
         attributes.uv_sets.splice(..0, self.uvs.iter().map(|uvs| uvs.value.clone()));

@@ -112,6 +112,7 @@ pub(crate) struct VertexColor {
 /// `VertexDuplicationIndices`, which only the .x writer uses.
 #[derive(Clone, Debug)]
 pub(crate) struct Duplication {
+    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub originals: u32,
     pub indices: Vec<u32>,
 }
@@ -126,6 +127,7 @@ pub(crate) struct MaterialList {
     pub slots: Vec<MaterialSlot>,
 }
 
+#[cfg(feature = "images")]
 impl MaterialList {
     pub fn new(face_slots: Vec<u32>, materials: impl IntoIterator<Item = MaterialId>) -> Self {
         let slots: Vec<_> = materials.into_iter().map(MaterialSlot::Known).collect();

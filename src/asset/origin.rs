@@ -59,6 +59,7 @@ pub(crate) struct Origin {
     /// libraries, props and replaced textures.
     pub other_inputs: Vec<PathBuf>,
     /// An image that has the name of a model without textures, and was not used.
+    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub namesake_image: Option<PathBuf>,
     /// Other models are built in, whose textures may lie elsewhere.
     pub has_props: bool,

@@ -65,6 +65,7 @@ pub(crate) fn quoted(name: &str) -> String {
     }
 }
 
+#[cfg(feature = "export")]
 pub(crate) fn or_no_name(name: &str) -> &str {
     if name.is_empty() { "(no name)" } else { name }
 }

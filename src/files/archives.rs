@@ -96,6 +96,7 @@ impl<F: Files> Files for WithArchives<F> {
         Input::new(path, Cursor::new(bytes), size)
     }
 
+    #[cfg(feature = "images")]
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         match self.split(path) {
             Some(inside) => self.inflate(path, &inside),
@@ -148,6 +149,7 @@ impl<F: Files> Files for WithArchives<F> {
         (page != super::CodePage::UTF_8).then_some(page)
     }
 
+    #[cfg(feature = "images")]
     fn unsafe_name(&self, path: &Path) -> Option<String> {
         let inside = self.split(path)?;
         self.archive(inside.archive).ok()?.members.get(&inside.member)?.unsafe_name.clone()

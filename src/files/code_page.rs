@@ -58,6 +58,7 @@ impl CodePage {
     }
 
     /// `None` if the code page lacks one of the letters.
+    #[cfg(feature = "images")]
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let (bytes, _, lossy) = self.0.encode(text);
         (!lossy).then(|| bytes.into_owned())

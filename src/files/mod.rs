@@ -6,6 +6,8 @@ mod archive;
 mod archives;
 mod code_page;
 mod disk;
+#[cfg(feature = "export")]
+mod inputs;
 #[cfg(feature = "cli")]
 mod listing;
 mod memory;
@@ -25,6 +27,8 @@ pub(crate) use code_page::CodePage;
 pub(crate) use disk::is_same;
 #[cfg(feature = "cli")]
 pub(crate) use disk::size_on_disk;
+#[cfg(feature = "export")]
+pub(crate) use inputs::Inputs;
 #[cfg(feature = "cli")]
 pub(crate) use listing::*;
 pub use memory::MemoryFiles;
@@ -60,10 +64,12 @@ pub(crate) trait Files: Debug + Send + Sync {
     }
 
     /// What an archive calls the member at `path`, if that name was unsafe and had to change.
+    #[cfg(feature = "images")]
     fn unsafe_name(&self, _path: &Path) -> Option<String> {
         None
     }
 
+    #[cfg(feature = "images")]
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let mut input = self.open(path)?;
         let mut bytes = vec![0; input.size];
@@ -124,7 +130,9 @@ pub(crate) enum Reach {
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub name: OsString,
+    #[cfg_attr(not(any(feature = "images", feature = "zip")), expect(dead_code))]
     pub kind: Kind,
+    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub is_link: bool,
 }
 

@@ -1,13 +1,16 @@
 //! The parts of a path, and names that every system accepts.
 
+#[cfg(any(feature = "images", feature = "zip"))]
 use std::path::Path;
 
 /// The folder that holds `path`, which is `.` for a bare name.
+#[cfg(feature = "images")]
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// In any letter case.
+#[cfg(any(feature = "images", feature = "zip"))]
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

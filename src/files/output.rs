@@ -1,10 +1,10 @@
 //! An output is written under a temporary name beside its place, and renamed when it is whole.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{folder_of, has_extension};
 use crate::diagnostic::{Error, ErrorKind, Result};
@@ -147,35 +147,6 @@ pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_all([(path, bytes)])
-}
-
-/// The files that a command reads, which it must never write over.
-pub(crate) struct Inputs<'a> {
-    paths: Vec<&'a Path>,
-    /// Only an output that exists already needs these.
-    canonical: OnceLock<HashSet<PathBuf>>,
-}
-
-impl<'a> Inputs<'a> {
-    pub fn new(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { paths: paths.into_iter().collect(), canonical: OnceLock::new() }
-    }
-
-    pub fn spare(&self, output: &Path) -> Result<()> {
-        let canonical =
-            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| file_or_archive(path)).collect());
-        if output.canonicalize().is_ok_and(|path| canonical().contains(&path)) {
-            return Err(
-                Error::argument("this is an input, and is never written over; choose another output").in_file(output)
-            );
-        }
-        Ok(())
-    }
-}
-
-/// The canonical path of a file, or of the archive that holds it.
-fn file_or_archive(path: &Path) -> Option<PathBuf> {
-    path.ancestors().find(|path| path.is_file())?.canonicalize().ok()
 }
 
 /// The first of `name.png`, `name-2.png` and so on that does not exist.

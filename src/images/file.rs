@@ -86,6 +86,7 @@ impl ImageFile {
     }
 
     /// Width and height.
+    #[cfg(feature = "export")]
     pub fn size(&self) -> [u32; 2] {
         self.size
     }

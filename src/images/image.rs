@@ -3,6 +3,7 @@
 use std::fmt;
 
 /// How much of an image's alpha matters, from least to most.
+#[cfg_attr(not(feature = "images"), expect(dead_code))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Alpha {
     Opaque,
@@ -17,6 +18,7 @@ pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) pixels: Vec<[u8; 4]>,
+    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub(crate) alpha: Alpha,
     /// Otherwise xplay drew it.
     #[cfg(feature = "images")]
@@ -25,7 +27,7 @@ pub struct Image {
 
 impl Image {
     /// Neither side may be 0.
-    #[cfg(feature = "images")]
+    #[cfg(any(feature = "export", feature = "render"))]
     pub(crate) fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
         let alpha = super::census::AlphaCensus::of(&pixels).alpha();
         Self { width, height, pixels, alpha, is_from_file: false }

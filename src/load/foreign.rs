@@ -9,6 +9,7 @@ use crate::formats::x::read::ReadBuffer;
 
 /// So much of a file's start tells its format.
 const TELLING_BYTES: usize = 4096;
+#[cfg(any(feature = "gltf", feature = "fbx"))]
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// By the content, or where that does not tell, by the extension.

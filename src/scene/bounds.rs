@@ -28,7 +28,8 @@ impl Growing {
     #[inline]
     pub fn add(&mut self, point: Vec3A) {
         if point.is_finite() {
-            (self.min, self.max) = (self.min.min(point), self.max.max(point));
+            self.min = self.min.min(point);
+            self.max = self.max.max(point);
         }
     }
 }

@@ -79,6 +79,7 @@ impl Mesh {
 pub struct Subset {
     pub(crate) material: MaterialId,
     /// The material's place in the mesh's own list.
+    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub(crate) slot: usize,
     pub(crate) triangles: Range<usize>,
 }

@@ -23,6 +23,7 @@ pub(crate) use crate::asset::{Blend, Channels, Keys, SphereMap, Transform, affin
 use crate::asset::{Encoding, Origin, SourceFormat, handedness, names};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::id::index_type;
+#[cfg(feature = "render")]
 pub(crate) use crate::images::Alpha;
 pub use crate::images::Image;
 
@@ -118,6 +119,7 @@ impl Scene {
     }
 
     /// How many frames stand above each frame.
+    #[cfg(feature = "cli")]
     pub fn depths(&self) -> Vec<usize> {
         let mut depths: Vec<usize> = Vec::with_capacity(self.frames.len());
         for frame in &self.frames {

@@ -1,6 +1,6 @@
 //! A camera that orbits a point.
 
-use glam::{DMat4, DQuat, DVec2, DVec3, Vec3};
+use glam::{DMat4, DQuat, DVec3, Vec3};
 
 use super::extent::Extent;
 use crate::anim::Ray;
@@ -90,6 +90,7 @@ impl Camera {
     }
 
     /// The side from which this camera looks.
+    #[cfg(feature = "cli")]
     pub(crate) fn aim(&self) -> Aim {
         let &Self { yaw, pitch, up, orthographic, .. } = self;
         Aim { yaw: Some(yaw), pitch: Some(pitch), up, orthographic, ..Aim::default() }
@@ -116,7 +117,8 @@ impl Camera {
     }
 
     /// A point well within the depth that is seen, at this place in the picture, whose edges are at -1 and 1.
-    pub(super) fn far_point(&self, place: DVec2, size: [u32; 2]) -> DVec3 {
+    #[cfg(feature = "cli")]
+    pub(super) fn far_point(&self, place: glam::DVec2, size: [u32; 2]) -> DVec3 {
         let (near, far) = self.near_and_far();
         let depth = near.midpoint(far);
         let top = self.half_field * if self.orthographic { self.distance } else { depth };
@@ -128,6 +130,7 @@ impl Camera {
         2.0 * self.half_field * self.distance
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn set_span(&mut self, span: f64) {
         self.distance = span / (2.0 * self.half_field);
     }
@@ -161,6 +164,7 @@ impl Camera {
 
     /// From the world to clip space. Direct3D 9 samples a pixel at its corner and wgpu at its centre, so the
     /// picture is moved by half a pixel.
+    #[cfg(feature = "render")]
     pub(crate) fn to_clip(self, size: [u32; 2]) -> DMat4 {
         let [width, height] = size.map(|side| f64::from(side.max(1)));
         DMat4::from_translation(DVec3::new(1.0 / width, -1.0 / height, 0.0)) * self.projection(size) * self.view()

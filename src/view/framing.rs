@@ -1,6 +1,6 @@
 //! Places a camera so that a model fills the picture.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::DVec3;
 
 use super::camera::{HALF_FIELD, aspect};
 use super::{Aim, Camera, Extent, Up};
@@ -8,11 +8,6 @@ use crate::anim::Player;
 
 /// The share of the picture that a framed model fills.
 const FILL: f64 = 0.88;
-/// The tangent of half of 30°.
-const STUDIO_HALF_FIELD: f64 = 0.267_949;
-/// A model is flat if its height is less than this share of its shorter side.
-const FLAT: f32 = 0.15;
-const PITCH_FOR_FLAT: f64 = 38.0;
 
 impl Camera {
     /// Holds the whole of the player's current motion in a picture of `size` pixels, from a side that shows it well.
@@ -30,7 +25,7 @@ impl Camera {
         Self::fit_through(HALF_FIELD, extent, aim, size)
     }
 
-    fn fit_through(half_field: f64, extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
+    pub(super) fn fit_through(half_field: f64, extent: &Extent, aim: Aim, size: [u32; 2]) -> Self {
         let (yaw, pitch) = match aim {
             Aim { yaw: None, pitch: None, .. } => best_angles(extent, aim.up),
             _ => (ANGLES[0].0, ANGLES[0].1),
@@ -56,54 +51,13 @@ impl Camera {
         camera
     }
 
-    /// As [`Self::fit`], through a longer lens. A flat model is seen from higher up, and the picture has equal room
-    /// on opposite sides even where perspective would push a deep model towards one edge.
-    pub(crate) fn compose(extent: &Extent, mut aim: Aim, size: [u32; 2]) -> Self {
-        if aim.yaw.is_none() && aim.pitch.is_none() {
-            let (yaw, pitch) = best_angles(extent, aim.up);
-            let sides = Vec3::from(extent.bounds.max) - Vec3::from(extent.bounds.min);
-            let sides = (aim.up.rotation().as_quat().inverse() * sides).abs();
-            let is_flat = pitch > 0.0 && sides.y < FLAT * sides.x.min(sides.z);
-            aim.yaw = Some(yaw);
-            aim.pitch = Some(if is_flat { pitch.max(PITCH_FOR_FLAT) } else { pitch });
-        }
-        let mut camera = Self::fit_through(STUDIO_HALF_FIELD, extent, Aim { zoom: None, ..aim }, size);
-        if !aim.turning && !aim.orthographic {
-            camera.target += camera.rotation() * camera.slide_to_middle(extent).extend(0.0);
-        }
-        camera.distance /= aim.zoom.unwrap_or(1.0);
-        camera
-    }
-
-    /// The move across the view after which the extent's picture reaches equally far to opposite sides.
-    fn slide_to_middle(self, extent: &Extent) -> DVec2 {
-        let mut slide = DVec2::ZERO;
-        // A slide changes which points are outermost, so it is found a second time.
-        for _ in 0..2 {
-            let mut ends = [[(f64::INFINITY, 1.0); 2]; 2];
-            for point in self.in_view(extent) {
-                let depth = point.z + self.distance;
-                let seen = (point.truncate() - slide) / depth;
-                for (ends, seen) in ends.iter_mut().zip(seen.to_array()) {
-                    for (end, reach) in ends.iter_mut().zip([seen, -seen]) {
-                        if reach < end.0 {
-                            *end = (reach, depth);
-                        }
-                    }
-                }
-            }
-            slide += DVec2::from(ends.map(|[low, high]| (low.0 - high.0) / (low.1.recip() + high.1.recip())));
-        }
-        if slide.is_finite() { slide } else { DVec2::ZERO }
-    }
-
     fn turned(yaw: f64, pitch: f64, up: Up) -> Self {
         let aim = Aim { yaw: Some(yaw), pitch: Some(pitch), up, ..Aim::default() };
         Self::look_at([0.0; 3], [0.0, 0.0, 1.0], 1.0, 2.0).aimed(aim)
     }
 
     /// The extent's points relative to the target, along the camera's right, up and forward.
-    fn in_view(self, extent: &Extent) -> impl Iterator<Item = DVec3> {
+    pub(super) fn in_view(self, extent: &Extent) -> impl Iterator<Item = DVec3> {
         let to_view = glam::DMat3::from_quat(self.rotation().inverse());
         extent.points.iter().map(move |point| to_view * (point.as_dvec3() - self.target))
     }
@@ -124,7 +78,7 @@ const ANGLES: [(f64, f64); 6] =
     [(-30.0, 20.0), (150.0, 20.0), (60.0, 20.0), (-120.0, 20.0), (-30.0, 50.0), (-30.0, -50.0)];
 
 /// The first angles from which a fair part of the model faces the camera. A sign seen from behind would be blank.
-fn best_angles(extent: &Extent, up: Up) -> (f64, f64) {
+pub(super) fn best_angles(extent: &Extent, up: Up) -> (f64, f64) {
     let seen = |(yaw, pitch)| {
         let towards = -Camera::turned(yaw, pitch, up).forward();
         extent.areas.iter().map(|area| area.dot(towards).max(0.0)).sum::<f64>()

@@ -4,12 +4,10 @@ use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::Visible;
 use super::floor::Floor;
-use super::shapes::ShapeVertex;
+use super::shapes::{SHADOW_SIDE, ShadowMap, ShapeVertex};
 use crate::anim::Pose;
 use crate::scene::{Blend, InstanceId, Material};
 
-/// The most cells on a side of the map.
-pub(crate) const SHADOW_SIDE: usize = 80;
 /// Empty cells around the model, into which the shadow spreads.
 const MARGIN: usize = 13;
 
@@ -25,18 +23,15 @@ const CONTACT: Penumbra = Penumbra { height: 0.16, blur: 2, darkness: 0.75 };
 const AMBIENT: Penumbra = Penumbra { height: 2.5, blur: 4, darkness: 0.55 };
 
 #[derive(Clone, Default)]
-pub(crate) struct Shadow {
-    /// Rows of [`Self::size`], from 0 for no shadow to 255.
-    pub darkness: Vec<u8>,
-    pub size: [usize; 2],
+pub(super) struct Caster {
     /// The world's points at the centres of the first and last cells of the first row, and then of the last row.
     corners: [Vec3; 4],
     /// What it was made from, so that a model at rest costs nothing.
     made_from: Option<(Floor, Visible, Vec<Affine3A>)>,
 }
 
-impl Shadow {
-    pub(super) fn update(&mut self, pose: &Pose, visible: &Visible, floor: &Floor) {
+impl Caster {
+    pub fn update(&mut self, map: &mut ShadowMap, pose: &Pose, visible: &Visible, floor: &Floor) {
         let matrices = pose.with_props().flat_map(|pose| &pose.palette).copied().collect();
         let from = Some((*floor, visible.clone(), matrices));
         if self.made_from == from {
@@ -47,29 +42,29 @@ impl Shadow {
         let footprint = (floor.max - floor.min).xz();
         let inner = (SHADOW_SIDE - 2 * MARGIN - 1) as f32;
         let cell = footprint.max_element().max(floor.radius) / inner;
-        self.size = (footprint / cell).to_array().map(|cells| cells.ceil().min(inner) as usize + 2 * MARGIN + 1);
+        map.size = (footprint / cell).to_array().map(|cells| cells.ceil().min(inner) as usize + 2 * MARGIN + 1);
         let first = floor.min.xz() - MARGIN as f32 * cell;
-        let span = Vec2::from(self.size.map(|cells| (cells - 1) as f32)) * cell;
+        let span = Vec2::from(map.size.map(|cells| (cells - 1) as f32)) * cell;
         self.corners = CORNERS.map(|corner| floor.point(first + corner * span));
 
         let to_cells = Affine3A::from_scale(Vec3::new(cell, floor.radius, cell).recip())
             * Affine3A::from_translation(-Vec3::new(first.x, floor.min.y, first.y))
             * Affine3A::from_quat(floor.to_world.inverse());
-        let heights = Heights::of(pose, visible, to_cells, self.size);
+        let heights = Heights::of(pose, visible, to_cells, map.size);
         let [contact, ambient] = [CONTACT, AMBIENT].map(|penumbra| heights.shade(&penumbra));
-        self.darkness.clear();
-        self.darkness.extend(contact.iter().zip(ambient).map(|(a, b)| (255.0 * (a + b - a * b)).round() as u8));
+        map.darkness.clear();
+        map.darkness.extend(contact.iter().zip(ambient).map(|(a, b)| (255.0 * (a + b - a * b)).round() as u8));
     }
 
     /// `None` if nothing casts a shadow.
-    pub(super) fn triangles(&self) -> Option<[ShapeVertex; 6]> {
-        let span = Vec2::from(self.size.map(|cells| (cells - 1) as f32));
+    pub fn triangles(&self, map: &ShadowMap) -> Option<[ShapeVertex; 6]> {
+        let span = Vec2::from(map.size.map(|cells| (cells - 1) as f32));
         let vertex = |corner: usize| ShapeVertex {
             position: self.corners[corner],
             color: [0, 0, 0, 255],
             uv: (0.5 + CORNERS[corner] * span) / SHADOW_SIDE as f32,
         };
-        self.darkness.iter().any(|&darkness| darkness > 0).then(|| [0, 1, 2, 2, 1, 3].map(vertex))
+        map.darkness.iter().any(|&darkness| darkness > 0).then(|| [0, 1, 2, 2, 1, 3].map(vertex))
     }
 }
 

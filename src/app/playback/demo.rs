@@ -146,7 +146,8 @@ mod tests {
 
     fn assert_moment(speed: f64, moment: Moment, want: &Value) {
         let mut options = PlaybackOptions::new(Subject::Demo(None));
-        (options.time.speed, options.time.moment) = (speed, Some(moment));
+        options.time.speed = speed;
+        options.time.moment = Some(moment);
         let mut playback = options.open().unwrap();
         assert_near(playback.player.pose().world(TURNING), &want["box"], &format!("the box at {moment:?}"));
         assert_near(
@@ -165,7 +166,9 @@ mod tests {
         let d3dx = d3dx();
         let ticks = d3dx["ticks"].as_object().unwrap();
         assert!(ticks.len() > 10);
-        ticks.iter().for_each(|(tick, want)| assert_moment(1.0, Moment::Tick(tick.parse().unwrap()), want));
+        for (tick, want) in ticks.iter() {
+            assert_moment(1.0, Moment::Tick(tick.parse().unwrap()), want);
+        }
         let camera = PlaybackOptions::new(Subject::Demo(None)).open().unwrap().camera([400, 400]).unwrap();
         assert_near(camera.view_matrix(), &d3dx["view"], "view");
         assert_near(camera.projection_matrix([400, 400]), &d3dx["projection"], "projection");

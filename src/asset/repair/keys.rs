@@ -23,7 +23,8 @@ pub(crate) fn repair(list: &mut KeyList, warnings: &mut Warnings) {
         keys.sort_by_key(|key| key.0);
         keys.dedup_by_key(|key| key.0);
         let values = keys.iter().flat_map(|key| key.1).copied().collect();
-        (list.ticks, list.values) = (keys.iter().map(|key| key.0).collect(), values);
+        list.ticks = keys.iter().map(|key| key.0).collect();
+        list.values = values;
     }
     if list.kind == KeyKind::Rotation {
         rotations(list, warnings);

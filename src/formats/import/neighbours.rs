@@ -1,5 +1,6 @@
 //! The files that belong to a model, other than its images: buffers and material libraries.
 
+#[cfg(feature = "fbx")]
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ impl<'a> Neighbours<'a> {
     }
 
     /// The file that has the model's name and another extension.
+    #[cfg(feature = "fbx")]
     pub fn read_namesake(&mut self, extension: &str) -> Result<Option<Rc<Vec<u8>>>> {
         match self.model.and_then(Path::file_stem) {
             Some(stem) => self.read(&format!("{}.{extension}", stem.to_string_lossy())),
@@ -56,6 +58,7 @@ impl<'a> Neighbours<'a> {
         }
     }
 
+    #[cfg(feature = "gltf")]
     pub fn bytes_read(&self) -> usize {
         self.bytes_read
     }
@@ -64,6 +67,7 @@ impl<'a> Neighbours<'a> {
         self.read.into_keys().collect()
     }
 
+    #[cfg(feature = "fbx")]
     pub fn decode<'t>(&self, bytes: &'t [u8]) -> Cow<'t, str> {
         if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
             return encoding.decode_with_bom_removal(bytes).0;

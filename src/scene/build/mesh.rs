@@ -39,7 +39,9 @@ pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
 
 fn uses_all(faces: &Faces, vertices: usize) -> bool {
     let mut used = vec![false; vertices];
-    faces.corners.iter().for_each(|&corner| used[corner as usize] = true);
+    for &corner in &faces.corners {
+        used[corner as usize] = true;
+    }
     !used.contains(&false)
 }
 

@@ -105,7 +105,8 @@ impl<'w, 'a> BinaryTokens<'w, 'a> {
                 return false;
             }
             self.buffer.position += head;
-            (self.kind, self.listed) = (kind, count);
+            self.kind = kind;
+            self.listed = count;
         }
         true
     }
@@ -115,7 +116,8 @@ impl<'w, 'a> BinaryTokens<'w, 'a> {
     fn take<const N: usize>(&mut self, most: usize) -> &[[u8; N]] {
         let count = (self.buffer.need(N).len() / N).min(self.listed).min(most);
         let start = self.buffer.position;
-        (self.buffer.position, self.listed) = (start + count * N, if count == 0 { 0 } else { self.listed - count });
+        self.buffer.position = start + count * N;
+        self.listed = if count == 0 { 0 } else { self.listed - count };
         self.buffer.bytes[start..][..count * N].as_chunks().0
     }
 
@@ -151,7 +153,8 @@ impl<'w, 'a> BinaryTokens<'w, 'a> {
         let count = records.iter().take(most).take_while(|record| record[0] == [3, 0, 0, 0]).count();
         faces.sizes.resize(faces.sizes.len() + count, 3);
         faces.corners.extend(records[..count].iter().flat_map(|&[_, a, b, c]| [a, b, c].map(u32::from_le_bytes)));
-        (self.buffer.position, self.listed) = (self.buffer.position + 16 * count, self.listed - 4 * count);
+        self.buffer.position += 16 * count;
+        self.listed -= 4 * count;
         count
     }
 

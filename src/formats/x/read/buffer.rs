@@ -90,7 +90,8 @@ impl<'a> ReadBuffer<'a> {
     pub(super) fn skip(&mut self, mut count: usize) {
         while count > 0 && self.left() > 0 {
             let step = self.need(1).len().min(count);
-            (self.position, count) = (self.position + step, count - step);
+            self.position += step;
+            count -= step;
         }
     }
 
@@ -101,7 +102,8 @@ impl<'a> ReadBuffer<'a> {
         let (bytes, dropped) = (self.bytes.to_mut(), self.position.saturating_sub(BEHIND));
         let kept = bytes.len() - dropped;
         bytes.copy_within(dropped.., 0);
-        (self.start, self.position) = (self.start + dropped, self.position - dropped);
+        self.start += dropped;
+        self.position -= dropped;
         bytes.resize(count.saturating_add(BEHIND).max(self.usual_size).min(self.file_size - self.start), 0);
         let mut filled = kept;
         while filled < bytes.len() {

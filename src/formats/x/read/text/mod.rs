@@ -206,7 +206,8 @@ impl<'w, 'a> TextTokens<'w, 'a> {
                 }
                 (Some(_), DecimalMark::Point) if self.certain_comma.is_none() => {
                     let at = Some(self.line());
-                    (self.first_comma, self.certain_comma) = (self.first_comma.or(at), at.filter(|_| certain));
+                    self.first_comma = self.first_comma.or(at);
+                    self.certain_comma = at.filter(|_| certain);
                 }
                 _ => {}
             }

@@ -1,0 +1,36 @@
+//! Keeps an output from taking the place of an input.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Error, Result};
+
+/// The files that a command reads, which it must never write over.
+pub(crate) struct Inputs<'a> {
+    paths: Vec<&'a Path>,
+    /// Only an output that exists already needs these.
+    canonical: OnceLock<HashSet<PathBuf>>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { paths: paths.into_iter().collect(), canonical: OnceLock::new() }
+    }
+
+    pub fn spare(&self, output: &Path) -> Result<()> {
+        let canonical =
+            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| file_or_archive(path)).collect());
+        if output.canonicalize().is_ok_and(|path| canonical().contains(&path)) {
+            return Err(
+                Error::argument("this is an input, and is never written over; choose another output").in_file(output)
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The canonical path of a file, or of the archive that holds it.
+fn file_or_archive(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find(|path| path.is_file())?.canonicalize().ok()
+}
