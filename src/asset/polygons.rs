@@ -29,7 +29,9 @@ pub(crate) fn smooth_normals(positions: &[Vec3], faces: &Faces) -> Vec<Vec3> {
             arriving = leaving;
         }
     }
-    sums.iter_mut().for_each(|sum| *sum = if sum.length() > 1e-3 { sum.normalize() } else { Vec3::ZERO });
+    for sum in &mut sums {
+        *sum = if sum.length() > 1e-3 { sum.normalize() } else { Vec3::ZERO };
+    }
     sums
 }
 

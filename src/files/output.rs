@@ -149,11 +149,16 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_all([(path, bytes)])
 }
 
-/// The first of `name.png`, `name-2.png` and so on that does not exist.
+/// The first of `stem`, `stem-2` and so on that does not exist once it is `completed`.
 #[cfg(feature = "cli")]
-pub(crate) fn unused_png(folder: &Path, name: &str) -> PathBuf {
-    let numbered =
-        |number: u64| folder.join(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });
+pub(crate) fn unused(stem: &Path, completed: impl Fn(PathBuf) -> PathBuf) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = stem.as_os_str().to_owned();
+        if number > 1 {
+            name.push(format!("-{number}"));
+        }
+        completed(name.into())
+    };
     (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 

@@ -9,7 +9,7 @@ use crate::app::playback::{PlaybackOptions, Subject};
 use crate::app::viewer::{Listing, Viewer};
 use crate::app::window;
 use crate::diagnostic::ErrorKind;
-use crate::files::{expand_wildcards, unused_png};
+use crate::files::{expand_wildcards, unused};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,7 +27,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let given = expand_wildcards(&args.paths);
     let mut options = args.scene.options(given.first().cloned().map_or(Subject::Demo(args.demo), Subject::Model))?;
     if std::env::args_os().len() == 1 && !window::has_display() {
-        let path = unused_png(Path::new(""), "xplay-demo");
+        let path = unused(Path::new("xplay-demo"), |stem| stem.with_extension("png"));
         render::to_file(&options, &args.scene.canvas, &Destination::Still(path.clone()), Length::default())?;
         let advice = "run xplay on a desktop to see it move, or write a movie with: xplay render -o demo.gif";
         report::message(format_args!(

@@ -95,7 +95,9 @@ fn drop_bad_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
 
 fn retain_faces(faces: &mut Faces, keep: &[bool]) {
     let mut kept = Faces::default();
-    faces.iter().zip(keep).filter(|(_, keep)| **keep).for_each(|(face, _)| kept.push(face));
+    for (face, _) in faces.iter().zip(keep).filter(|(_, keep)| **keep) {
+        kept.push(face);
+    }
     *faces = kept;
 }
 
@@ -161,7 +163,9 @@ fn orient_like_written(mesh: &mut Mesh, written: usize) {
         face_normal(&mesh.positions, face).dot(sum.normalize_or_zero())
     });
     if agreement.sum::<f32>() < 0.0 {
-        vectors[written..].iter_mut().for_each(|normal| *normal = -*normal);
+        for normal in &mut vectors[written..] {
+            *normal = -*normal;
+        }
     }
 }
 

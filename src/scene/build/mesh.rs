@@ -73,7 +73,9 @@ fn split_vertices(mesh: &mut Mesh, corners: &mut [u32], normal_corners: Option<&
     mesh.normals = normals;
     gather(&mut mesh.positions, &sources);
     gather(&mut mesh.colors, &sources);
-    mesh.uv_sets.iter_mut().for_each(|set| gather(set, &sources));
+    for set in &mut mesh.uv_sets {
+        gather(set, &sources);
+    }
     mesh.skin = mesh.skin.take().map(|skin| skin::gather(skin, &sources));
 }
 
@@ -83,7 +85,9 @@ fn triangulate(faces: Faces, list: Option<&MaterialList>, white: MaterialId) -> 
     let mut counts = vec![0; list.map_or(1, |list| list.slots.len())];
     match list {
         Some(_) => {
-            face_slots.iter().zip(&faces.sizes).for_each(|(&slot, size)| counts[slot as usize] += *size as usize - 2)
+            for (&slot, &size) in face_slots.iter().zip(&faces.sizes) {
+                counts[slot as usize] += size as usize - 2;
+            }
         }
         None => counts[0] = faces.triangle_count(),
     }

@@ -51,7 +51,9 @@ pub(crate) fn build(bones: &[SkinWeights], vertices: usize) -> Option<Skin> {
         let own = &mut influences[start as usize..end as usize];
         let sum: f32 = own.iter().map(|influence| influence.weight).sum();
         if sum != 1.0 {
-            own.iter_mut().for_each(|influence| influence.weight /= sum);
+            for influence in own.iter_mut() {
+                influence.weight /= sum;
+            }
         }
     }
     let offset_matrices = offsets.iter().map(matrix_array).collect();

@@ -1,12 +1,11 @@
 //! Where one export goes: a folder on the disk.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::asset::Asset;
 use crate::diagnostic::Result;
 use crate::export::{Exporter, Written};
-use crate::files::{self, Inputs, folder_of};
+use crate::files::{self, Inputs, folder_of, unused};
 
 pub(crate) struct Outbox {
     folder: PathBuf,
@@ -66,16 +65,4 @@ impl Outbox {
         files::create_folder(folder_of(&path))?;
         Ok(path)
     }
-}
-
-/// The first of `stem`, `stem-2` and so on that does not exist once it is `completed`.
-fn unused(stem: &Path, completed: impl Fn(PathBuf) -> PathBuf) -> PathBuf {
-    let numbered = |number: u64| {
-        let mut name = OsString::from(stem);
-        if number > 1 {
-            name.push(format!("-{number}"));
-        }
-        completed(name.into())
-    };
-    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

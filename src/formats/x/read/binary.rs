@@ -135,7 +135,9 @@ impl<'w, 'a> BinaryTokens<'w, 'a> {
         let mut done = 0;
         while done < out.len() && self.has_number() && self.kind == kind {
             let words = self.take(out.len() - done);
-            out[done..].iter_mut().zip(words).for_each(|(slot, word)| *slot = convert(*word));
+            for (slot, word) in out[done..].iter_mut().zip(words) {
+                *slot = convert(*word);
+            }
             done += words.len();
         }
         done
