@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::shapes::{AXIS_COLORS, ShapeVertex, Shapes};
+use super::{AXIS_COLORS, ShapeVertex, Shapes};
 use super::{Camera, Extent, Up};
 
 const PLAIN_GRID: [u8; 4] = [104, 104, 104, 255];
