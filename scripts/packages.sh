@@ -3,8 +3,8 @@
 # A linker, a Vulkan driver that works without a GPU, and the libraries behind the window.
 RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0
     libxkbcommon-x11-0 libfontconfig1)
-# A display with a window manager, and a way to type and click in it.
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb openbox xdotool)
+# A display with a window manager and a message bus, a way to type and click in it, and an outside reader of models.
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb openbox xdotool dbus assimp-utils)
 
 # Does nothing on a system without apt.
 install_missing() {

@@ -11,6 +11,8 @@ use crate::scene::Clip;
 const STRAY: f64 = 1e-3;
 /// How often a turn is halved at most.
 const HALVINGS: u8 = 10;
+/// The share of a frame that a jump of Blender's angles may take.
+const LONGEST_JUMP: f64 = 0.02;
 /// A turn that lasts longer than so many frames does not get a key on each.
 const LONGEST_TURN: f64 = 4096.0;
 
@@ -69,20 +71,31 @@ impl Key {
         let angles = if first.distance(near) <= second.distance(near) { first } else { second };
         Self { seconds, rotation, angles }
     }
+
+    /// The angles that Blender gives an object in place of this key's: those with the least sum.
+    fn remade(self) -> DVec3 {
+        let DVec3 { x, y, z } = self.angles;
+        let [first, second] =
+            [self.angles, DVec3::new(x + PI, PI - y, z + PI)].map(|angles| angles - (angles / TAU).round() * TAU);
+        if first.abs().element_sum() <= second.abs().element_sum() { first } else { second }
+    }
 }
 
 /// The curve in degrees, with keys added until it follows `curve`; or `None` if that takes more than `most_keys`.
-/// Blender makes an object's angles anew at each key, so that they may jump. Keys `on_frames` hide that.
+/// Blender makes an object's angles anew at each key, so that they may jump. Keys `on_frames`, and close to either side
+/// of each jump, hide that.
 pub(super) fn euler(curve: &Curve<Quat>, on_frames: Option<FrameRate>, most_keys: usize) -> Option<Curve<Vec3>> {
     let mut rotations = curve.values.iter().map(|rotation| rotation.as_dquat().normalize());
+    let longest_jump = on_frames.map_or(f64::INFINITY, |rate| LONGEST_JUMP / rate.per_second);
     let mut from = rotations.next()?;
     let mut keys = vec![Key::new(curve.seconds[0], from, DVec3::ZERO)];
     for (&[start, end], to) in curve.seconds.array_windows().zip(rotations) {
         let frames = on_frames.filter(|_| from != to).into_iter().flat_map(|rate| rate.between(start, end));
         for seconds in frames {
-            turn_to(&mut keys, seconds, from.slerp(to, (seconds - start) / (end - start)).normalize(), HALVINGS);
+            let rotation = from.slerp(to, (seconds - start) / (end - start)).normalize();
+            turn_to(&mut keys, seconds, rotation, longest_jump, HALVINGS);
         }
-        turn_to(&mut keys, end, to, HALVINGS);
+        turn_to(&mut keys, end, to, longest_jump, HALVINGS);
         from = to;
         if keys.len() > most_keys {
             return None;
@@ -94,15 +107,17 @@ pub(super) fn euler(curve: &Curve<Quat>, on_frames: Option<FrameRate>, most_keys
     })
 }
 
-fn turn_to(keys: &mut Vec<Key>, seconds: f64, rotation: DQuat, halvings: u8) {
+fn turn_to(keys: &mut Vec<Key>, seconds: f64, rotation: DQuat, longest_jump: f64, halvings: u8) {
     let from = keys[keys.len() - 1];
     let to = Key::new(seconds, rotation, from.angles);
     let halfway = from.rotation.lerp(rotation, 0.5);
     let angles = from.angles.midpoint(to.angles);
     let blended = DQuat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x);
-    if halvings > 0 && blended.dot(halfway).abs() < (STRAY / 2.0).cos() {
-        turn_to(keys, from.seconds.midpoint(seconds), halfway, halvings - 1);
-        turn_to(keys, seconds, rotation, halvings - 1);
+    let strays = blended.dot(halfway).abs() < (STRAY / 2.0).cos();
+    let jumps = seconds - from.seconds > longest_jump && from.remade().distance(to.remade()) > PI;
+    if halvings > 0 && (strays || jumps) {
+        turn_to(keys, from.seconds.midpoint(seconds), halfway, longest_jump, halvings - 1);
+        turn_to(keys, seconds, rotation, longest_jump, halvings - 1);
     } else {
         keys.push(to);
     }
@@ -111,6 +126,15 @@ fn turn_to(keys: &mut Vec<Key>, seconds: f64, rotation: DQuat, halvings: u8) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_object_s_angles_pass_half_a_turn_in_an_instant() {
+        let curve = Curve { seconds: vec![0.0, 1.0], values: [3.0, 3.3].map(Quat::from_rotation_z).to_vec() };
+        let angles = euler(&curve, Some(FrameRate::of(None)), 1000).unwrap();
+        let past = angles.values.iter().position(|angles| angles.z > 180.0).unwrap();
+        assert!(angles.seconds[past] - angles.seconds[past - 1] < 0.02 / 30.0);
+        assert!(angles.seconds.len() < 40);
+    }
 
     #[test]
     fn blended_angles_follow_a_turn_through_the_pole() {
