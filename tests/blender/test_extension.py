@@ -11,7 +11,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 SCRATCH = Path(tempfile.mkdtemp())
 os.environ["BLENDER_USER_RESOURCES"] = str(SCRATCH / "blender")
 
-import bpy  # noqa: E402
+import bpy
 
 KNIGHT = PROJECT / "data/knight.x"
 
