@@ -1,7 +1,7 @@
 //! Guesses about how an author meant a model to look. They are for viewing and for modern formats: a .x file keeps
 //! the values that its game was made with.
 
-use super::{Asset, Blankness, Blend, MaterialId};
+use super::{Asset, Blankness, Blend, Material, MaterialId};
 use crate::diagnostic::{WarningCode, Warnings};
 use crate::images::Alpha;
 
@@ -27,10 +27,12 @@ fn show_clear_materials(asset: &mut Asset, warnings: &mut Warnings) {
         material.diffuse[3] <= 0.0 && material.surface.blend == Blend::ByAlpha
     };
     let Some(first) = used.next().filter(|first| is_clear(first) && used.all(|id| is_clear(&id))) else { return };
+    let is_blank = |material: &Material| material.diffuse == [0.0; 4] && material.emissive == [0.0; 3];
+    let all_are_blank = asset.materials.iter().all(is_blank);
     let mut count = 0;
     for material in asset.materials.iter_mut().filter(|material| material.diffuse[3] <= 0.0) {
         let [red, green, blue, _] = material.diffuse;
-        let never_filled_in = material.diffuse == [0.0; 4] && material.emissive == [0.0; 3];
+        let never_filled_in = is_blank(material) && (all_are_blank || material.surface.color_map.is_some());
         material.guessed_diffuse = Some(if never_filled_in { [1.0; 4] } else { [red, green, blue, 1.0] });
         count += 1;
     }

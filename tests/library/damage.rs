@@ -67,6 +67,19 @@ fn alpha_0_throughout_is_opaque() {
 }
 
 #[test]
+fn black_with_alpha_0_stays_black_beside_other_colours() {
+    let mesh = |diffuse: &str| {
+        format!(
+            "Mesh {{ 3; 0;0;0;, 0;2;0;, 1;0;0;; 1; 3;0,1,2;;
+             MeshMaterialList {{ 1; 1; 0; Material {{ {diffuse};; 0; 0;0;0;; 0;0;0;; }} }} }}"
+        )
+    };
+    let (tyre, body) = (mesh("0;0;0;0"), mesh("1;0;0;0"));
+    assert_eq!(paints(&text(&tyre).unwrap()), [[1.0; 4]]);
+    assert_eq!(paints(&text(&(tyre + &body)).unwrap()), [[0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0]]);
+}
+
+#[test]
 fn sheared_and_singular_matrices_stay_exact() {
     let sheared = [[0.0, 0.0, 0.0], [1.0, 2.0, 0.0], [1.0, 0.0, 0.0]];
     assert_drawn(&format("irregular_matrices", &["irregular-matrix"]), &[sheared, moved([0.0, 0.0, 3.0])]);

@@ -135,6 +135,8 @@ fn card(
         widgets::picture(ui, texture, Rect::from_center_size(plate.center(), egui::Vec2::splat(plate.height())));
     } else if let Some(Finding::Broken(_)) = entry.finding {
         widgets::glyph(ui, plate.center(), icons::FILE_X, 26.0, theme::RED);
+    } else if let Some(Finding::Model { triangles: 0, clips: 1.., .. }) = entry.finding {
+        widgets::glyph(ui, plate.center(), icons::FILM, 26.0, theme::WEAK);
     } else {
         widgets::glyph(ui, plate.center(), icons::BOX, 26.0, theme::HOVERED);
     }
