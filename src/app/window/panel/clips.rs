@@ -24,13 +24,15 @@ impl Panel<'_> {
         let choices = self.choices();
         let current = self.viewer.playback.player.clip();
         let height = widgets::row_height(ui);
-        let is_new = self.state.listed_clip.replace((self.viewer.generation, current))
-            != Some((self.viewer.generation, current));
+        let listed = (self.viewer.generation, current);
         Frame::new().fill(theme::SUNKEN).corner_radius(6).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = ScrollArea::vertical().id_salt("clips").auto_shrink(false).max_height(4.0 * height);
             let area = area.min_scrolled_height(4.0 * height);
             area.show_rows(ui, height, choices.len(), |ui, range| {
+                // In its first frame the timeline has not yet grown to its height.
+                let is_laid_out = ui.clip_rect().height() > 3.5 * height;
+                let is_new = is_laid_out && self.state.listed_clip.replace(listed) != Some(listed);
                 if let Some(row) = choices.iter().position(|&clip| clip == current).filter(|_| is_new) {
                     widgets::scroll_to_row(ui, row, &range, height);
                 }

@@ -59,7 +59,7 @@ impl Rig {
     }
 
     fn settle(&mut self) {
-        for _ in 0..3 {
+        for _ in 0..4 {
             self.frame(Vec::new());
         }
     }
