@@ -20,11 +20,12 @@ const RUNS: usize = 7;
 
 /// The part of a job that is measured.
 type Work = Box<dyn Fn()>;
+/// Makes the work for a text .x file.
+type Prepare = Box<dyn Fn(&[u8]) -> Work>;
 
 struct Job {
     name: String,
-    /// Makes the work for a text .x file.
-    prepare: Box<dyn Fn(&[u8]) -> Work>,
+    prepare: Prepare,
 }
 
 impl Job {

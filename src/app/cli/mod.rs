@@ -46,7 +46,7 @@ enum Command {
     Info(info::Args),
     /// List every fault and repair in files or folders
     Check(check::Args),
-    /// Write a file or a tree as glTF or as clean .x
+    /// Write a file or a tree as glTF, FBX, OBJ or .x, with any edits
     Convert(convert::Args),
     /// Write a page of thumbnails for files or folders
     Catalog(catalog::Args),

@@ -185,7 +185,8 @@ impl Engine {
             faults.push(format!("plays one timeline, and there are {} clips", asset.clips.len()));
         }
         if self.is_static() && !asset.clips.is_empty() {
-            faults.push(format!("plays no animation, and there is {}", counted(asset.clips.len(), "clip", "clips")));
+            faults
+                .push(format!("plays no animation, and the model has {}", counted(asset.clips.len(), "clip", "clips")));
         }
         if self == Self::Mmd && !asset.frames.is_empty() {
             faults.push("takes no frames".into());

@@ -34,7 +34,8 @@ pub(super) fn relink(
         let meant = called(&asset.textures, old);
         if meant.is_empty() && !options.is_one_of_many {
             let names = listed(asset.textures.iter().map(Texture::name), 8);
-            let known = if names.is_empty() { "the model names none".into() } else { format!("there is {names}") };
+            let known =
+                if names.is_empty() { "the model names none".into() } else { format!("the model names {names}") };
             let message = format!("no texture is called {}, so none is relinked; {known}", quoted(old));
             warnings.add_apart(WarningCode::UnusedRelink, None, 1, message);
         }

@@ -184,7 +184,8 @@ fn a_take_that_moves_nothing_is_no_clip() {
 
 #[test]
 fn turns_about_a_pivot_are_followed_within_a_thousandth_of_the_size() {
-    let shapes: [(u32, fn(f32) -> f32); 3] =
+    type Progress = fn(f32) -> f32;
+    let shapes: [(u32, Progress); 3] =
         [(LINEAR, |share| share), (CUBIC, |share| share * share * (3.0 - 2.0 * share)), (CONSTANT, f32::floor)];
     for (shape, progress) in shapes {
         let mut file = File::with(&[("RotationPivot", "300,0,0")]);

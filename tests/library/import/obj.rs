@@ -76,6 +76,18 @@ fn names_are_read_in_any_code_page() {
 }
 
 #[test]
+fn lines_end_in_any_way_and_an_undefined_material_is_named() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let model = format!("mtllib m.mtl\n{SQUARE}usemtl A\nf 1 2 3\nusemtl B\nf 1 3 4\n").replace('\n', ending);
+        let library = "# Red\nnewmtl A\nKd 1 0 0\n".replace('\n', ending);
+        let model = load(&[("m.obj", model.as_bytes()), ("m.mtl", library.as_bytes())]).unwrap();
+        assert_eq!(paints(&model), [[1.0, 0.0, 0.0, 1.0], [1.0; 4]]);
+        assert_eq!(codes(&model), ["missing-reference"]);
+        assert!(model.warnings()[0].to_string().contains(":8: the material \"B\""), "{:?}", model.warnings());
+    }
+}
+
+#[test]
 fn bad_data_is_refused() {
     for faces in ["f 1 2 5\n", "f 0 1 2\n", "f 1 2 -9\n", "f 1 2 99999999999\n"] {
         assert!(obj(faces).is_err(), "{faces}");

@@ -52,7 +52,6 @@ fn a_quad_is_written_as_one() {
     assert_eq!(str::from_utf8(&files[1].1).unwrap().split_once('\n').unwrap().1, want);
 }
 
-#[cfg(unix)]
 #[test]
 fn odd_names_stay_names() {
     let (folder, path) = fixture(&format!(
@@ -60,7 +59,7 @@ fn odd_names_stay_names() {
          Material {{ 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"-s 2 #表.png\"; }} }} }} }}"
     ));
     std::fs::copy(data("cases/wall.png"), folder.path().join("-s 2 #表.png")).unwrap();
-    let input = folder.path().join("a\nv 1 1 1 #\\.x");
+    let input = folder.path().join(if cfg!(unix) { "a\nv 1 1 1 #\\.x" } else { "a v 1 1 1 #.x" });
     std::fs::rename(path, &input).unwrap();
     let output = input.with_extension("obj");
     convert(&Loader::new(), &input, &output, Format::Obj).unwrap();

@@ -1,5 +1,6 @@
 //! The OBJ reader. It finds the material libraries, and leaves the rest to `ufbx` and the FBX reader.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use crate::formats::import::{Neighbours, malformed};
 const MOST_LIBRARIES: usize = 256;
 
 pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<Asset> {
-    let text = neighbours.decode(bytes);
+    let text = with_line_feeds(neighbours.decode(bytes));
     if statements(&text, "v").next().is_none() {
         return Err(malformed("this is not a Wavefront OBJ model: it has no vertices"));
     }
@@ -61,7 +62,29 @@ fn libraries(text: &str, neighbours: &mut Neighbours<'_>, warnings: &mut Warning
             }
         }
     }
-    Ok(files.iter().map(|file| neighbours.decode(file).into_owned() + "\n").collect())
+    let materials: String =
+        files.iter().map(|file| with_line_feeds(neighbours.decode(file)).into_owned() + "\n").collect();
+    if !files.is_empty() {
+        warn_of_undefined(text, &materials, warnings);
+    }
+    Ok(materials)
+}
+
+fn warn_of_undefined(text: &str, materials: &str, warnings: &mut Warnings) {
+    // Blender writes these two for faces without a material.
+    let mut known = HashSet::from(["(null)", "None"]);
+    known.extend(statements(materials, "newmtl").map(|(_, name)| name));
+    for (line, name) in statements(text, "usemtl").filter(|(_, name)| known.insert(name)) {
+        warnings.add(WarningCode::MissingReference, line, 1, || {
+            format!("the material {} is in none of the model's .mtl files; it is drawn white", quoted(name))
+        });
+    }
+}
+
+/// Old Macs end a line with a carriage return alone.
+fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    let has_lone_return = text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
+    if has_lone_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
 /// Blanks part several names by the standard, but more often lie inside one.
