@@ -23,8 +23,7 @@ struct Buffers {
 
 impl Attachments {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let info = gpu.adapter.get_info();
-        let resolves_by_shader = (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan);
+        let resolves_by_shader = gpu.is_software_vulkan();
         Self { gpu: gpu.clone(), format, buffers: None, resolver: None, resolves_by_shader }
     }
 

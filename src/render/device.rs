@@ -85,6 +85,11 @@ impl Gpu {
         self.failure.get().map_or(Ok(()), |cause| Err(failed(cause)))
     }
 
+    pub fn is_software_vulkan(&self) -> bool {
+        let info = self.adapter.get_info();
+        (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
+    }
+
     pub fn largest_texture(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }

@@ -24,6 +24,8 @@ const LIST_START: &str = "[\n{\"path\":";
 const PICTURES: &str = "catalog-pictures";
 const STILL_SIZE: [u32; 2] = [256, 256];
 const PREVIEW_SIZE: [u32; 2] = [176, 176];
+/// A software device moves vertices on one thread, so several of them draw sooner than one.
+const MOST_SOFTWARE_DEVICES: usize = 4;
 
 /// The pictures of one model, before they are saved.
 #[derive(Default)]
@@ -47,10 +49,22 @@ struct Preview {
     seconds: f64,
 }
 
-pub(crate) struct Catalog {
-    folder: PathBuf,
+/// A device, and its turn to draw.
+struct Easel {
     gpu: Gpu,
     thumbnailer: Mutex<Thumbnailer>,
+}
+
+impl Easel {
+    fn new() -> Result<Self> {
+        let gpu = Gpu::headless()?;
+        Ok(Self { thumbnailer: Mutex::new(Thumbnailer::new(gpu.clone())?), gpu })
+    }
+}
+
+pub(crate) struct Catalog {
+    folder: PathBuf,
+    easels: Vec<Easel>,
     saved: Mutex<HashSet<PathBuf>>,
 }
 
@@ -64,10 +78,14 @@ impl Catalog {
                 return Err(Error::argument(cause).in_file(&path));
             }
         }
-        let gpu = Gpu::headless()?;
-        let thumbnailer = Mutex::new(Thumbnailer::new(gpu.clone())?);
+        let mut easels = vec![Easel::new()?];
+        if easels[0].gpu.is_software_vulkan() {
+            for _ in 1..rayon::current_num_threads().min(MOST_SOFTWARE_DEVICES) {
+                easels.push(Easel::new()?);
+            }
+        }
         files::create_folder(&folder.join(PICTURES))?;
-        Ok(Self { folder: folder.to_owned(), gpu, thumbnailer, saved: Mutex::default() })
+        Ok(Self { folder: folder.to_owned(), easels, saved: Mutex::default() })
     }
 
     /// Several threads may call this at once. They take turns only for the drawing itself.
@@ -75,10 +93,11 @@ impl Catalog {
         if model.instances().is_empty() && model.frames().is_empty() {
             return Ok(Drawn::default());
         }
-        let uploaded = Thumbnailer::upload(&self.gpu, model)?;
+        let easel = &self.easels[rayon::current_thread_index().unwrap_or(0) % self.easels.len()];
+        let uploaded = Thumbnailer::upload(&easel.gpu, model)?;
         let still = Shots::still(model, STILL_SIZE);
         let preview = Shots::preview(&still, PREVIEW_SIZE);
-        let mut thumbnailer = self.thumbnailer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut thumbnailer = easel.thumbnailer.lock().unwrap_or_else(PoisonError::into_inner);
         thumbnailer.adopt(uploaded);
         let mut drawn = Drawn { still: Some(pollster::block_on(thumbnailer.draw(&still))?), preview: None };
         if let Some((shots, seconds)) = preview {
@@ -112,7 +131,7 @@ impl Catalog {
     /// Writes the page and the list from a line of JSON for each file, and returns the page's path.
     pub fn finish(self, rows: &[String]) -> Result<PathBuf> {
         // A device that has failed spoils every later picture, which is no fault of the models.
-        self.gpu.check()?;
+        self.easels.iter().try_for_each(|easel| easel.gpu.check())?;
         let list = format!("[\n{}\n]\n", rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join(",\n"));
         let [page_path, list_path] = [PAGE, LIST].map(|name| self.folder.join(name));
         files::write_all([(&*page_path, page::with_models(&list).as_bytes()), (&*list_path, list.as_bytes())])?;

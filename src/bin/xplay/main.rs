@@ -2,12 +2,15 @@
 
 #[cfg(target_family = "wasm")]
 mod c_heap;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 #[cfg(windows)]
 mod windowless;
 #[cfg(windows)]
 mod windows;
+
+/// It uses freed memory again. Fresh memory from the system takes a large part of the time in which a model loads.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[cfg(unix)]
 fn main() -> std::process::ExitCode {
