@@ -7,9 +7,21 @@ TARGET_DIR=${CARGO_TARGET_DIR:-target}
 WINDOWS=x86_64-pc-windows-gnu
 WEB=wasm32-unknown-unknown
 
-# Where Rust did not come from rustup, the target's standard library must be there already.
 add_target() {
-    [[ -d $(rustc --print target-libdir --target "$1") ]] || rustup target add "$1"
+    [[ -d $(rustc --print target-libdir --target "$1") ]] || rustup target add "$1" || use_standard_library_source
+}
+
+# Where rustup cannot add a target, Cargo compiles the standard library too, from conda-forge's copy of its source.
+use_standard_library_source() {
+    local version prefix
+    version=$(rustc --version | cut -d' ' -f2)
+    prefix=$TARGET_DIR/rust-src-$version
+    if ! [[ -d $prefix ]] && ! micromamba create --yes --quiet --no-deps -p "$prefix" -c conda-forge "rust-src=$version"; then
+        echo "Install Rust with rustup, which can add targets, or install micromamba." >&2
+        return 1
+    fi
+    export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort
+    export __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/lib/rustlib/src/rust/library
 }
 
 prepare_windows() {
