@@ -10,6 +10,7 @@ from PIL import Image, ImageGrab
 
 Answer = TypeVar("Answer")
 PATIENCE_SECONDS = 120
+PROGRAMS = ["xplay-viewer.exe", "xplay.exe"]
 
 
 def wait_for(what: str, ask: Callable[[], Answer | None]) -> Answer:
@@ -82,15 +83,28 @@ class Window(PackedTest):
         self.assertLess(after - before, time.monotonic() - start - hidden + 3)
         self.assert_exits_on("Escape", 0)
 
-    def test_an_error_after_a_double_click_waits_in_a_box(self) -> None:
+    def double_click(self, program: str, file: str) -> None:
+        """start gives a console program a new console, as Explorer does."""
+        paths = [windows_path(self.unpacked / program), windows_path(self.folder / file)]
+        self.process = self.enterContext(subprocess.Popen(["wine", "start", "/wait", *paths]))
+        self.addCleanup(self.process.kill)
+
+    def wait_for_title(self, pattern: str) -> None:
+        self.window = wait_for(pattern, lambda: xdotool(f"search --onlyvisible --name {pattern}"))
+        self.addCleanup(xdotool, f"windowkill {self.window}")
+        xdotool(f"windowactivate --sync {self.window}")
+
+    def test_a_double_click_opens_the_viewer_which_shows_a_broken_file(self) -> None:
         (self.folder / "broken.x").write_text("xof 0303txt 0032 Mesh { 3;")
-        for program in ["xplay-viewer.exe", "xplay.exe"]:
+        for program in PROGRAMS:
             with self.subTest(program):
-                # start gives a console program a new console, as Explorer does.
-                paths = [windows_path(self.unpacked / program), windows_path(self.folder / "broken.x")]
-                self.process = self.enterContext(subprocess.Popen(["wine", "start", "/wait", *paths]))
-                self.addCleanup(self.process.kill)
-                self.window = wait_for("the box", lambda: xdotool("search --onlyvisible --name ^xplay$"))
-                self.addCleanup(xdotool, f"windowkill {self.window}")
-                xdotool(f"windowactivate --sync {self.window}")
+                self.double_click(program, "broken.x")
+                self.wait_for_title("^broken.x..error.*xplay$")
+                self.assert_exits_on("Escape", 0)
+
+    def test_a_failure_to_start_after_a_double_click_waits_in_a_box(self) -> None:
+        for program in PROGRAMS:
+            with self.subTest(program):
+                self.double_click(program, "absent.x")
+                self.wait_for_title("^xplay$")
                 self.assert_exits_on("Return", 1)

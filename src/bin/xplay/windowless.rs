@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek};
 use std::os::windows::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
@@ -27,6 +27,9 @@ fn run_to_end(program: PathBuf) -> io::Result<(ExitStatus, String)> {
     let status = Command::new(program)
         .args(std::env::args_os().skip(1))
         .creation_flags(CREATE_NO_WINDOW)
+        // The handles of a console that has been closed cannot be passed on.
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
         .stderr(log.try_clone()?)
         .status()?;
     let mut messages = Vec::new();
