@@ -10,6 +10,7 @@ from PIL import Image, ImageGrab
 
 Answer = TypeVar("Answer")
 PATIENCE_SECONDS = 120
+PANEL_COLOR = (0x1C, 0x1F, 0x26)
 PROGRAMS = ["xplay-viewer.exe", "xplay.exe"]
 
 
@@ -100,6 +101,8 @@ class Window(PackedTest):
             with self.subTest(program):
                 self.double_click(program, "broken.x")
                 self.wait_for_title("^broken.x..error.*xplay$")
+                self.find_window()
+                wait_for("the menu bar", lambda: self.picture().getpixel((390, 4)) == PANEL_COLOR)
                 self.assert_exits_on("Escape", 0)
 
     def test_a_failure_to_start_after_a_double_click_waits_in_a_box(self) -> None:
