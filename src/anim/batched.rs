@@ -43,11 +43,11 @@ impl<S: Simd> Vectors<S> {
         )
     }
 
-    /// Zero stays zero.
+    /// Finite for a length of zero.
     #[inline(always)]
-    fn unit(self) -> Self {
+    fn length_recip(self) -> f32x8<S> {
         let squared = self.0.mul_add(self.0, self.1.mul_add(self.1, self.2.mul_add(self.2, f32::MIN_POSITIVE)));
-        self.times(squared.sqrt().recip())
+        squared.sqrt().recip()
     }
 
     /// With y moved up one lane and z two, every value is in the lane that it has in the output.
@@ -74,7 +74,7 @@ fn columns<S: Simd>(simd: S, matrix: &Affine3A) -> [Vectors<S>; 4] {
     ]
 }
 
-/// The positions and normals of one batch.
+/// The positions of one batch, and its normals at any length.
 #[inline(always)]
 fn skin_batch<S: Simd>(
     simd: S,
@@ -96,7 +96,7 @@ fn skin_batch<S: Simd>(
     // The cofactor matrix is the inverse transpose times the determinant. It keeps a normal on the side from which its
     // faces run clockwise, under a mirror too, and needs no inverse.
     let turned = x.cross(y.times(normal.2).plus(z, -normal.1)).plus(y.cross(z), normal.0);
-    [origin.plus(x, at.0).plus(y, at.1).plus(z, at.2), turned.unit()]
+    [origin.plus(x, at.0).plus(y, at.1).plus(z, at.2), turned]
 }
 
 #[inline(always)]
@@ -112,13 +112,18 @@ fn skin_batches<S: Simd>(
     let mut last = [[[0.0; 3]; LANES]; 2];
     let [spare_positions, spare_normals] = &mut last;
     let mut start = 0;
+    // The root and the division take long, so normals are scaled a batch late, and the processor need not wait.
+    let mut waiting = (usize::MAX, Vectors::splat(simd, &Vec3A::ZERO));
     for (index, (batch, &count)) in all.batches.iter().zip(&all.bone_counts).enumerate() {
         let own = start..start + count as usize;
         start = own.end;
+        let scale = waiting.1.length_recip();
         let [position, normal] = skin_batch(simd, batch, &all.bones[own.clone()], &all.weights[own], palette);
         position.store(simd, positions.get_mut(index).unwrap_or(spare_positions));
-        normal.store(simd, normals.get_mut(index).unwrap_or(spare_normals));
+        waiting.1.times(scale).store(simd, normals.get_mut(waiting.0).unwrap_or(spare_normals));
+        waiting = (index, normal);
     }
+    waiting.1.times(waiting.1.length_recip()).store(simd, normals.get_mut(waiting.0).unwrap_or(spare_normals));
     last_positions.copy_from_slice(&spare_positions[..last_positions.len()]);
     last_normals.copy_from_slice(&spare_normals[..last_normals.len()]);
 }
