@@ -44,7 +44,7 @@ impl Movie<'_> {
         let (output, file) = Output::create(path)?;
         let mut file = BufWriter::new(file);
         encode(&mut self, path, &mut file)?;
-        drop(file.into_inner().map_err(|failure| write_error(path, failure.error()))?);
+        file.into_inner().map_err(|failure| write_error(path, failure.error()))?;
         output.finish()
     }
 
