@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Warning};
 use crate::files::CodePage;
 
 /// The kind of file that a model is read from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SourceFormat {
     /// DirectX .x.

@@ -183,7 +183,9 @@ fn without_outputs(items: Vec<Item>, folder: &Path, format: Format, several: boo
     let elsewhere = |(item, output): (&Item, &TreeOutput)| {
         files::on_disk(&output.path).filter(|place| Some(place) != files::on_disk(&item.path).as_ref())
     };
-    let may_be_input = |(_, output): &(&Item, &TreeOutput)| SourceFormat::of(&output.path).is_some();
+    let read: HashSet<SourceFormat> = items.iter().filter_map(|item| SourceFormat::of(&item.path)).collect();
+    let may_be_input =
+        |(_, output): &(&Item, &TreeOutput)| SourceFormat::of(&output.path).is_some_and(|own| read.contains(&own));
     let places: HashSet<PathBuf> = pairs().filter(may_be_input).filter_map(elsewhere).collect();
     let is_output =
         |item: &Item| !places.is_empty() && files::on_disk(&item.path).is_some_and(|own| places.contains(&own));
