@@ -67,8 +67,8 @@ impl<'a, Id: Copy> Names<'a, Id> {
 
 /// A name that was made safe for Direct3D, such as `Sword_` or `_9lives`, still matches its original.
 fn forgiving(name: &str) -> String {
-    let plain = |letter: char| if letter.is_ascii_punctuation() || letter == ' ' { '_' } else { letter };
-    let plain: String = name.trim_ascii().to_lowercase().chars().map(plain).collect();
+    let plain = |letter: char| if letter.is_ascii_punctuation() || letter.is_whitespace() { '_' } else { letter };
+    let plain: String = name.trim().to_lowercase().chars().map(plain).collect();
     accepted(&plain)
 }
 

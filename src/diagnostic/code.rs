@@ -114,6 +114,7 @@ codes! {
     NotForEngine "not-for-engine",
     NotExported "not-exported",
     Renamed "renamed",
+    WideBlank "wide-blank",
 }
 
 impl fmt::Display for WarningCode {

@@ -46,6 +46,16 @@ fn any_mix_of_spellings_reads_as_the_binary_does() {
     }
 }
 
+#[test]
+fn wide_blanks_in_long_arrays_read_as_the_binary_does() {
+    let mut random = Rng::with_seed(3);
+    let document = Rig { vertices: 2_000, ..Rig::SMALL }.document(3);
+    let text = String::from_utf8(document.text(|int| format!("{int},"), |float| format!("{float:.6};"))).unwrap();
+    let widen = |letter| if matches!(letter, ',' | ';') && random.usize(..50) == 0 { '\u{a0}' } else { letter };
+    let model = Model::from_bytes(text.chars().map(widen).collect::<String>().as_bytes()).unwrap();
+    assert!(contents(&model) == contents(&Model::from_bytes(&document.binary(false)).unwrap()));
+}
+
 /// From 4 MB, arrays are shared out among threads. The file passes through the buffer several times.
 #[test]
 fn a_large_file_reads_as_the_binary_does() {

@@ -60,6 +60,32 @@ fn decimal_commas_are_read_or_refused_by_name() {
 }
 
 #[test]
+fn wide_blanks_are_blanks_in_every_code_page() {
+    let clean = "Frame Arm {\n Mesh {\n 3; 0;0;0;, 0;2.0 0;, 1;0;0;; \n 1; 3;0,1,2;;\n }\n}\n";
+    let spaces = clean.matches(' ').count();
+    for blank in [&b"\xc2\xa0"[..], b"\xe3\x80\x80", b"\x81\x40", b"\xa1\xa1", b"\xa1\x40", b"\xa0"] {
+        // All at once, and then each alone but for the one that would only lengthen the name.
+        for chosen in (0..spaces).filter(|&space| space != 1).map(Some).chain([None]) {
+            let mut bytes = b"xof 0303txt 0032\n".to_vec();
+            for (space, part) in clean.split(' ').enumerate() {
+                bytes.extend(part.bytes());
+                bytes.extend(if space < spaces && chosen.is_none_or(|own| own == space) { blank } else { b" " });
+            }
+            let model = xplay::Model::from_bytes(&bytes).unwrap();
+            assert_eq!((codes(&model), model.frames()[0].name()), (vec!["wide-blank"], "Arm"), "{blank:x?} {chosen:?}");
+            assert_drawn(&model, &[TRIANGLE]);
+        }
+    }
+}
+
+#[test]
+fn a_name_keeps_its_wide_blanks() {
+    let names = |body: &str| text(body).unwrap().frames().iter().map(Frame::name).collect::<Vec<_>>().join("|");
+    assert_eq!(names("Frame Bone　01 { } Frame 　腕　 { }"), "Bone　01|　腕　");
+    assert_eq!(names("　Frame　左　腕　{ }"), "左　腕");
+}
+
+#[test]
 fn lines_are_counted_whatever_ends_them() {
     for end in ["\n", "\r\n", "\r"] {
         let model =

@@ -6,6 +6,7 @@ pub(super) fn headline(code: WarningCode) -> String {
     use WarningCode::*;
     let words = match code {
         DecimalComma => "Numbers are written with commas",
+        WideBlank => "Some spaces are not plain spaces",
         SurplusValues => "The file holds more data than it says",
         MissingValues => "Some data is missing",
         StrayText => "The file holds stray text",

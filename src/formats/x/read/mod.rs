@@ -13,12 +13,12 @@ pub(crate) use binary::token;
 pub(crate) use buffer::ReadBuffer;
 
 use crate::asset::Document;
-use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings};
+use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings};
 use crate::files::CodePage;
 use binary::BinaryTokens;
 use header::Header;
 use parser::{Reading, Shared};
-use text::{DecimalMark, Letters, TextTokens};
+use text::{DecimalMark, Dialect, Letters, TextTokens, WideBlanks};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ReadOptions {
@@ -82,39 +82,61 @@ fn read_body(buffer: &mut ReadBuffer<'_>, header: Header, options: ReadOptions) 
     }
 }
 
-/// Some spellings have two readings, and only the file's counts and braces can tell which is meant: `1,5` is two
-/// numbers or one, and a brace may be the second half of a Chinese letter.
+/// Some spellings have two readings, and only the rest of the file can tell which is meant: `1,5` is two numbers or
+/// one, a brace may be the second half of a Chinese letter, and a wide blank may be a letter of a name.
 fn read_text(buffer: &mut ReadBuffer<'_>, header: Header, options: ReadOptions) -> Result<Reading> {
-    let mut read_as = |mark, letters| {
+    let mut read_as = |dialect: Dialect| {
         let mut doubts = (None, None, false);
         let mut reading = parser::following_references(|shared| {
             buffer.rewind();
-            let mut tokens = TextTokens::new(buffer, header.end, mark, letters);
+            let mut tokens = TextTokens::new(buffer, header.end, dialect);
             let reading = parser::parse(&mut tokens, header.encoding, shared);
             doubts = (tokens.first_comma, tokens.certain_comma, tokens.doubtful_brace);
             reading
         });
-        reading.document.has_wide_letters = letters == Letters::Wide;
+        reading.document.has_wide_letters = dialect.letters == Letters::Wide;
         (reading, doubts)
     };
-    let mut letters =
-        if options.code_page.is_some_and(CodePage::is_chinese) { Letters::Wide } else { Letters::Guessed };
-    let (mut plain, (first_comma, certain_comma, doubtful_brace)) = read_as(DecimalMark::Point, letters);
+    let letters = if options.code_page.is_some_and(CodePage::is_chinese) { Letters::Wide } else { Letters::Guessed };
+    let mut dialect = Dialect { mark: DecimalMark::Point, letters, blanks: WideBlanks::default() };
+    let (mut plain, mut doubts) = read_as(dialect);
+    let wide_blank = plain.wide_blank;
+    if let Some((blanks, _)) = wide_blank {
+        dialect.blanks = blanks;
+        (plain, doubts) = read_as(dialect);
+    }
+    let (first_comma, certain_comma, doubtful_brace) = doubts;
     if doubtful_brace && options.code_page.is_none() && brace_misfit(&plain) > 0 {
-        let (wide, _) = read_as(DecimalMark::Point, Letters::Wide);
+        let (wide, _) = read_as(Dialect { letters: Letters::Wide, ..dialect });
         if brace_misfit(&wide) < brace_misfit(&plain) {
             plain = wide;
-            letters = Letters::Wide;
+            dialect.letters = Letters::Wide;
         }
     }
-    let Some(first_comma) = first_comma.filter(|_| count_misfit(&plain) > 0) else { return Ok(plain) };
-    let (mut second, _) = read_as(DecimalMark::Comma, letters);
-    if count_misfit(&second) == 0 && (certain_comma.is_some() || count_misfit(&plain) > 2) {
-        let at = certain_comma.unwrap_or(first_comma);
-        second
-            .warnings
-            .add(WarningCode::DecimalComma, at, 1, || "numbers have a decimal comma; read as a point".into());
-        return Ok(second);
+    let mut reading = match first_comma.filter(|_| count_misfit(&plain) > 0) {
+        Some(first_comma) => {
+            let (with_commas, _) = read_as(Dialect { mark: DecimalMark::Comma, ..dialect });
+            choose_decimal_mark(plain, with_commas, first_comma, certain_comma)?
+        }
+        None => plain,
+    };
+    if let Some((_, at)) = wide_blank {
+        let message = || "no-break or full-width spaces stand for plain ones; read as blanks".into();
+        reading.warnings.add(WarningCode::WideBlank, at, 1, message);
+    }
+    Ok(reading)
+}
+
+fn choose_decimal_mark(
+    plain: Reading,
+    mut with_commas: Reading,
+    first_comma: Location,
+    certain_comma: Option<Location>,
+) -> Result<Reading> {
+    if count_misfit(&with_commas) == 0 && (certain_comma.is_some() || count_misfit(&plain) > 2) {
+        let message = || "numbers have a decimal comma; read as a point".into();
+        with_commas.warnings.add(WarningCode::DecimalComma, certain_comma.unwrap_or(first_comma), 1, message);
+        return Ok(with_commas);
     }
     match certain_comma {
         Some(at) => Err(Error::new(

@@ -13,6 +13,7 @@ mod values;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::text::WideBlanks;
 use super::tokens::{Token, Tokens};
 use crate::asset::*;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings, counted, limits, quoted};
@@ -38,6 +39,13 @@ struct Progress {
     latest: Order,
     rate: Option<u32>,
     kept_items: usize,
+    wide_blank: Option<(WideBlanks, Option<Location>)>,
+}
+
+impl Progress {
+    fn note_wide_blank(&mut self, found: Option<WideBlanks>, at: Option<Location>) {
+        self.wide_blank = self.wide_blank.or(found.map(|blanks| (blanks, at)));
+    }
 }
 
 struct Parser<'t, T> {
@@ -54,6 +62,8 @@ pub(super) struct Reading {
     pub warnings: Warnings,
     /// Why the document ends before the file does.
     pub fault: Option<Error>,
+    /// The first one where a type or a number belongs.
+    pub wide_blank: Option<(WideBlanks, Option<Location>)>,
 }
 
 pub(super) fn parse(tokens: &mut impl Tokens, encoding: Encoding, shared: &mut Shared) -> Reading {
@@ -66,7 +76,7 @@ pub(super) fn parse(tokens: &mut impl Tokens, encoding: Encoding, shared: &mut S
     let mut parser = Parser { tokens, document: &mut document, warnings: &mut warnings, scopes, progress, shared };
     let fault = parser.run().and_then(|()| parser.end()).err();
     document.text_sample.extend(tokens.take_comments());
-    Reading { document, warnings, fault }
+    Reading { document, warnings, fault, wide_blank: progress.wide_blank }
 }
 
 impl<T: Tokens> Parser<'_, T> {
@@ -174,6 +184,7 @@ impl<T: Tokens> Parser<'_, T> {
 
     fn object(&mut self, word: &[u8], at: Option<Location>) -> Result<()> {
         let kind = Kind::named(word);
+        self.progress.note_wide_blank(WideBlanks::shown_by(word), at);
         let mut label = self.label(at, Some(kind))?;
         match self.tokens.peek()? {
             Token::Open => self.tokens.next()?,

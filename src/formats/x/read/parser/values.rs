@@ -3,6 +3,7 @@
 use super::Parser;
 use crate::asset::*;
 use crate::diagnostic::{Location, Result, WarningCode};
+use crate::formats::x::read::text::WideBlanks;
 use crate::formats::x::read::tokens::{Token, Tokens};
 
 impl<T: Tokens> Parser<'_, T> {
@@ -19,10 +20,14 @@ impl<T: Tokens> Parser<'_, T> {
     /// Call this where a number was due. Returns the type of the open object.
     pub(super) fn fail_if_cut_off(&mut self) -> Result<&'static str> {
         let owner = self.scopes.last().map_or("an object", |scope| scope.kind.name());
+        let at = self.tokens.location();
         let cut_off = match self.tokens.peek()? {
             Token::End => true,
-            // The stump of a number.
-            Token::Word(word) | Token::Numbers { spelling: word, .. } => word.len() == self.tokens.bytes_left(),
+            Token::Word(word) | Token::Numbers { spelling: word, .. } => {
+                self.progress.note_wide_blank(WideBlanks::shown_by(word), Some(at));
+                // The stump of a number.
+                word.len() == self.tokens.bytes_left()
+            }
             _ => false,
         };
         if cut_off { Err(self.cut_off(owner)) } else { Ok(owner) }

@@ -4,6 +4,7 @@ mod number;
 mod runs;
 mod simd_digits;
 mod token_length;
+mod wide_blanks;
 
 use super::buffer::ReadBuffer;
 use super::tokens::{Token, Tokens, round_to_int};
@@ -12,6 +13,7 @@ use crate::diagnostic::{Error, ErrorKind, Location, Result};
 pub(super) use runs::FILE_WORTH_THREADS;
 use runs::{Head, Plain, is_blank};
 pub(super) use token_length::Letters;
+pub(super) use wide_blanks::WideBlanks;
 
 /// The most bytes of comments to keep for guessing the code page.
 const COMMENT_SAMPLE: usize = 16_384;
@@ -25,10 +27,17 @@ pub(super) enum DecimalMark {
     Comma,
 }
 
+/// One way to read the spellings that have several.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    pub mark: DecimalMark,
+    pub letters: Letters,
+    pub blanks: WideBlanks,
+}
+
 pub(super) struct TextTokens<'w, 'a> {
     buffer: &'w mut ReadBuffer<'a>,
-    mark: DecimalMark,
-    letters: Letters,
+    dialect: Dialect,
     /// A brace follows a byte that could begin a letter of Big5 or GBK.
     pub doubtful_brace: bool,
     line_end: u8,
@@ -49,14 +58,13 @@ pub(super) struct TextTokens<'w, 'a> {
 
 impl<'w, 'a> TextTokens<'w, 'a> {
     /// `buffer` stands at the start of the file, and the header ends at `start`.
-    pub fn new(buffer: &'w mut ReadBuffer<'a>, start: usize, mark: DecimalMark, letters: Letters) -> Self {
+    pub fn new(buffer: &'w mut ReadBuffer<'a>, start: usize, dialect: Dialect) -> Self {
         let head = buffer.need(start + 4096);
         let count = |byte| head.iter().skip(start).take(4096).filter(|&&own| own == byte).count();
         let line_end = if count(b'\r') > 4 * count(b'\n') { b'\r' } else { b'\n' };
         buffer.skip(start);
         Self {
-            mark,
-            letters,
+            dialect,
             doubtful_brace: false,
             line_end,
             counted: (0, 1),
@@ -93,8 +101,8 @@ impl<'w, 'a> TextTokens<'w, 'a> {
 
     /// Brings the next word into the buffer, and returns its length.
     fn word(&mut self) -> usize {
-        let letters = self.letters;
-        let length = self.measure(|rest| token_length::word(rest, letters));
+        let Dialect { letters, blanks, .. } = self.dialect;
+        let length = self.measure(|rest| token_length::word(rest, letters, blanks));
         let around_end = self.buffer.unread().get(length.saturating_sub(1)..=length);
         self.doubtful_brace |= matches!(around_end, Some([0x81..=0xfe, b'{' | b'}']));
         length
@@ -167,7 +175,10 @@ impl<'w, 'a> TextTokens<'w, 'a> {
                     }
                     self.buffer.position += length;
                 }
-                _ => return,
+                rest => match self.dialect.blanks.length(rest) {
+                    Some(length) => self.buffer.position += length,
+                    None => return,
+                },
             }
         }
     }
@@ -196,10 +207,12 @@ impl<'w, 'a> TextTokens<'w, 'a> {
         let (value, length) = (number::spelled::<f32>(word)?, word.len());
         let is_whole = word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
         if is_whole && let [b',', b'0'..=b'9' | b'#', ..] = self.buffer.unread()[length..] {
-            let end = self.measure(|rest| length + 1 + token_length::word(&rest[length + 1..], Letters::Guessed));
+            let blanks = self.dialect.blanks;
+            let end =
+                self.measure(|rest| length + 1 + token_length::word(&rest[length + 1..], Letters::Guessed, blanks));
             let (whole, fraction) = (&self.buffer.unread()[..length], &self.buffer.unread()[length + 1..end]);
             let certain = matches!(fraction, [b'0', b'0'..=b'9', ..]);
-            match (number::spelled::<f32>(&[whole, b".", fraction].concat()), self.mark) {
+            match (number::spelled::<f32>(&[whole, b".", fraction].concat()), self.dialect.mark) {
                 (Some(joined), DecimalMark::Comma) => {
                     self.buffer.position += end;
                     return Some(joined);

@@ -1,6 +1,9 @@
 //! How far each kind of text token reaches. Each function takes the bytes from the token's first on.
 
+use std::ops::Range;
+
 use super::runs::is_blank;
+use super::wide_blanks::WideBlanks;
 
 /// The most bytes after a token that can change how it is read.
 pub(super) const LOOKAHEAD: usize = 300;
@@ -15,7 +18,7 @@ pub(crate) enum Letters {
 }
 
 /// May be 0.
-pub(super) fn word(rest: &[u8], letters: Letters) -> usize {
+pub(super) fn word(rest: &[u8], letters: Letters, blanks: WideBlanks) -> usize {
     let mut end = 0;
     let mut after_lead = false;
     while let Some(&byte) = rest.get(end) {
@@ -23,6 +26,9 @@ pub(super) fn word(rest: &[u8], letters: Letters) -> usize {
             b'{' | b'}' => !(after_lead && (letters == Letters::Wide || brace_ends_letter(rest, end))),
             b'/' => rest.get(end + 1) == Some(&b'/'),
             b'"' | b'<' => true,
+            0x80.. => {
+                blanks.length(&rest[end..]).is_some_and(|length| !is_inside_name(rest, end..end + length, blanks))
+            }
             _ => is_blank(byte),
         };
         if stops {
@@ -36,6 +42,13 @@ pub(super) fn word(rest: &[u8], letters: Letters) -> usize {
         end += 1;
     }
     end
+}
+
+/// Whether the wide blank at `blank` joins two parts of a name that is not in ASCII, as in `左　腕`.
+fn is_inside_name(word: &[u8], blank: Range<usize>, blanks: WideBlanks) -> bool {
+    let after = &word[blank.end..];
+    let goes_on = after.first().is_some_and(|&next| !is_blank(next) && !b"{}".contains(&next));
+    goes_on && blanks.length(after).is_none() && word[..blank.start].iter().rev().any(|byte| !byte.is_ascii())
 }
 
 /// Whether the brace at `word[at]`, which follows a Shift_JIS lead byte, is the second half of that letter.
