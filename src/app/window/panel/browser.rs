@@ -99,7 +99,8 @@ fn narrowing(ui: &mut Ui, browser: &mut Browser) -> bool {
     const HINT: &str = "Search";
     let mut search = browser.search().to_owned();
     let mut filter = browser.filter();
-    if std::mem::take(&mut browser.focus) {
+    let takes_focus = std::mem::take(&mut browser.focus);
+    if takes_focus {
         ui.memory_mut(|memory| memory.request_focus(egui::Id::unique(HINT)));
     }
     let field = widgets::search_field(ui, &mut search, HINT);
@@ -116,7 +117,8 @@ fn narrowing(ui: &mut Ui, browser: &mut Browser) -> bool {
     if field.changed() || filter != browser.filter() {
         browser.narrow(search, filter);
     }
-    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    // A field that gains and loses the keyboard within one frame does not report the loss.
+    (takes_focus || field.lost_focus()) && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 fn card(

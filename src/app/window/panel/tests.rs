@@ -224,3 +224,17 @@ fn of_thousands_of_models_only_the_cards_in_sight_are_laid_out() {
     rig.click("n3998.x");
     assert_eq!(rig.viewer.title(), "n3998.x (error) - xplay");
 }
+
+#[test]
+fn a_search_that_is_typed_and_entered_within_one_frame_opens_its_model() {
+    let (mut viewer, folder) = opened();
+    let paths = ["n1.x", "n2.x", "n3.x"].map(|name| folder.path().join(name));
+    viewer.apply(Action::File(crate::app::viewer::Request::Take(paths.into())));
+    viewer.load();
+    let mut rig = Rig::new(viewer, [1000.0, 700.0]);
+    rig.viewer.apply(Action::Search);
+    let (key, modifiers) = (egui::Key::Enter, Default::default());
+    let enter = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    rig.frame(vec![Event::Text("n2".into()), enter]);
+    assert_eq!(rig.viewer.title(), "n2.x (error) - xplay");
+}
