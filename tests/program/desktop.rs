@@ -150,13 +150,23 @@ impl Desktop {
         wait_for(words, || self.shows(words).then_some(()));
     }
 
+    /// However slowly the program draws, it has then taken in all earlier input. Shift only asks for a frame.
+    fn draw_frames(&self, count: usize) {
+        let drawn = || self.log().matches("controls] ").count();
+        for _ in 0..count {
+            let before = drawn();
+            self.send("key shift");
+            wait_for("a frame", || (drawn() > before).then_some(()));
+        }
+    }
+
     /// Waits until a control of this name has come to rest.
     #[track_caller]
     pub fn place(&self, name: &str) -> [u32; 4] {
         let find = || self.controls().into_iter().find(|control| control.0 == name).map(|control| control.1);
         let at_rest = || {
             let first = find()?;
-            std::thread::sleep(Duration::from_millis(200));
+            self.draw_frames(3);
             find().filter(|later| *later == first)
         };
         wait_for(name, at_rest).map(|side| side.max(0) as u32)

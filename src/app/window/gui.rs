@@ -8,7 +8,7 @@ use super::screen::Screen;
 use crate::app::viewer::{Action, Viewer};
 use crate::render::{Gpu, Target};
 
-/// With `RUST_LOG=controls=trace`, each change of the layout is logged, so that a script can find what to click.
+/// With `RUST_LOG=controls=trace`, each frame's layout is logged, so that a script can find what to click.
 const CONTROLS: &str = "controls";
 
 pub(super) struct LaidOut {
@@ -28,7 +28,6 @@ pub(super) struct Gui {
     unsent: egui::TexturesDelta,
     format: wgpu::TextureFormat,
     workbench: Workbench,
-    logged: String,
 }
 
 impl Gui {
@@ -54,7 +53,6 @@ impl Gui {
             unsent: Default::default(),
             format: screen.format,
             workbench: Workbench::default(),
-            logged: String::new(),
         }
     }
 
@@ -124,15 +122,11 @@ impl Gui {
         }
     }
 
-    fn log_controls(&mut self, tree: &egui::accesskit::TreeUpdate, scale: f32) {
+    fn log_controls(&self, tree: &egui::accesskit::TreeUpdate, scale: f32) {
         let pixels =
             |rect: egui::Rect| [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|side| (side * scale) as i32);
         let controls: Vec<_> = panel::controls(tree).map(|(name, _, rect)| (name, pixels(rect))).collect();
-        let line = serde_json::json!(controls).to_string();
-        if line != self.logged {
-            log::trace!(target: CONTROLS, "{line}");
-            self.logged = line;
-        }
+        log::trace!(target: CONTROLS, "{}", serde_json::json!(controls));
     }
 
     /// Draws over what is in `target`.
