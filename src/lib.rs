@@ -32,6 +32,8 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
+// What is unused is judged in the whole program. A build with fewer features leaves the rest to the linker.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod anim;
 #[cfg(feature = "cli")]

@@ -15,7 +15,6 @@ pub(crate) struct UniqueNames {
 
 impl UniqueNames {
     /// For files, whose names may not differ in letter case alone.
-    #[cfg(feature = "export")]
     pub fn ignoring_case() -> Self {
         Self { ignores_case: true, ..Self::default() }
     }

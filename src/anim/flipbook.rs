@@ -128,7 +128,6 @@ impl Flipbook {
     }
 
     /// The same cells at another number of ticks a second, if one is given.
-    #[cfg(feature = "cli")]
     pub(crate) fn at_rate(self, ticks_per_second: Option<f64>) -> Self {
         Self { ticks_per_second: ticks_per_second.unwrap_or(self.ticks_per_second), ..self }
     }

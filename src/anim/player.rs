@@ -249,7 +249,6 @@ impl Player {
     }
 
     /// The length in seconds of the current motion, at a speed of 1.
-    #[cfg(feature = "cli")]
     pub(crate) fn seconds(&self) -> f64 {
         let span = self.span();
         self.clip().map_or(0.0, |clip| (span.end - span.start) / self.model().clips()[clip.index()].ticks_per_second())
@@ -261,7 +260,6 @@ impl Player {
     }
 
     /// Whether any motion has further to go, at a speed other than 0.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_moving(&self) -> bool {
         let mut lasting =
             self.base.iter().map(|fading| &fading.playing).chain(self.layers.iter().map(|layer| &layer.1));
@@ -277,7 +275,6 @@ impl Player {
     }
 
     /// Ends a crossfade at once, with the current motion where it is.
-    #[cfg(feature = "cli")]
     pub(crate) fn finish_fade(&mut self) {
         if let Some(Fading { playing, .. }) = self.base.pop() {
             self.base.clear();
@@ -292,19 +289,13 @@ impl Player {
         self.stale = true;
     }
 
-    /// Carries `prop`, in its rest pose, on `bone`. It counts in the pose's bounds, picking and pictures.
+    /// Carries `prop` on `bone`. It loops its own first clip, if it has one, and counts in the pose's bounds, picking
+    /// and pictures.
     pub fn attach(&mut self, prop: &Model, bone: FrameId) {
         assert!(bone.index() < self.model().frames().len(), "{bone:?} is not a frame of this model");
         self.pose.attachments.push((bone, Pose::rest(prop)));
-        self.props.push(None);
-        self.stale = true;
-    }
-
-    /// As [`attach`](Self::attach), but the prop loops its own first clip, if it has one.
-    pub fn attach_playing(&mut self, prop: &Model, bone: FrameId) {
-        self.attach(prop, bone);
-        self.props.pop();
         self.props.push(PropMotion::of(prop, self.speed));
+        self.stale = true;
     }
 
     /// Drops whatever `bone` carries.

@@ -22,7 +22,6 @@ pub(crate) struct Material {
     pub effects: Vec<Effect>,
     pub surface: Surface,
     /// It stands outside any mesh in its file, and meshes refer to it.
-    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub stands_alone: bool,
 }
 
@@ -77,7 +76,6 @@ pub(crate) struct SphereMap {
     pub adds: bool,
 }
 
-#[cfg_attr(not(feature = "export"), expect(dead_code))]
 #[derive(Clone, Debug)]
 pub(crate) struct Effect {
     pub label: Label,
@@ -92,7 +90,6 @@ pub(crate) struct EffectParameter {
     pub value: EffectValue,
 }
 
-#[cfg_attr(not(feature = "export"), expect(dead_code))]
 #[derive(Clone, Debug)]
 pub(crate) enum EffectValue {
     String(Text),
@@ -105,21 +102,17 @@ pub(crate) enum EffectValue {
 pub struct Texture {
     pub(crate) name: String,
     /// Where it is first named.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub(crate) at: Option<Location>,
     /// `None` if it is missing, or lies inside the model's file.
     pub(crate) path: Option<PathBuf>,
     pub(crate) file: Option<Arc<ImageFile>>,
     /// The files that it may mean and that were not used, which no output may replace.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub(crate) passed_over: Vec<PathBuf>,
     /// Only an effect or a foreign object uses it, so it is no fault if it is missing.
     pub(crate) optional: bool,
     /// Not smoothed.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub(crate) nearest: bool,
     /// Drawn as square pixels, without filtering or repeating.
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub(crate) crisp: bool,
 }
 

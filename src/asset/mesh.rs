@@ -112,7 +112,6 @@ pub(crate) struct VertexColor {
 /// `VertexDuplicationIndices`, which only the .x writer uses.
 #[derive(Clone, Debug)]
 pub(crate) struct Duplication {
-    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub originals: u32,
     pub indices: Vec<u32>,
 }

@@ -59,7 +59,6 @@ pub(crate) struct Origin {
     /// libraries, props and replaced textures.
     pub other_inputs: Vec<PathBuf>,
     /// An image that has the name of a model without textures, and was not used.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub namesake_image: Option<PathBuf>,
     /// Other models are built in, whose textures may lie elsewhere.
     pub has_props: bool,
@@ -85,7 +84,6 @@ impl Default for Origin {
 
 impl Origin {
     /// Every file that belongs to the model, so that no output replaces one.
-    #[cfg(feature = "export")]
     pub fn inputs<'a>(&'a self, textures: &'a [super::Texture]) -> impl Iterator<Item = &'a Path> {
         let images = textures.iter().flat_map(|texture| texture.path.iter().chain(&texture.passed_over));
         let clips = self.added_clips.iter().map(|added| &added.path);
@@ -132,7 +130,6 @@ impl AddedClips {
     }
 
     /// For a message.
-    #[cfg(feature = "cli")]
     pub(crate) fn summary(&self) -> String {
         use crate::diagnostic::{Printable, counted};
 

@@ -115,6 +115,13 @@ codes! {
     NotExported "not-exported",
     Renamed "renamed",
     WideBlank "wide-blank",
+    OutOfReach "out-of-reach",
+    NameTaken "name-taken",
+    BadDefinition "bad-definition",
+    UnusedMend "unused-mend",
+    NotTakenBack "not-taken-back",
+    NotRetargeted "not-retargeted",
+    UnusualSize "unusual-size",
 }
 
 impl fmt::Display for WarningCode {

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,8 +13,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// A file could not be read or written.
     Io,
-    /// The data is not a .x file.
-    NotXFile,
+    /// The data is in no format that this build reads.
+    UnknownFormat,
     /// The file ends inside its data.
     CutOff,
     /// The data is damaged beyond repair.
@@ -37,7 +36,7 @@ pub struct Error {
     message: String,
     path: Option<PathBuf>,
     location: Option<Location>,
-    source: Option<Arc<AssertUnwindSafe<std::io::Error>>>,
+    source: Option<Arc<std::io::Error>>,
 }
 
 impl Error {
@@ -56,7 +55,7 @@ impl Error {
             Some(code) => std::io::Error::from_raw_os_error(code),
             None => std::io::Error::new(cause.kind(), cause.to_string()),
         };
-        self.source = Some(Arc::new(AssertUnwindSafe(copy)));
+        self.source = Some(Arc::new(copy));
         self
     }
 
@@ -118,6 +117,6 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {
     /// The [`std::io::Error`] behind a failure to read or write.
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(&self.source.as_deref()?.0)
+        Some(self.source.as_deref()?)
     }
 }

@@ -1,5 +1,6 @@
 //! Errors, warnings and limits.
 
+mod budget;
 mod code;
 mod error;
 pub(crate) mod limits;
@@ -8,6 +9,7 @@ mod warning;
 use std::fmt::{self, Write};
 use std::path::Path;
 
+pub(crate) use budget::Budget;
 pub use code::{Direct3d, WarningCode};
 pub use error::{Error, ErrorKind, Result};
 pub use warning::Warning;
@@ -65,7 +67,6 @@ pub(crate) fn quoted(name: &str) -> String {
     }
 }
 
-#[cfg(feature = "export")]
 pub(crate) fn or_no_name(name: &str) -> &str {
     if name.is_empty() { "(no name)" } else { name }
 }

@@ -65,7 +65,6 @@ impl fmt::Display for Warning {
 }
 
 /// After so many warnings for one file, all further ones are folded.
-#[cfg(feature = "images")]
 const MOST_APART: usize = 10_000;
 
 /// Collects the warnings of one file, folding those of one code.
@@ -90,7 +89,6 @@ impl Warnings {
     }
 
     /// Records a fault that is never folded, because each one needs its own action.
-    #[cfg(feature = "images")]
     pub fn add_apart(&mut self, code: WarningCode, at: impl Into<Option<Location>>, count: usize, message: String) {
         if self.list.len() >= MOST_APART {
             return self.add(code, at, count, || message);

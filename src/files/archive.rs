@@ -21,7 +21,6 @@ pub(super) struct Archive {
     directory: Arc<ZipArchiveMetadata>,
     pub members: BTreeMap<PathBuf, Member>,
     /// Of the names that are not UTF-8.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub code_page: CodePage,
 }
 
@@ -29,7 +28,6 @@ pub(super) struct Archive {
 pub(super) struct Member {
     index: usize,
     /// Its name in the archive, if it had to be given another.
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub unsafe_name: Option<String>,
 }
 

@@ -88,7 +88,6 @@ fn holds_unrelated_things(folder: &Path) -> bool {
 }
 
 /// 0 for what is no file of its own.
-#[cfg(feature = "cli")]
 pub(crate) fn size_on_disk(path: &Path) -> u64 {
     path.metadata().map_or(0, |metadata| metadata.len())
 }

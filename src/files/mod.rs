@@ -8,14 +8,11 @@ mod code_page;
 mod disk;
 #[cfg(feature = "export")]
 mod inputs;
-#[cfg(feature = "cli")]
 mod listing;
 mod memory;
 mod names;
 #[cfg(feature = "images")]
 mod output;
-#[cfg(feature = "cli")]
-mod wildcards;
 
 use std::ffi::OsString;
 use std::fmt::Debug;
@@ -25,18 +22,14 @@ use std::sync::Arc;
 
 pub(crate) use code_page::CodePage;
 pub(crate) use disk::is_same;
-#[cfg(feature = "cli")]
 pub(crate) use disk::size_on_disk;
 #[cfg(feature = "export")]
 pub(crate) use inputs::Inputs;
-#[cfg(feature = "cli")]
 pub(crate) use listing::*;
 pub use memory::MemoryFiles;
 pub(crate) use names::*;
 #[cfg(feature = "images")]
 pub(crate) use output::*;
-#[cfg(feature = "cli")]
-pub(crate) use wildcards::expand_wildcards;
 
 use crate::diagnostic::{Error, Result, limits};
 
@@ -130,9 +123,7 @@ pub(crate) enum Reach {
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub name: OsString,
-    #[cfg_attr(not(any(feature = "images", feature = "zip")), expect(dead_code))]
     pub kind: Kind,
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub is_link: bool,
 }
 

@@ -22,7 +22,6 @@ pub(crate) fn join(folder: &Path, name: impl AsRef<Path>) -> std::path::PathBuf 
 }
 
 /// A part of a name, cut from [`OsStr::as_encoded_bytes`](std::ffi::OsStr::as_encoded_bytes) at an ASCII character.
-#[cfg(feature = "cli")]
 pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
     #[cfg(unix)]
     return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());

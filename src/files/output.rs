@@ -16,15 +16,13 @@ fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every unfinished output and ends the process. The lock is held, so that no other is begun.
-#[cfg(all(feature = "cli", not(target_family = "wasm")))]
-pub(crate) fn abandon_outputs(exit_code: i32) -> ! {
+/// Removes every unfinished output. The lock is held during `exit`, so that no other is begun.
+pub(crate) fn abandon_outputs(exit: impl FnOnce()) {
     let paths = unfinished();
     for path in paths.iter() {
         let _ = fs::remove_file(path);
     }
-    // An orderly exit would tear down the graphics driver while other threads are in it.
-    signal_hook::low_level::exit(exit_code)
+    exit();
 }
 
 /// A file that is being written. Dropping it leaves nothing behind.
@@ -150,7 +148,6 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// The first of `stem`, `stem-2` and so on that does not exist once it is `completed`.
-#[cfg(feature = "cli")]
 pub(crate) fn unused(stem: &Path, completed: impl Fn(PathBuf) -> PathBuf) -> PathBuf {
     let numbered = |number: u64| {
         let mut name = stem.as_os_str().to_owned();
@@ -169,12 +166,10 @@ pub(crate) fn create_folder(folder: &Path) -> Result<()> {
 }
 
 /// The one name of a file that exists.
-#[cfg(feature = "cli")]
 pub(crate) fn on_disk(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok()
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn remove_file(path: &Path) -> Result<()> {
     std::fs::remove_file(path).map_err(|cause| Error::io("remove the file", path, &cause))
 }

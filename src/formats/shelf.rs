@@ -42,7 +42,6 @@ impl ImageShelf {
         Self { root: None, is_shared: false, existing, hasher: RandomState::new(), placed }
     }
 
-    #[cfg(feature = "cli")]
     pub fn for_many(root: Option<&Path>, existing: Option<Arc<dyn Files>>) -> Self {
         Self { root: root.map(Path::to_owned), is_shared: true, ..Self::for_one_model(existing) }
     }

@@ -27,7 +27,6 @@ impl Image {
     }
 
     /// The same, larger and several times as quick.
-    #[cfg(feature = "cli")]
     pub(crate) fn to_quick_png_of(&self, subject: Option<&Path>) -> Result<Vec<u8>> {
         self.marked_png(subject, DeflateCompression::FdeflateUltraFast)
     }

@@ -37,7 +37,6 @@ pub(crate) enum Purpose {
     /// All of it is read, and no pixel is kept.
     Checking,
     /// A PNG or JPEG will be copied as it is, so its checksums and header are enough.
-    #[cfg(feature = "cli")]
     Exporting,
 }
 

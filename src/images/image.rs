@@ -3,7 +3,6 @@
 use std::fmt;
 
 /// How much of an image's alpha matters, from least to most.
-#[cfg_attr(not(feature = "images"), expect(dead_code))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Alpha {
     Opaque,
@@ -18,7 +17,6 @@ pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) pixels: Vec<[u8; 4]>,
-    #[cfg_attr(not(feature = "images"), expect(dead_code))]
     pub(crate) alpha: Alpha,
     /// Otherwise xplay drew it.
     #[cfg(feature = "images")]

@@ -12,7 +12,7 @@ mod encode;
 mod export;
 #[cfg(feature = "images")]
 mod file;
-#[cfg(feature = "cli")]
+#[cfg(feature = "images")]
 mod frames;
 mod image;
 #[cfg(feature = "images")]
@@ -30,7 +30,7 @@ pub(crate) use absent::ImageFile;
 pub(crate) use decode::EXTENSIONS;
 #[cfg(feature = "images")]
 pub(crate) use file::{ImageFile, Purpose};
-#[cfg(feature = "cli")]
+#[cfg(feature = "images")]
 pub(crate) use frames::StoredImage;
 #[cfg(feature = "render")]
 pub(crate) use mipmap::{Level, premultiplied_levels};

@@ -77,5 +77,5 @@ pub(super) fn read(_: &Loader, format: SourceFormat, _: ReadBuffer<'_>, _: Optio
 fn not_built(format: SourceFormat) -> Error {
     let feature = if format == SourceFormat::Gltf { "gltf" } else { "fbx" };
     let message = format!("not a DirectX .x file, and {} is read only with the `{feature}` feature", format.as_str());
-    Error::new(ErrorKind::NotXFile, message)
+    Error::new(ErrorKind::UnknownFormat, message)
 }

@@ -238,7 +238,6 @@ impl Loader {
     }
 
     /// Whether a file has clips and nothing to draw.
-    #[cfg(feature = "cli")]
     pub(crate) fn holds_only_clips(&self, path: &Path) -> bool {
         let plain = Self { files: self.files.clone(), ..Self::new() };
         plain.load_asset(path).is_ok_and(|asset| !asset.clips.is_empty() && asset.origin.triangles == 0)

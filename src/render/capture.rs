@@ -29,7 +29,6 @@ impl Capture {
     }
 
     /// Takes a model that was uploaded on another thread.
-    #[cfg(feature = "cli")]
     pub fn adopt(&mut self, model: super::GpuModel) {
         self.painter.adopt(model);
     }

@@ -15,8 +15,6 @@ mod textures;
 
 pub(crate) use capture::Capture;
 pub(crate) use device::Gpu;
-#[cfg(feature = "cli")]
 pub(crate) use model::GpuModel;
-#[cfg(feature = "cli")]
 pub(crate) use painter::{Painter, Target};
 pub use snapshot::{Picture, Renderer};

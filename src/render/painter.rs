@@ -75,7 +75,6 @@ impl Painter {
     }
 
     /// Takes a model that was uploaded on another thread.
-    #[cfg(feature = "cli")]
     pub fn adopt(&mut self, model: GpuModel) {
         self.models.push(model);
     }

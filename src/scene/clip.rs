@@ -33,11 +33,6 @@ impl Clip {
         self.ticks() / self.ticks_per_second
     }
 
-    /// The frames that it moves.
-    pub fn frames(&self) -> impl ExactSizeIterator<Item = FrameId> {
-        self.tracks.iter().map(|track| track.frame)
-    }
-
     /// The keys, with at most one track for each frame.
     pub fn tracks(&self) -> &[Track] {
         &self.tracks

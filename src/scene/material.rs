@@ -10,10 +10,8 @@ pub struct Material {
     pub(crate) emissive: [f32; 3],
     pub(crate) texture: Option<TextureId>,
     pub(crate) normal_map: Option<TextureId>,
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub(crate) sphere: Option<SphereMap>,
     pub(crate) two_sided: bool,
-    #[cfg_attr(not(any(feature = "export", feature = "render")), expect(dead_code))]
     pub(crate) blend: Blend,
 }
 

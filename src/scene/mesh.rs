@@ -67,11 +67,6 @@ impl Mesh {
     pub fn skin(&self) -> Option<&Skin> {
         self.skin.as_ref()
     }
-
-    /// Whether bones move its vertices.
-    pub fn is_skinned(&self) -> bool {
-        self.skin.is_some()
-    }
 }
 
 /// The triangles of a mesh that have one material.
@@ -79,7 +74,6 @@ impl Mesh {
 pub struct Subset {
     pub(crate) material: MaterialId,
     /// The material's place in the mesh's own list.
-    #[cfg_attr(not(feature = "export"), expect(dead_code))]
     pub(crate) slot: usize,
     pub(crate) triangles: Range<usize>,
 }

@@ -119,7 +119,6 @@ impl Scene {
     }
 
     /// How many frames stand above each frame.
-    #[cfg(feature = "cli")]
     pub fn depths(&self) -> Vec<usize> {
         let mut depths: Vec<usize> = Vec::with_capacity(self.frames.len());
         for frame in &self.frames {
@@ -246,7 +245,6 @@ impl Model {
     }
 
     /// Every file that belongs to this model, so that no output replaces one.
-    #[cfg(feature = "cli")]
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
         self.scene.origin.inputs(self.textures())
     }

@@ -90,7 +90,6 @@ impl Camera {
     }
 
     /// The side from which this camera looks.
-    #[cfg(feature = "cli")]
     pub(crate) fn aim(&self) -> Aim {
         let &Self { yaw, pitch, up, orthographic, .. } = self;
         Aim { yaw: Some(yaw), pitch: Some(pitch), up, orthographic, ..Aim::default() }
@@ -117,7 +116,6 @@ impl Camera {
     }
 
     /// A point well within the depth that is seen, at this place in the picture, whose edges are at -1 and 1.
-    #[cfg(feature = "cli")]
     pub(super) fn far_point(&self, place: glam::DVec2, size: [u32; 2]) -> DVec3 {
         let (near, far) = self.near_and_far();
         let depth = near.midpoint(far);
@@ -130,7 +128,6 @@ impl Camera {
         2.0 * self.half_field * self.distance
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn set_span(&mut self, span: f64) {
         self.distance = span / (2.0 * self.half_field);
     }

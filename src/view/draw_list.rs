@@ -25,7 +25,6 @@ pub(crate) struct Overlays {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Visible {
     AllBut(HashSet<(InstanceId, usize)>),
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Only(InstanceId),
 }
 

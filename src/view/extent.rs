@@ -15,7 +15,6 @@ const TRIANGLES: usize = 4096;
 pub(crate) struct Extent {
     /// Never empty.
     pub points: Vec<Vec3>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub bounds: Bounds,
     pub centre: DVec3,
     /// Above 0.
@@ -44,7 +43,6 @@ impl Extent {
     }
 
     /// As [`Self::of`], for some poses of one model, of which there is at least one.
-    #[cfg(feature = "cli")]
     pub fn of_poses(poses: &[Pose]) -> Self {
         let mut gathered = Gathered::at_first(&poses[0], poses.len() > 1);
         for pose in poses {
@@ -54,7 +52,6 @@ impl Extent {
     }
 
     /// This extent, grown to hold `other` too. `None` if it holds it already.
-    #[cfg(feature = "cli")]
     pub fn joined(&self, other: &Self) -> Option<Self> {
         let slack = 0.03 * self.radius as f32;
         let (own, theirs) = (self.bounds, other.bounds);
@@ -64,7 +61,6 @@ impl Extent {
     }
 
     /// Some points of this extent. A lone point gets room around it. `None` if there are none.
-    #[cfg(feature = "cli")]
     pub fn part(&self, mut points: Vec<Vec3>) -> Option<Self> {
         points.retain(|point| point.is_finite());
         let first = *points.first()?;

@@ -52,7 +52,6 @@ impl Light {
     }
 
     /// One directional light without highlights, with Direct3D's default states. Colours are `0xRRGGBB`.
-    #[cfg(feature = "cli")]
     pub fn single(color: u32, travelling: Vec3, ambient: u32) -> Self {
         let rgb = |color: u32| Vec3::from([16, 8, 0].map(|shift| (color >> shift & 0xff) as f32 / 255.0));
         let key = Directional { towards: -travelling.normalize(), color: rgb(color) };

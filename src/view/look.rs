@@ -10,12 +10,10 @@ pub(crate) struct Look {
     pub shading: Shading,
 }
 
-#[cfg(feature = "cli")]
 impl Look {
     pub const STUDIO: Self = Self { studio: true, backdrop: Backdrop::Dark, shadow: true, shading: Shading::Lit };
 }
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Backdrop {
     /// The picture's background colour.
@@ -27,10 +25,8 @@ pub(crate) enum Backdrop {
 }
 
 impl Backdrop {
-    #[cfg(feature = "cli")]
     pub const ALL: [Self; 4] = [Self::Dark, Self::Grey, Self::Light, Self::Plain];
 
-    #[cfg(feature = "cli")]
     pub fn label(self) -> &'static str {
         match self {
             Self::Plain => "One colour",
@@ -51,7 +47,6 @@ impl Backdrop {
     }
 
     /// Whether dark marks show better on it than light ones. `background` is the picture's.
-    #[cfg(feature = "cli")]
     pub fn is_light(self, background: [u8; 4]) -> bool {
         let [red, green, blue, _] = self.gradient().map_or(background, |[_, bottom]| bottom).map(u32::from);
         3 * red + 6 * green + blue > 1500
@@ -59,7 +54,6 @@ impl Backdrop {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Shading {
     #[default]
     Lit,
@@ -68,7 +62,6 @@ pub(crate) enum Shading {
     Untextured,
 }
 
-#[cfg(feature = "cli")]
 impl Shading {
     pub const ALL: [Self; 3] = [Self::Lit, Self::Unlit, Self::Untextured];
 
@@ -82,7 +75,6 @@ impl Shading {
 }
 
 /// The colour of a bone's weight from 0 to 1, as `heat` in the mesh shader gives it.
-#[cfg(feature = "cli")]
 pub(crate) fn weight_color(weight: f32) -> [u8; 3] {
     let from_middle = 4.0 * weight - 2.0;
     [from_middle, 2.0 - from_middle.abs(), -from_middle]

@@ -1,29 +1,29 @@
 //! The camera, the light and what to draw, with no GPU types.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod bones;
 mod camera;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod composition;
 #[cfg(feature = "render")]
 mod draw_list;
 mod extent;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod floor;
 mod framing;
 #[cfg(feature = "render")]
 mod light;
 #[cfg(feature = "render")]
 mod look;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod navigation;
 #[cfg(feature = "render")]
 mod parts;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod pointing;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod scenery;
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod shadow;
 #[cfg(feature = "render")]
 mod shapes;
@@ -39,7 +39,7 @@ pub(crate) use {
     parts::{Coverage, Part, Sorter},
     shapes::{Layer, SHADOW_SIDE, ShapeVertex, Shapes},
 };
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 pub(crate) use {
     draw_list::{Overlays, Visible},
     look::{Backdrop, weight_color},

@@ -18,7 +18,6 @@ pub(crate) struct ShapeVertex {
 }
 
 /// In the order in which they are drawn.
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Layer {
     Backdrop,
@@ -37,7 +36,6 @@ pub(crate) struct Shapes {
     pub vertices: Vec<ShapeVertex>,
     pub layers: Vec<(Layer, Range<u32>)>,
     pub shadow: ShadowMap,
-    #[cfg(feature = "cli")]
     pub(super) caster: super::shadow::Caster,
 }
 

@@ -44,9 +44,9 @@ fn a_binary_nan_is_dropped_and_placed_by_offset() {
 
 #[test]
 fn what_is_no_x_file_is_refused_with_its_cause() {
-    assert_refused(Model::from_bytes(b""), ErrorKind::NotXFile, "empty");
-    assert_refused(Model::from_bytes(b"\x89PNG\r\n"), ErrorKind::NotXFile, "xof");
-    assert_refused(Model::from_bytes(b"version https://git-lfs.github.com/spec/v1"), ErrorKind::NotXFile, "LFS");
+    assert_refused(Model::from_bytes(b""), ErrorKind::UnknownFormat, "empty");
+    assert_refused(Model::from_bytes(b"\x89PNG\r\n"), ErrorKind::UnknownFormat, "xof");
+    assert_refused(Model::from_bytes(b"version https://git-lfs.github.com/spec/v1"), ErrorKind::UnknownFormat, "LFS");
     assert_refused(Model::from_bytes(b"xof 0303"), ErrorKind::CutOff, "header");
     assert_refused(Model::from_bytes(b"xof 0303what0032"), ErrorKind::Malformed, "what");
     assert_refused(Model::load(data("format")), ErrorKind::Io, "folder");

@@ -114,7 +114,9 @@ fn flattening_keeps_the_rest_pose_and_its_normals() {
     for asset in samples() {
         let flat = edited(&asset, Edit::Flatten).to_model();
         assert!(
-            flat.frames().is_empty() && flat.clips().is_empty() && !flat.meshes().iter().any(xplay::Mesh::is_skinned)
+            flat.frames().is_empty()
+                && flat.clips().is_empty()
+                && !flat.meshes().iter().any(|mesh| mesh.skin().is_some())
         );
         assert_same_triangles(&triangles(&Pose::rest(&flat)), &triangles(&Pose::rest(&asset.to_model())));
     }

@@ -53,7 +53,7 @@ fn the_shadow_is_darkest_at_the_model_s_foot_and_is_not_seen_from_below() {
     let folder = cube(1.0, 0.0);
     let draw = |pitch| {
         folder.draw(&format!(
-            "render cube.x --size 100x100 --studio --background transparent --ortho --zoom 0.5 --yaw 0 --pitch {pitch}"
+            "render cube.x --size 100x100 --studio --background transparent --orthographic --zoom 0.5 --yaw 0 --pitch {pitch}"
         ))
     };
     let above = draw(90);

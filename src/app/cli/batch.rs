@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::wildcards::expand_wildcards;
 use super::{report, values};
 use crate::asset::SourceFormat;
 use crate::diagnostic::{Error, ErrorKind, Result, Warning, counted};
-use crate::files::{self, expand_wildcards, list_tree};
+use crate::files::{self, list_tree};
 use crate::load::Loader;
 
 #[derive(clap::Args)]

@@ -5,17 +5,16 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::batch::{Batch, Item, Tally};
 use super::edits::EditArgs;
+use super::export_flags::ExportArgs;
 use super::flags::LoadArgs;
-use super::{Failure, Outcome, report, values};
+use super::{Failure, Outcome, report};
 use crate::app::tree::{TreeOutput, output_paths};
 use crate::asset::edit::Section;
 use crate::asset::{Asset, Encoding, SourceFormat};
 use crate::diagnostic::Printable;
-use crate::export::{Engine, Exporter, Format};
+use crate::export::{Exporter, Format};
 use crate::files::{self, Inputs, has_extension};
 use crate::images::Purpose;
 use crate::load::Loader;
@@ -27,34 +26,12 @@ pub(super) struct Args {
     /// The file to write; for a folder or several files, the folder to write into
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The format [default: by OUT's extension, where .x is txt; for a folder, glb]
-    #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true)]
-    to: Option<Format>,
-    /// Write .x as this engine needs it
-    #[arg(long = "for", value_name = "ENGINE", ignore_case = true)]
-    engine: Option<Engine>,
-    /// For .x: put the textures in the output's folder, and correct their names
-    #[arg(long)]
-    copy_textures: bool,
-    /// For .x: write names in this code page [default: the one that they were read in]
-    #[arg(long, value_name = "NAME", value_parser = values::code_page)]
-    output_code_page: Option<String>,
-    /// For OBJ: pose the model this many seconds into the clip
-    #[arg(long, value_name = "S", value_parser = values::finite)]
-    time: Option<f64>,
-    /// For OBJ: the clip to pose, by its name after the edits [default: by --clip]
-    #[arg(long, value_name = "INDEX|NAME")]
-    pose_clip: Option<String>,
+    #[command(flatten)]
+    export: ExportArgs,
     #[command(flatten)]
     edits: EditArgs,
     #[command(flatten)]
     loading: LoadArgs,
-}
-
-fn format() -> impl TypedValueParser<Value = Format> {
-    let named = |word: String| Format::ALL.iter().copied().find(|format| word.eq_ignore_ascii_case(format.as_str()));
-    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.as_str()))
-        .try_map(move |word| named(word).ok_or("there is no such format"))
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -64,48 +41,28 @@ pub(super) fn run(args: Args) -> Outcome {
     loader.textures.purpose = Purpose::Exporting;
     let output = &args.output;
     let implied = Format::ALL.iter().copied().find(|format| has_extension(output, &[format.extension()]));
-    let for_engine = args.engine.map(|_| Format::X(Encoding::Text));
+    let for_engine = args.export.engine.map(|_| Format::X(Encoding::Text));
     let names_folder = loader.files.is_folder(output) || output.to_string_lossy().ends_with(std::path::is_separator);
     match &paths[..] {
         [input] if !loader.files.is_folder(input) && !names_folder => {
             let advice = "the output's name must end in .glb, .gltf, .fbx, .obj or .x, or --to must give the format";
-            let format = args.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
+            let format = args.export.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
             if implied.is_some_and(|implied| implied.extension() != format.extension()) {
                 let advice = format!("that format's files end in .{}; rename the output", format.extension());
                 return Err(Failure::Usage(advice));
             }
-            one_file(&loader, input, args.exporter(format)?, output)
+            one_file(&loader, input, args.export.exporter(format, &args.edits)?, output)
         }
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
             "a folder or several files are written into a folder; give -o a folder, and --to a format".into(),
         )),
-        _ => tree(&args.batch, &paths, loader, args.exporter(args.to.or(for_engine).unwrap_or(Format::Glb))?, output),
-    }
-}
-
-impl Args {
-    fn exporter(&self, format: Format) -> Result<Exporter, Failure> {
-        let usage = |advice: &str| Err(Failure::Usage(advice.into()));
-        match (format, self.engine) {
-            (Format::X(encoding), Some(engine)) if !engine.reads(encoding) => {
-                return usage(&format!("{} does not read {}; write --to txt", engine.name(), encoding.as_str()));
-            }
-            (Format::X(_), _) => {}
-            _ if self.engine.is_some() || self.output_code_page.is_some() => {
-                return usage("--for and --output-code-page are for .x output");
-            }
-            _ => {}
-        }
-        let mut exporter = Exporter::new(format).copy_textures(self.copy_textures);
-        exporter.engine = self.engine;
-        exporter.code_page = self.output_code_page.clone();
-        if format == Format::Obj {
-            let clip = self.pose_clip.clone().or(self.edits.chosen_clip()).or(self.time.map(|_| "0".into()));
-            exporter.pose = clip.map(|clip| (clip, self.time.unwrap_or(0.0)));
-        } else if self.time.is_some() || self.pose_clip.is_some() {
-            return usage("only OBJ holds a single pose; leave out --time and --pose-clip, or write OBJ");
-        }
-        Ok(exporter)
+        _ => tree(
+            &args.batch,
+            &paths,
+            loader,
+            args.export.exporter(args.export.to.or(for_engine).unwrap_or(Format::Glb), &args.edits)?,
+            output,
+        ),
     }
 }
 

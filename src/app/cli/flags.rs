@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 
+use super::wildcards::expand_wildcards;
 use super::{Failure, values};
 use crate::anim::Repeat;
 use crate::app::movie::{Destination, Length};
 use crate::app::playback::{Moment, PlaybackOptions, Subject, TimeOptions};
 use crate::asset::edit::Edit;
-use crate::files::expand_wildcards;
 use crate::load::Loader;
 use crate::render::Picture;
 use crate::view::{Aim, Backdrop, Look, Overlays, Shading, Up};
@@ -182,7 +182,7 @@ pub(super) struct CameraArgs {
     #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
     up: Up,
     /// No perspective
-    #[arg(long, alias = "ortho")]
+    #[arg(long)]
     orthographic: bool,
 }
 

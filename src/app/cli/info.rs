@@ -65,7 +65,7 @@ pub(super) fn run(args: Args) -> Outcome {
 fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Result {
     let model = pose.model();
     let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
-    let skinned = model.meshes().iter().filter(|mesh| mesh.is_skinned()).count();
+    let skinned = model.meshes().iter().filter(|mesh| mesh.skin().is_some()).count();
     writeln!(out, "{}", shown(path))?;
     writeln!(out, "  format     {}", model.scene.origin.format.as_str())?;
     writeln!(out, "  encoding   {}, names in {}", model.encoding().as_str(), model.code_page())?;
@@ -105,7 +105,7 @@ fn tree(out: &mut String, model: &Model) -> fmt::Result {
     let mut is_bone = vec![false; model.frames().len()];
     for instance in model.instances() {
         let mesh = &model.meshes()[instance.mesh.index()];
-        let bones = if mesh.is_skinned() {
+        let bones = if mesh.skin().is_some() {
             format!(", {}", counted(instance.joints.len(), "bone", "bones"))
         } else {
             String::new()
@@ -118,7 +118,7 @@ fn tree(out: &mut String, model: &Model) -> fmt::Result {
             counted(mesh.triangles.len(), "triangle", "triangles")
         )?;
         for joint in instance.joints.iter().flatten() {
-            is_bone[joint.index()] |= mesh.is_skinned();
+            is_bone[joint.index()] |= mesh.skin().is_some();
         }
     }
     writeln!(out, "{}", if model.frames().is_empty() { "\nNo frames" } else { "\nFrames" })?;

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod convert;
 mod edits;
+mod export_flags;
 mod flags;
 mod info;
 mod missing;
@@ -17,6 +18,7 @@ mod render;
 mod report;
 mod sprite;
 mod values;
+mod wildcards;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -142,6 +144,7 @@ fn perform(program: Program) -> Outcome {
 
 /// Makes Ctrl-C remove half-written files. Without a handler they would only keep their temporary names.
 fn clean_up_on_interrupt() {
+    // An orderly exit would tear down the graphics driver while other threads are in it.
     #[cfg(not(target_family = "wasm"))]
-    let _ = ctrlc::set_handler(|| crate::files::abandon_outputs(130));
+    let _ = ctrlc::set_handler(|| crate::files::abandon_outputs(|| signal_hook::low_level::exit(130)));
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{PictureArgs, SceneArgs};
+use super::wildcards::expand_wildcards;
 use super::{Outcome, render, report};
 use crate::app::movie::{Destination, Length};
 use crate::app::playback::{PlaybackOptions, Subject};
 use crate::app::viewer::{Listing, Viewer};
 use crate::app::window;
 use crate::diagnostic::ErrorKind;
-use crate::files::{expand_wildcards, unused};
+use crate::files::unused;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

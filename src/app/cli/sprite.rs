@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::flags::{self, MovieArgs, PictureArgs, TimeArgs};
+use super::wildcards::expand_wildcards;
 use super::{Outcome, play, render, values};
 use crate::app::movie::Destination;
 use crate::app::playback::{Flat, PlaybackOptions, Sprites, Subject};
-use crate::files::expand_wildcards;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -4,12 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use glam::DVec2;
 
 use crate::asset::SourceFormat;
 use crate::files::{CodePage, disk, os_string};
 use crate::render::Capture;
+use crate::view::{Shading, Up};
 
 type Parsed<T> = Result<T, String>;
 
@@ -122,4 +124,34 @@ pub(super) fn source_format() -> impl TypedValueParser<Value = SourceFormat> {
 
 pub(super) fn code_page(text: &str) -> Parsed<String> {
     CodePage::named(text).map(|_| text.into()).map_err(|error| error.message().into())
+}
+
+impl ValueEnum for Up {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Y, Self::Z, Self::MinusY, Self::MinusZ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (word, help) = match self {
+            Self::Y => ("y", "As in most .x files"),
+            Self::Z => ("z", "As in 3ds Max and Blender"),
+            Self::MinusY => ("-y", "Upside down"),
+            Self::MinusZ => ("-z", "As in 3ds Max files whose z was negated"),
+        };
+        Some(PossibleValue::new(word).help(help))
+    }
+}
+
+impl ValueEnum for Shading {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Lit => "lit",
+            Self::Unlit => "unlit",
+            Self::Untextured => "untextured",
+        }))
+    }
 }

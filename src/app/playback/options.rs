@@ -131,7 +131,7 @@ impl PlaybackOptions {
         let prop_loader = self.loader.for_props();
         for (path, bone) in &self.attachments {
             let bone = model.frame(bone)?;
-            player.attach_playing(&prop_loader.load(path)?, bone);
+            player.attach(&prop_loader.load(path)?, bone);
         }
         Ok(player)
     }

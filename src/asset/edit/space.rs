@@ -11,7 +11,6 @@ use crate::diagnostic::{Error, Result};
 
 /// The axis of a model that points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Up {
     /// As in most .x files
@@ -20,10 +19,8 @@ pub enum Up {
     /// As in 3ds Max and Blender
     Z,
     /// Upside down
-    #[cfg_attr(feature = "cli", value(name = "-y"))]
     MinusY,
     /// As in 3ds Max files whose z was negated
-    #[cfg_attr(feature = "cli", value(name = "-z"))]
     MinusZ,
 }
 

@@ -14,7 +14,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub(crate) use clips::{LooseClip, add_clips, check_track_count};
-#[cfg(feature = "cli")]
 pub(crate) use keys::repair as repair_keys;
 pub(crate) use normals::{agreement, turn_inward_normals};
 

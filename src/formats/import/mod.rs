@@ -1,6 +1,5 @@
 //! What the readers of glTF, FBX and OBJ share.
 
-mod budget;
 mod clips;
 mod curve;
 mod faces;
@@ -10,7 +9,7 @@ mod neighbours;
 pub(crate) mod space;
 mod textures;
 
-pub(crate) use budget::Budget;
+pub(crate) use crate::diagnostic::Budget;
 pub(crate) use clips::{Motion, Take, add_clips};
 pub(crate) use curve::Curve;
 pub(crate) use faces::{NO_NORMAL, allow_for_mirrors, normals_by_corner};

@@ -7,7 +7,6 @@ mod cache;
 mod memo;
 mod name;
 mod neighbours;
-#[cfg(feature = "cli")]
 mod similar;
 mod stems;
 mod tails;

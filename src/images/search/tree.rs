@@ -31,7 +31,6 @@ pub(super) struct Tree {
     pub images: ByStem<TreeFile>,
     /// The walk ended before its bounds.
     pub is_whole: bool,
-    #[cfg(feature = "cli")]
     pub similar: std::sync::OnceLock<super::similar::SimilarNames>,
 }
 
@@ -73,7 +72,6 @@ impl Tree {
         Self {
             images: ByStem::new(images, |file| &file.name),
             is_whole: waiting.is_empty(),
-            #[cfg(feature = "cli")]
             similar: std::sync::OnceLock::new(),
         }
     }

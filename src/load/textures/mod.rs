@@ -35,7 +35,6 @@ impl TextureOptions {
         Self { replacement: None, is_one_of_many: true, ..self.clone() }
     }
 
-    #[cfg(feature = "cli")]
     pub fn shared_by_batch(&self, models: usize) -> Self {
         Self { cache: Some(self.cache.clone().unwrap_or_default()), is_one_of_many: models > 1, ..self.clone() }
     }

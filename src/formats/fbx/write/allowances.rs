@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::formats::modern::{Motion, Rig, Role, Take};
+use crate::formats::export::{Motion, Rig, Role, Take};
 
 /// A matrix with an axis of no length has lost its rotation.
 const LEAST_SCALE: f32 = 1e-5;

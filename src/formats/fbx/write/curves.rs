@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DQuat, DVec3, EulerRot, Quat, Vec3};
 
-use crate::formats::modern::Curve;
+use crate::formats::export::Curve;
 use crate::scene::Clip;
 
 /// How far in radians a turn between two keys may stray when its angles are blended.

@@ -7,7 +7,7 @@ use fbxcel::writer::v7400::binary::{Error, FbxFooter, Writer};
 use glam::Affine3A;
 
 use crate::asset::matrix_array;
-use crate::formats::modern::finite;
+use crate::formats::export::finite;
 
 pub(super) type Written<T = ()> = Result<T, Error>;
 

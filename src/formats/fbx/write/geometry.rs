@@ -2,7 +2,7 @@
 
 use super::document::Value::{Int, Text};
 use super::document::{Document, ObjectId, Written};
-use crate::formats::modern::{Placing, Polygons, Shape};
+use crate::formats::export::{Placing, Polygons, Shape};
 
 /// `materials` gives, for each subset, its place among the materials that are connected to the mesh's nodes.
 pub(super) fn write(

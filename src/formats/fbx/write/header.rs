@@ -4,7 +4,7 @@ use super::curves::{FrameRate, time};
 use super::document::Property::{Choice, Double, Integer, Name, Time};
 use super::document::Value::{Id, Int, Long, Text};
 use super::document::{Document, ObjectId, Written, plain};
-use crate::formats::modern::GENERATOR;
+use crate::formats::export::GENERATOR;
 use crate::scene::Clip;
 
 pub(super) fn write(

@@ -3,7 +3,7 @@
 use super::document::Property::{Color, Double, Flag, Number, Url};
 use super::document::Value::{Bytes, Int, Text};
 use super::document::{Document, ObjectId, Written};
-use crate::formats::modern::{Look, Looks, Picture, linear, safe_stem};
+use crate::formats::export::{Look, Looks, Picture, linear, safe_stem};
 use crate::unique::UniqueNames;
 
 /// Returns the object of each look.

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use crate::asset::{Asset, MeshId};
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formats::modern::{self, Looks, Polygons, Rig};
+use crate::formats::export::{self, Looks, Polygons, Rig};
 use crate::formats::package::Package;
 use crate::scene::Clip;
 use curves::FrameRate;
@@ -37,17 +37,17 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     Polygons::check_repeats(asset, skinned.map(|shape| rig.shapes[shape].mesh))?;
     let first_clip = model.clips().first();
     let rate = FrameRate::of(first_clip);
-    let mut takes = modern::takes(&model, &rig, CHANNELS)?;
+    let mut takes = export::takes(&model, &rig, CHANNELS)?;
     allowances::apply(&mut rig, &mut takes);
     let takes = takes::prepare(takes, &rig, rate)?;
     let contents = Contents { rig, takes, polygons: Polygons::of_all(asset, &model), looks: Looks::plain(&model)? };
-    modern::warn_of_losses(asset, &mut package.losses);
-    modern::warn_of_plain_materials(&contents.looks, &mut package.losses);
+    export::warn_of_losses(asset, &mut package.losses);
+    export::warn_of_plain_materials(&contents.looks, &mut package.losses);
 
     let mut file = Vec::new();
     let written = contents.write(&mut file, first_clip, rate);
     written.map_err(|cause| Error::new(ErrorKind::Limit, format!("cannot write FBX: {cause}")))?;
-    modern::check_size(file.len())?;
+    export::check_size(file.len())?;
     package.add_main(file);
     Ok(())
 }

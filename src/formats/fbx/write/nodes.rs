@@ -6,7 +6,7 @@ use super::curves::degrees;
 use super::document::Property::{Choice, Integer, Local};
 use super::document::Value::{Id, Int, Real, Text};
 use super::document::{Document, ObjectId, Written};
-use crate::formats::modern::{Node, Polygons, Rig, Role, Shape, Skin};
+use crate::formats::export::{Node, Polygons, Rig, Role, Shape, Skin};
 
 /// A child takes its parent's whole matrix, scale and all.
 const PLAIN_INHERITANCE: i32 = 1;

@@ -7,7 +7,7 @@ use super::document::Property::{Double, Number, Time};
 use super::document::Value::{Int, Long, Real, Text};
 use super::document::{Document, ObjectId, Written, plain};
 use crate::diagnostic::{Error, Result};
-use crate::formats::modern::{self, Curve, Motion, NodeId, Rig, Role};
+use crate::formats::export::{self, Curve, Motion, NodeId, Rig, Role};
 use crate::scene::Clip;
 
 /// Keys that Euler angles may add to the rotations of all clips together.
@@ -30,9 +30,9 @@ struct Track {
     curve: Curve<Vec3>,
 }
 
-pub(super) fn prepare<'a>(takes: Vec<modern::Take<'a>>, rig: &Rig, rate: FrameRate) -> Result<Vec<Take<'a>>> {
+pub(super) fn prepare<'a>(takes: Vec<export::Take<'a>>, rig: &Rig, rate: FrameRate) -> Result<Vec<Take<'a>>> {
     let mut keys_left = ADDED_KEYS;
-    let prepare = |take: modern::Take<'a>| {
+    let prepare = |take: export::Take<'a>| {
         let channels: Vec<_> = take.channels().collect();
         let mut moves_object = vec![false; take.motions.len()];
         for &(node, motion) in &channels {

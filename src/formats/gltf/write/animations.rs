@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::buffer::{AccessorId, Buffer, Usage};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
-use crate::formats::modern::{Curve, Motion, NodeId, Take};
+use crate::formats::export::{Curve, Motion, NodeId, Take};
 
 #[derive(Serialize)]
 pub(super) struct Animation<'a> {

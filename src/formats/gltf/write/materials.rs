@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::formats::modern::{AlphaMode, Look, Map, linear};
+use crate::formats::export::{AlphaMode, Look, Map, linear};
 
 pub(super) const SPECULAR: &str = "KHR_materials_specular";
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::buffer::{AccessorId, Buffer, Usage};
 use crate::diagnostic::{Error, Result};
-use crate::formats::modern::{Looks, Placing, Shape, linear};
+use crate::formats::export::{Looks, Placing, Shape, linear};
 use crate::scene::{self, Model};
 
 /// glTF gives every vertex of a mesh as many weights as the one that has the most. Up to so many are always written.

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formats::modern::{self, Looks, NodeId, Picture, Rig, portable_name};
+use crate::formats::export::{self, Looks, NodeId, Picture, Rig, portable_name};
 use crate::formats::package::Package;
 use buffer::{Buffer, Layout};
 use materials::Materials;
@@ -73,11 +73,11 @@ struct BufferFile {
 }
 
 pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> Result<()> {
-    modern::warn_of_losses(asset, &mut package.losses);
+    export::warn_of_losses(asset, &mut package.losses);
     let model = asset.to_model();
     let rig = Rig::new(&model);
     let mut buffer = Buffer::default();
-    let animations = animations::write(modern::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
+    let animations = animations::write(export::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
     let looks = Looks::all(&model)?;
     let meshes = meshes::write(&model, &rig.shapes, &looks, &mut buffer)?;
     let skins = nodes::skins(&rig, &mut buffer);
@@ -85,7 +85,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> R
 
     let embedded = if binary { &looks.pictures[..] } else { &[] };
     let layout = buffer.lay_out(embedded.iter().map(|picture| &*picture.bytes));
-    modern::check_size(layout.length)?;
+    export::check_size(layout.length)?;
     let images = if binary {
         embedded.iter().zip(buffer.first_image_view()..).map(embed).collect()
     } else {
@@ -100,7 +100,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> R
         [BufferFile { byte_length: layout.length, uri }]
     });
     let document = Document {
-        asset: About { version: "2.0", generator: modern::GENERATOR },
+        asset: About { version: "2.0", generator: export::GENERATOR },
         extensions_used: (!looks.list.is_empty()).then_some([materials::SPECULAR]),
         scene: 0,
         scenes: [Scene { nodes: roots }],
@@ -115,7 +115,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> R
         buffers,
     };
     let file = if binary { glb(&document, &layout)? } else { text(&document)? };
-    modern::check_size(file.len())?;
+    export::check_size(file.len())?;
     package.add_main(file);
     Ok(())
 }

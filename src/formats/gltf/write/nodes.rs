@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::buffer::{AccessorId, Buffer, Usage};
 use crate::asset::matrix_array;
-use crate::formats::modern::{NodeId, Rig, Role, finite};
+use crate::formats::export::{NodeId, Rig, Role, finite};
 
 #[derive(Serialize)]
 pub(super) struct Node<'a> {

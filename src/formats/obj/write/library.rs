@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::objects::{numbers, word};
 use crate::diagnostic::Result;
-use crate::formats::modern::{AlphaMode, GENERATOR, Looks, Picture, linear, safe_stem};
+use crate::formats::export::{AlphaMode, GENERATOR, Looks, Picture, linear, safe_stem};
 use crate::formats::package::Package;
 use crate::images::Alpha;
 use crate::unique::UniqueNames;

@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::anim::{Player, Pose};
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formats::modern::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
+use crate::formats::export::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
 use crate::formats::package::{Moment, Package};
 use crate::scene::{Clip, Instance, Model};
 use library::Library;
@@ -18,8 +18,8 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Mo
     let pose = pose(&model, moment)?;
     Polygons::check_repeats(asset, model.instances().iter().map(Instance::mesh))?;
     let looks = Looks::plain(&model)?;
-    modern::warn_of_losses(asset, &mut package.losses);
-    modern::warn_of_plain_materials(&looks, &mut package.losses);
+    export::warn_of_losses(asset, &mut package.losses);
+    export::warn_of_plain_materials(&looks, &mut package.losses);
     if moment.is_none() {
         let clips = model.clips().iter().map(Clip::name).collect();
         warn_of(clips, &mut package.losses, |names| {
@@ -35,7 +35,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Mo
         text += &format!("mtllib {name}\n");
     }
     objects::write(&mut text, &pose, &Polygons::of_all(asset, &model), &looks, &library.names).map_err(text_error)?;
-    modern::check_size(text.len())?;
+    export::check_size(text.len())?;
     package.add_main(text.into_bytes());
     Ok(())
 }

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat4, Vec3};
 
 use crate::anim::Pose;
 use crate::asset::MeshId;
-use crate::formats::modern::{Axes, Looks, Placing, Polygons, mesh_name};
+use crate::formats::export::{Axes, Looks, Placing, Polygons, mesh_name};
 use crate::scene::Influence;
 use crate::unique::UniqueNames;
 

@@ -29,7 +29,7 @@ impl Header {
                 _ if rest.starts_with(b"version https://git-lfs") => "it is a Git LFS pointer; run git lfs pull",
                 _ => "it does not start with \"xof\"",
             };
-            return Err(Error::new(ErrorKind::NotXFile, format!("not a DirectX .x file: {cause}")));
+            return Err(Error::new(ErrorKind::UnknownFormat, format!("not a DirectX .x file: {cause}")));
         }
         let at = Location::Offset(start as u64);
         let Some(header) = rest.get(..Self::SIZE) else {

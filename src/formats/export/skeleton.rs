@@ -73,7 +73,7 @@ impl Skeleton {
     /// No one winding suits a mesh that clips mirror, so it becomes a skin of one joint.
     pub fn is_skinned(&self, model: &Model, instance: &Instance) -> bool {
         let changes_hand = |frame: FrameId| self.changes_hand[frame.index()];
-        model.meshes()[instance.mesh.index()].is_skinned() || instance.frame.is_some_and(changes_hand)
+        model.meshes()[instance.mesh.index()].skin().is_some() || instance.frame.is_some_and(changes_hand)
     }
 
     /// One for each frame, and a last for the top level.

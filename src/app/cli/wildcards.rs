@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use super::{Entry, Files, Kind, disk, sort_naturally};
+use crate::files::{Entry, Files, Kind, disk, sort_naturally};
 
 /// A path that exists, or that matches nothing, stays as it is.
 pub(crate) fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
