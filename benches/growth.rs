@@ -68,7 +68,7 @@ fn edits() -> impl Iterator<Item = Job> {
         ("height", Edit::Height(2.0)),
         ("split", Edit::Split { clip: None, parts }),
         ("join-clips", Edit::JoinClips),
-        ("attach", Edit::Attach { path: "rig.x".into(), bone: "Bone1".into() }),
+        ("attach", Edit::Attach { prop: "rig.x".into(), bone: "Bone1".into(), offset: Default::default() }),
         ("flatten", Edit::Flatten),
         ("max-weights", Edit::MaxWeights(1)),
     ];

@@ -40,15 +40,18 @@ mod anim;
 mod app;
 mod asset;
 mod diagnostic;
+mod edit;
 #[cfg(feature = "export")]
 pub mod export;
 mod files;
 mod formats;
 mod id;
 mod images;
+mod like;
 mod load;
 #[cfg(feature = "render")]
 mod render;
+mod retarget;
 mod scene;
 mod unique;
 mod view;
@@ -60,10 +63,12 @@ pub use app::cli::run as run_program;
 #[cfg(all(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::window::web::run as run_page;
-pub use asset::edit::{Edit, Section, Up};
+pub use asset::edit::{ClipRef, Offset, Section, Up};
 pub use asset::{Asset, Encoding, SourceFormat};
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
+pub use edit::{Edit, OtherModel};
 pub use files::MemoryFiles;
+pub use like::Take;
 pub use load::Loader;
 #[cfg(feature = "render")]
 pub use render::{Picture, Renderer};

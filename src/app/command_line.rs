@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::asset::edit::{Edit, Up};
+use crate::asset::edit::{ClipRef, Up};
+use crate::edit::Edit;
 use crate::export::{Exporter, Format};
 use crate::load::Loader;
 
@@ -25,6 +26,10 @@ pub(crate) fn command_line(loader: &Loader, input: &Path, export: Option<(&Expor
         }
     }
     command.0.join(" ")
+}
+
+fn name_of(clip: &ClipRef) -> &str {
+    if let ClipRef::Name(name) = clip { name } else { "0" }
 }
 
 struct Command(Vec<String>);
@@ -63,12 +68,8 @@ impl Command {
     }
 
     fn loading(&mut self, loader: &Loader) {
-        let textures = &loader.textures;
-        self.flags("--anim", loader.animations.iter().map(|path| path.display()));
+        let textures = crate::load::textures::Choices::of(&loader.edits);
         self.flags("--code-page", &loader.code_page);
-        self.flags("--ticks-per-second", loader.ticks_per_second);
-        self.flags("--scale", loader.scale);
-        self.switch("--salvage", loader.salvage);
         self.flags("--texture", textures.replacement.iter().map(|path| path.display()));
         self.flags("--texture-dir", textures.folders.iter().map(|path| path.display()));
         self.switch("--guess-textures", textures.guess);
@@ -89,17 +90,18 @@ impl Command {
             let first_name = |name| first_names.get(name).copied().unwrap_or(name);
             match edit {
                 Edit::AddClip { clip, part } => {
-                    self.flag("--add-clip", format!("{part}@{}", clip.as_deref().map_or("0", first_name)));
+                    self.flag("--add-clip", format!("{part}@{}", clip.as_ref().map(name_of).map_or("0", first_name)));
                     if let Some(kept) = &mut kept {
                         kept.push(&part.name);
                     }
                 }
                 Edit::Split { clip, parts } => {
-                    self.flags("--clip", clip.as_deref().map(first_name));
+                    self.flags("--clip", clip.as_ref().map(name_of).map(first_name));
                     self.flags("--split", parts);
                 }
-                Edit::KeepClips(clips) => kept = Some(clips.iter().map(|clip| first_name(clip)).collect()),
+                Edit::KeepClips(clips) => kept = Some(clips.iter().map(|clip| first_name(name_of(clip))).collect()),
                 Edit::RenameClip { old, new } => {
+                    let old = name_of(old);
                     let first = first_name(old);
                     renames.push((first, old, new));
                     first_names.insert(new, first);
@@ -126,10 +128,13 @@ impl Command {
                 Edit::Scale(factor) => self.flag("--scale", factor),
                 Edit::Height(height) => self.flag("--height", height),
                 Edit::JoinClips => self.word("--join-clips"),
-                Edit::Attach { path, bone } => self.flag("--attach", format!("{}@{bone}", path.display())),
+                Edit::Attach { prop, bone, .. } => self.flag("--attach", format!("{}@{bone}", prop.path.display())),
+                Edit::AddClips(source) => self.flag("--anim", source.path.display()),
+                Edit::TicksPerSecond(rate) => self.flag("--ticks-per-second", rate),
+                Edit::Salvage => self.word("--salvage"),
                 Edit::Flatten => self.word("--flatten"),
                 Edit::MaxWeights(most) => self.flag("--max-weights", most),
-                Edit::Split { .. } | Edit::AddClip { .. } | Edit::KeepClips(_) | Edit::RenameClip { .. } => {}
+                _ => {}
             }
         }
         self.switch("--flip-faces", flipped);

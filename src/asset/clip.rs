@@ -1,10 +1,10 @@
-//! Clips, with their keys as written.
+//! Clips and their keys.
 
 use std::sync::Arc;
 
 use glam::{DVec4, Quat, Vec3};
 
-use super::{FrameId, Label, Labelled, Matrix, Transform, affine};
+use super::{FrameId, Label, Matrix, Transform, affine};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clip {
@@ -12,11 +12,13 @@ pub(crate) struct Clip {
     pub label: Label,
     /// Ticks a second.
     pub rate: f64,
+    /// The frames a second that it was made in, where several ticks make a frame.
+    pub frame_rate: Option<f64>,
     /// The length. No key is later.
     pub ticks: u32,
     /// At most one for each frame.
     pub tracks: Vec<Track>,
-    /// In a file that has no frames, the tracks with the frames that they wait for.
+    /// In a file of clips, the tracks with the names of the frames that they wait for.
     pub free_tracks: Vec<(Label, Arc<Animation>)>,
 }
 
@@ -29,17 +31,20 @@ pub(crate) struct Track {
 
 impl Track {
     pub fn new(frame: FrameId, channels: &Channels) -> Self {
-        Self { frame, animation: Arc::new(Animation { lists: channels.to_lists(), ..Animation::default() }) }
+        Self { frame, animation: Arc::new(channels.clone().into()) }
     }
 }
 
+/// One frame's keys with the values that their file has, so that a rotation may be of any length. [`Self::channels`]
+/// makes them fit for sampling.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Animation {
     pub label: Label,
-    /// After repair, at most one of each kind, and none empty.
-    pub lists: Vec<KeyList>,
-    /// `AnimationOptions`, which have no effect.
-    pub options: Option<Labelled<[u32; 2]>>,
+    pub rotation: Keys<Quat>,
+    pub scale: Keys<Vec3>,
+    pub position: Keys<Vec3>,
+    /// Where another channel has keys too, those take the place of what these say.
+    pub matrix: Keys<Matrix>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +56,8 @@ pub(crate) enum KeyKind {
 }
 
 impl KeyKind {
+    pub const ALL: [Self; 4] = [Self::Rotation, Self::Scale, Self::Position, Self::Matrix];
+
     /// The number of values in one key.
     pub fn width(self) -> usize {
         match self {
@@ -59,15 +66,6 @@ impl KeyKind {
             Self::Matrix => 16,
         }
     }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct KeyList {
-    pub label: Label,
-    pub kind: KeyKind,
-    pub ticks: Vec<u32>,
-    /// `kind.width()` for each tick, as a .x file has them.
-    pub values: Vec<f32>,
 }
 
 /// Keys that can be sampled. A channel without keys keeps its rest value.
@@ -80,24 +78,38 @@ pub(crate) struct Channels {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Keys<T> {
-    /// Strictly rising.
+    /// After repair, strictly rising.
     pub ticks: Vec<u32>,
     pub values: Vec<T>,
 }
 
-/// D3DX stores a key as w, x, y, z and applies its inverse.
-pub(crate) fn key_rotation([w, x, y, z]: [f32; 4]) -> Quat {
-    Quat::from_vec4(DVec4::from([x, y, z, w].map(f64::from)).normalize().as_vec4()).conjugate()
-}
-
-pub(crate) fn rotation_key(rotation: Quat) -> [f32; 4] {
-    [rotation.w, -rotation.x, -rotation.y, -rotation.z]
-}
-
-impl KeyList {
-    pub fn keys<T, const WIDTH: usize>(&self, convert: impl Fn([f32; WIDTH]) -> T) -> Keys<T> {
-        Keys { ticks: self.ticks.clone(), values: self.values.as_chunks().0.iter().copied().map(convert).collect() }
+impl<T> Keys<T> {
+    pub fn is_empty(&self) -> bool {
+        self.ticks.is_empty()
     }
+
+    pub fn push(&mut self, tick: u32, value: T) {
+        self.ticks.push(tick);
+        self.values.push(value);
+    }
+
+    pub fn append(&mut self, later: Self) {
+        if self.is_empty() {
+            *self = later;
+        } else {
+            self.ticks.extend(later.ticks);
+            self.values.extend(later.values);
+        }
+    }
+
+    pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Keys<U> {
+        Keys { ticks: self.ticks.clone(), values: self.values.iter().map(change).collect() }
+    }
+}
+
+/// Of length 1, also where the square of its length is no float.
+pub(crate) fn unit_rotation(rotation: Quat) -> Quat {
+    Quat::from_vec4(DVec4::from(rotation.to_array().map(f64::from)).normalize().as_vec4())
 }
 
 impl Channels {
@@ -108,67 +120,104 @@ impl Channels {
             position: Keys { ticks: vec![0], values: vec![position] },
         }
     }
+}
 
-    /// Where a track has both, a channel's own keys take the place of what its matrices say.
-    pub fn of(lists: &[KeyList]) -> Self {
-        let mut channels = Self::default();
-        if let Some(list) = lists.iter().find(|list| list.kind == KeyKind::Matrix) {
-            let Keys { ticks, values: parts } = list.keys(|matrix| Transform::decompose(&affine(&matrix)));
-            channels = Self {
-                rotation: Keys { ticks: ticks.clone(), values: parts.iter().map(|part| part.rotation).collect() },
-                scale: Keys { ticks: ticks.clone(), values: parts.iter().map(|part| part.scale).collect() },
-                position: Keys { ticks, values: parts.iter().map(|part| part.position).collect() },
-            };
-        }
-        for list in lists {
-            match list.kind {
-                KeyKind::Rotation => channels.rotation = list.keys(key_rotation),
-                KeyKind::Scale => channels.scale = list.keys(Vec3::from_array),
-                KeyKind::Position => channels.position = list.keys(Vec3::from_array),
-                KeyKind::Matrix => {}
-            }
-        }
-        channels
-    }
-
+impl From<Channels> for Animation {
     /// Neighbouring rotations get like signs, so that Direct3D turns the short way too.
-    pub fn to_lists(&self) -> Vec<KeyList> {
-        let mut rotations = Vec::with_capacity(4 * self.rotation.values.len());
+    fn from(Channels { mut rotation, scale, position }: Channels) -> Self {
         let mut before = Quat::IDENTITY;
-        for &rotation in &self.rotation.values {
-            before = if before.dot(rotation) < 0.0 { -rotation } else { rotation };
-            rotations.extend(rotation_key(before));
+        for value in &mut rotation.values {
+            if before.dot(*value) < 0.0 {
+                *value = -*value;
+            }
+            before = *value;
         }
-        let lists = [
-            (KeyKind::Rotation, &self.rotation.ticks, rotations),
-            (KeyKind::Scale, &self.scale.ticks, bytemuck::cast_slice(&self.scale.values).to_vec()),
-            (KeyKind::Position, &self.position.ticks, bytemuck::cast_slice(&self.position.values).to_vec()),
-        ];
-        let keyed = lists.into_iter().filter(|(_, ticks, _)| !ticks.is_empty());
-        keyed
-            .map(|(kind, ticks, values)| KeyList { label: Label::default(), kind, ticks: ticks.clone(), values })
-            .collect()
+        Self { rotation, scale, position, ..Self::default() }
     }
 }
 
 impl Animation {
-    /// The channels that have no keys, each with the value that `rest` has as its one key.
-    pub fn unkeyed_channels(&self, rest: &Matrix) -> Vec<KeyList> {
-        let has = |kind| self.lists.iter().any(|list| list.kind == kind || list.kind == KeyKind::Matrix);
-        if [KeyKind::Rotation, KeyKind::Scale, KeyKind::Position].into_iter().all(has) {
-            return Vec::new();
+    pub fn ticks(&self, kind: KeyKind) -> &[u32] {
+        match kind {
+            KeyKind::Rotation => &self.rotation.ticks,
+            KeyKind::Scale => &self.scale.ticks,
+            KeyKind::Position => &self.position.ticks,
+            KeyKind::Matrix => &self.matrix.ticks,
         }
-        let mut lists = Channels::holding(Transform::decompose(&affine(rest))).to_lists();
-        lists.retain(|list| !has(list.kind));
-        lists
+    }
+
+    pub fn has(&self, kind: KeyKind) -> bool {
+        !self.ticks(kind).is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !KeyKind::ALL.into_iter().any(|kind| self.has(kind))
+    }
+
+    pub fn latest_tick(&self) -> u32 {
+        KeyKind::ALL.into_iter().flat_map(|kind| self.ticks(kind)).copied().max().unwrap_or(0)
+    }
+
+    /// A measure of what a copy costs.
+    pub fn value_count(&self) -> usize {
+        KeyKind::ALL.into_iter().map(|kind| self.ticks(kind).len() * kind.width()).sum()
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.rotation.append(later.rotation);
+        self.scale.append(later.scale);
+        self.position.append(later.position);
+        self.matrix.append(later.matrix);
+    }
+
+    pub fn channels(&self) -> Channels {
+        let parts = self.matrix.map(|matrix| Transform::decompose(&affine(matrix)));
+        let mut channels = Channels {
+            rotation: self.rotation.map(|&rotation| unit_rotation(rotation)),
+            scale: self.scale.clone(),
+            position: self.position.clone(),
+        };
+        if channels.rotation.is_empty() {
+            channels.rotation = parts.map(|part| part.rotation);
+        }
+        if channels.scale.is_empty() {
+            channels.scale = parts.map(|part| part.scale);
+        }
+        if channels.position.is_empty() {
+            channels.position = parts.map(|part| part.position);
+        }
+        channels
+    }
+
+    /// The channels that have no keys, each with the value that `rest` has as its one key.
+    pub fn unkeyed_channels(&self, rest: &Matrix) -> Self {
+        let [rotation, scale, position] =
+            [KeyKind::Rotation, KeyKind::Scale, KeyKind::Position].map(|kind| self.has(kind));
+        if self.has(KeyKind::Matrix) || (rotation && scale && position) {
+            return Self::default();
+        }
+        Self::from(Channels::holding(Transform::decompose(&affine(rest)))).without(rotation, scale, position)
     }
 
     /// Those of [`Self::unkeyed_channels`] that Direct3D gets wrong by taking them as the identity.
-    pub fn missing_channels(&self, rest: &Matrix) -> impl Iterator<Item = KeyList> {
-        self.unkeyed_channels(rest).into_iter().filter(|list| match list.kind {
-            KeyKind::Rotation => Vec3::from_slice(&list.values[1..]).length() > 1e-4,
-            KeyKind::Scale => !Vec3::from_slice(&list.values).abs_diff_eq(Vec3::ONE, 1e-4),
-            _ => Vec3::from_slice(&list.values).abs().max_element() > 1e-5,
-        })
+    pub fn missing_channels(&self, rest: &Matrix) -> Self {
+        let unkeyed = self.unkeyed_channels(rest);
+        let rotation = unkeyed.rotation.values.iter().all(|rotation| rotation.xyz().length() <= 1e-4);
+        let scale = unkeyed.scale.values.iter().all(|scale| scale.abs_diff_eq(Vec3::ONE, 1e-4));
+        let position = unkeyed.position.values.iter().all(|position| position.abs().max_element() <= 1e-5);
+        unkeyed.without(rotation, scale, position)
+    }
+
+    fn without(mut self, rotation: bool, scale: bool, position: bool) -> Self {
+        if rotation {
+            self.rotation = Keys::default();
+        }
+        if scale {
+            self.scale = Keys::default();
+        }
+        if position {
+            self.position = Keys::default();
+        }
+        self
     }
 }

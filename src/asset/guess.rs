@@ -6,11 +6,19 @@ use crate::diagnostic::{WarningCode, Warnings};
 use crate::images::Alpha;
 
 pub(crate) fn guess_looks(asset: &mut Asset, warnings: &mut Warnings) {
+    let is_from_direct3d = asset.x.encoding.is_some();
+    if !is_from_direct3d {
+        return;
+    }
+    for material in &mut asset.materials {
+        material.guessed_diffuse = None;
+    }
     show_clear_materials(asset, warnings);
     lighten_black_materials(asset, warnings);
     for mesh in &asset.meshes {
-        let Some(blankness) = mesh.color_blankness() else { continue };
-        let at = mesh.colors.as_ref().map_or(mesh.label.at, |colors| colors.label.at);
+        let Some(blankness) = Blankness::of(&mesh.colors) else { continue };
+        let written = asset.x.meshes.get(&mesh.label.order).and_then(|details| details.colors.as_ref());
+        let at = written.map_or(mesh.label.at, |colors| colors.label.at);
         warnings.add(WarningCode::ZeroAlpha, at, 1, || match blankness {
             Blankness::AllZero => "every vertex colour of the mesh is 0, 0, 0, 0; drawn without them".into(),
             Blankness::AlphaZero => "every vertex of the mesh has alpha 0; drawn opaque".into(),
@@ -20,8 +28,7 @@ pub(crate) fn guess_looks(asset: &mut Asset, warnings: &mut Warnings) {
 
 fn show_clear_materials(asset: &mut Asset, warnings: &mut Warnings) {
     let lists = asset.meshes.iter().filter_map(|mesh| mesh.materials.as_ref());
-    let mut used =
-        lists.flat_map(|list| list.face_slots.iter().filter_map(|&slot| list.slots[slot as usize].material()));
+    let mut used = lists.flat_map(|list| list.face_slots.iter().filter_map(|&slot| list.slots[slot as usize]));
     let is_clear = |id: &MaterialId| {
         let material = &asset.materials[id.index()];
         material.diffuse[3] <= 0.0 && material.surface.blend == Blend::ByAlpha
@@ -52,6 +59,17 @@ fn lighten_black_materials(asset: &mut Asset, warnings: &mut Warnings) {
             warnings.add(WarningCode::BlackDiffuse, material.label.at, 1, || {
                 "a black material would hide its texture; drawn as white".into()
             });
+        }
+    }
+}
+
+/// For games that ignore the colour of a textured material.
+pub(crate) fn remove_tint(asset: &mut Asset) {
+    for material in &mut asset.materials {
+        if material.guessed_color_map.or(material.surface.color_map).is_some() {
+            for color in material.guessed_diffuse.iter_mut().chain([&mut material.diffuse]) {
+                color[..3].fill(1.0);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Label, Labelled, Text, TextureId};
+use super::{Label, TextureId};
 use crate::diagnostic::Location;
 use crate::images::{Image, ImageFile};
 
@@ -14,15 +14,12 @@ pub(crate) struct Material {
     pub diffuse: [f32; 4],
     /// What to show in place of a diffuse colour that would hide the model. A .x file is written without it.
     pub guessed_diffuse: Option<[f32; 4]>,
+    /// The image that a game or a guess gives it, in place of its own. A .x file is written without it.
+    pub guessed_color_map: Option<TextureId>,
     pub power: f32,
     pub specular: [f32; 3],
     pub emissive: [f32; 3],
-    /// The `TextureFilename`. [`Asset::set_color_map`](super::Asset::set_color_map) keeps it true to `surface`.
-    pub texture_name: Option<Labelled<Text>>,
-    pub effects: Vec<Effect>,
     pub surface: Surface,
-    /// It stands outside any mesh in its file, and meshes refer to it.
-    pub stands_alone: bool,
 }
 
 impl Material {
@@ -31,18 +28,21 @@ impl Material {
             label,
             diffuse: [1.0; 4],
             guessed_diffuse: None,
+            guessed_color_map: None,
             power: 0.0,
             specular: [0.0; 3],
             emissive: [0.0; 3],
-            texture_name: None,
-            effects: Vec::new(),
             surface: Surface::default(),
-            stands_alone: false,
         }
+    }
+
+    /// With the guessed one.
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut TextureId> {
+        self.surface.textures_mut().chain(&mut self.guessed_color_map)
     }
 }
 
-/// What a material's names, effects and foreign objects mean.
+/// A material's images, and how it is drawn.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Surface {
     pub color_map: Option<TextureId>,
@@ -76,31 +76,12 @@ pub(crate) struct SphereMap {
     pub adds: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Effect {
-    pub label: Label,
-    pub file: Text,
-    pub parameters: Vec<EffectParameter>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct EffectParameter {
-    pub label: Label,
-    pub name: Text,
-    pub value: EffectValue,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum EffectValue {
-    String(Text),
-    Floats(Vec<f32>),
-    Word(u32),
-}
-
 /// A texture that materials name.
 #[derive(Clone, Debug, Default)]
 pub struct Texture {
     pub(crate) name: String,
+    /// What the model's file calls it, if it has been renamed since.
+    pub(crate) former_name: Option<String>,
     /// Where it is first named.
     pub(crate) at: Option<Location>,
     /// `None` if it is missing, or lies inside the model's file.
@@ -108,7 +89,7 @@ pub struct Texture {
     pub(crate) file: Option<Arc<ImageFile>>,
     /// The files that it may mean and that were not used, which no output may replace.
     pub(crate) passed_over: Vec<PathBuf>,
-    /// Only an effect or a foreign object uses it, so it is no fault if it is missing.
+    /// Only an effect or an unknown object uses it, so it is no fault if it is missing.
     pub(crate) optional: bool,
     /// Not smoothed.
     pub(crate) nearest: bool,
@@ -119,6 +100,11 @@ pub struct Texture {
 impl Texture {
     pub(crate) fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    pub(crate) fn rename(&mut self, name: String) {
+        let old = std::mem::replace(&mut self.name, name);
+        self.former_name.get_or_insert(old);
     }
 
     /// The name as the file spells it.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Label, Labelled, MaterialId, Matrix, PackedData, Text};
+use super::{Label, MaterialId, Matrix, Text};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Faces {
@@ -52,28 +52,51 @@ pub(crate) struct Mesh {
     pub label: Label,
     pub positions: Vec<Vec3>,
     pub faces: Faces,
-    pub normals: Option<Labelled<Normals>>,
-    /// One for each position, with v running down the image.
-    pub uvs: Option<Labelled<Vec<Vec2>>>,
-    /// In gamma space. They take the place of the diffuse colour.
-    pub colors: Option<Labelled<Vec<VertexColor>>>,
+    pub normals: Option<Normals>,
+    /// Each has a value for every position, with v running down the image.
+    pub uv_sets: Vec<Vec<Vec2>>,
+    /// One for each position, or none at all. They are in gamma space, and take the place of the diffuse colour.
+    pub colors: Vec<[f32; 4]>,
+    pub directions: Vec<Directions>,
     pub materials: Option<MaterialList>,
-    pub packed: Vec<Labelled<PackedData>>,
-    pub duplication: Option<Labelled<Duplication>>,
-    /// The `XSkinMeshHeader`, whose values can be computed.
-    pub skin_header: Option<Label>,
     pub bones: Vec<SkinWeights>,
+    /// For each vertex, the one of the file that it comes from. `None` while those are the same.
+    pub source_vertices: Option<Vec<u32>>,
 }
 
 impl Mesh {
-    /// White where `MeshVertexColors` is silent. Its indices must have been repaired.
-    pub fn color_of_each_vertex(&self) -> Option<Vec<[f32; 4]>> {
-        let written = &self.colors.as_ref()?.value;
-        let mut colors = vec![[1.0; 4]; self.positions.len()];
-        for color in written {
-            colors[color.vertex as usize] = color.rgba;
+    /// Makes vertex `n` a copy of vertex `sources[n]`, with all that it has. The caller renumbers the faces, and gives
+    /// normals that have no faces of their own a vector for each vertex.
+    pub fn keep_vertices(&mut self, sources: &[u32]) {
+        fn gather<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
+            if !values.is_empty() {
+                *values = sources.iter().map(|&source| values[source as usize]).collect();
+            }
         }
-        Some(colors)
+        if !self.bones.is_empty() {
+            let mut copies = vec![Vec::new(); self.positions.len()];
+            for (new, &old) in (0..).zip(sources) {
+                copies[old as usize].push(new);
+            }
+            for bone in &mut self.bones {
+                let weighted = bone.vertices.iter().zip(&bone.weights);
+                let copied =
+                    weighted.flat_map(|(&old, &weight)| copies[old as usize].iter().map(move |&new| (new, weight)));
+                (bone.vertices, bone.weights) = copied.unzip();
+            }
+        }
+        gather(&mut self.positions, sources);
+        gather(&mut self.colors, sources);
+        for set in &mut self.uv_sets {
+            gather(set, sources);
+        }
+        for directions in &mut self.directions {
+            gather(&mut directions.vectors, sources);
+        }
+        match &mut self.source_vertices {
+            Some(earlier) => gather(earlier, sources),
+            None => self.source_vertices = Some(sources.to_vec()),
+        }
     }
 
     /// How many bones move each vertex. Empty without a skin.
@@ -103,50 +126,32 @@ pub(crate) struct Normals {
     pub faces: Option<Faces>,
 }
 
+/// A vector for every position, which turns with the mesh.
 #[derive(Clone, Debug)]
-pub(crate) struct VertexColor {
-    pub vertex: u32,
-    pub rgba: [f32; 4],
+pub(crate) struct Directions {
+    pub kind: Direction,
+    pub vectors: Vec<Vec3>,
 }
 
-/// `VertexDuplicationIndices`, which only the .x writer uses.
-#[derive(Clone, Debug)]
-pub(crate) struct Duplication {
-    pub originals: u32,
-    pub indices: Vec<u32>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    /// For a shader. They light a mesh that has no [`Normals`], and may be zero.
+    Normal,
+    /// A tangent or a binormal.
+    Tangent,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MaterialList {
-    pub label: Label,
-    /// The number of slots that the file states.
-    pub declared: usize,
     /// After repair, an index into `slots` for each face.
     pub face_slots: Vec<u32>,
-    pub slots: Vec<MaterialSlot>,
+    /// `None` is plain white.
+    pub slots: Vec<Option<MaterialId>>,
 }
 
-#[cfg(feature = "images")]
 impl MaterialList {
     pub fn new(face_slots: Vec<u32>, materials: impl IntoIterator<Item = MaterialId>) -> Self {
-        let slots: Vec<_> = materials.into_iter().map(MaterialSlot::Known).collect();
-        Self { label: Label::default(), declared: slots.len(), face_slots, slots }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum MaterialSlot {
-    Known(MaterialId),
-    /// After repair, only a reference that leads nowhere. It stands for plain white.
-    Reference(Label),
-}
-
-impl MaterialSlot {
-    pub fn material(&self) -> Option<MaterialId> {
-        match self {
-            Self::Known(id) => Some(*id),
-            Self::Reference(_) => None,
-        }
+        Self { face_slots, slots: materials.into_iter().map(Some).collect() }
     }
 }
 

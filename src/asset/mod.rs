@@ -2,43 +2,38 @@
 
 mod attributes;
 mod clip;
-mod document;
 pub(crate) mod edit;
 mod encoding;
-mod foreign;
 pub(crate) mod guess;
 mod material;
 mod mesh;
 pub(crate) mod names;
 mod openness;
 mod origin;
-mod packed;
 pub(crate) mod polygons;
+mod pose;
 pub(crate) mod repair;
-#[cfg(feature = "images")]
 mod retexture;
 pub(crate) mod sample;
-pub(crate) mod surfaces;
 mod text;
 mod transform;
+mod x_details;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
-
-pub(crate) use attributes::{Attributes, Blankness};
+pub(crate) use attributes::Blankness;
 pub(crate) use clip::*;
-pub(crate) use document::*;
+pub use edit::add_clips::AddedClips;
 pub use encoding::Encoding;
-pub(crate) use foreign::*;
 pub use material::Texture;
 pub(crate) use material::*;
 pub(crate) use mesh::*;
 pub(crate) use origin::Origin;
-pub use origin::{AddedClips, SourceFormat};
-pub(crate) use packed::{PackedData, PackedLayout};
+pub use origin::SourceFormat;
+pub(crate) use pose::*;
 pub(crate) use text::*;
 pub(crate) use transform::*;
+pub(crate) use x_details::*;
 
 use crate::diagnostic::{Warning, Warnings};
 use crate::id::index_type;
@@ -46,6 +41,10 @@ use crate::id::index_type;
 index_type!(
     /// One of [`Model::frames`](crate::Model::frames).
     pub FrameId
+);
+index_type!(
+    /// One of [`Model::clips`](crate::Model::clips).
+    pub ClipId
 );
 index_type!(
     /// One of [`Model::meshes`](crate::Model::meshes).
@@ -72,11 +71,11 @@ pub struct Asset {
     pub(crate) materials: Vec<Material>,
     pub(crate) textures: Vec<Texture>,
     pub(crate) clips: Vec<Clip>,
-    /// The file's first `AnimTicksPerSecond`.
-    pub(crate) stated_rate: Option<Labelled<u32>>,
     /// Where the clips lie that were joined into one.
     pub(crate) sections: Vec<edit::Section>,
-    pub(crate) foreign: Foreign,
+    /// Other models are built in, so that its textures lie in several places.
+    pub(crate) is_assembled: bool,
+    pub(crate) x: Arc<XDetails>,
     pub(crate) origin: Origin,
 }
 
@@ -84,12 +83,12 @@ pub struct Asset {
 pub(crate) struct Frame {
     pub label: Label,
     pub parent: Option<FrameId>,
-    pub matrix: Labelled<Matrix>,
+    pub matrix: Matrix,
 }
 
 impl Frame {
     pub fn new(label: Label, parent: Option<FrameId>, matrix: Matrix) -> Self {
-        Self { label, parent, matrix: matrix.into() }
+        Self { label, parent, matrix }
     }
 }
 
@@ -118,25 +117,8 @@ impl Asset {
         self.origin.warnings.extend(warnings.finish(self.origin.path.as_deref()));
     }
 
-    /// The world matrix of each frame at rest.
-    pub(crate) fn rest_worlds(&self) -> Vec<Affine3A> {
-        let mut worlds: Vec<Affine3A> = Vec::with_capacity(self.frames.len());
-        for frame in &self.frames {
-            let local = affine(&frame.matrix.value);
-            worlds.push(frame.parent.map_or(local, |parent| worlds[parent.index()] * local));
-        }
-        worlds
-    }
-
-    /// Whether a placed mesh is seen in a mirror when the frames stand at `worlds`. A skin goes by the bone that
-    /// moves the most vertices.
-    pub(crate) fn is_mirrored(&self, placement: &Placement, worlds: &[Affine3A]) -> bool {
-        let bones = self.meshes[placement.mesh.index()].bones.iter().zip(&placement.bones);
-        let moved = |bone: &SkinWeights| bone.weights.iter().filter(|weight| weight.is_normal()).count();
-        match bones.map(|(bone, frame)| (moved(bone), bone, frame)).max_by_key(|bone| bone.0) {
-            Some((1.., bone, frame)) => handedness(&worlds[frame.index()]) != handedness(&affine(&bone.offset)),
-            _ => placement.frame.is_some_and(|frame| handedness(&worlds[frame.index()]) < 0.0),
-        }
+    pub(crate) fn x_mut(&mut self) -> &mut XDetails {
+        Arc::make_mut(&mut self.x)
     }
 
     /// Brings frames whose parents come before them into depth-first order, and corrects what refers to them.

@@ -1,10 +1,11 @@
 //! Where a model came from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Encoding;
+use super::{AddedClips, Encoding};
 use crate::diagnostic::{Error, Warning};
-use crate::files::CodePage;
+use crate::files::{CodePage, Files};
 
 /// The kind of file that a model is read from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,30 +20,6 @@ pub enum SourceFormat {
     Fbx,
     /// Wavefront OBJ.
     Obj,
-}
-
-impl SourceFormat {
-    pub(crate) const ALL: [Self; 4] = [Self::X, Self::Gltf, Self::Fbx, Self::Obj];
-
-    /// `x`, `gltf`, `fbx` or `obj`.
-    pub fn as_str(self) -> &'static str {
-        self.extensions()[0]
-    }
-
-    pub(crate) fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::X => &["x"],
-            Self::Gltf => &["gltf", "glb"],
-            Self::Fbx => &["fbx"],
-            Self::Obj => &["obj"],
-        }
-    }
-
-    /// By the extension, in any letter case.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let own = path.extension()?;
-        Self::ALL.into_iter().find(|format| format.extensions().iter().any(|known| own.eq_ignore_ascii_case(known)))
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,8 +37,12 @@ pub(crate) struct Origin {
     pub other_inputs: Vec<PathBuf>,
     /// An image that has the name of a model without textures, and was not used.
     pub namesake_image: Option<PathBuf>,
-    /// Other models are built in, whose textures may lie elsewhere.
-    pub has_props: bool,
+    /// What it was read from, and what later edits read from.
+    pub files: Option<Arc<dyn Files>>,
+    /// The folders in which the user has had textures looked for.
+    pub texture_folders: Vec<PathBuf>,
+    /// The colour that the user has made clear in textures.
+    pub color_key: Option<[u8; 3]>,
     pub warnings: Vec<Warning>,
 }
 
@@ -76,7 +57,9 @@ impl Default for Origin {
             added_clips: Vec::new(),
             other_inputs: Vec::new(),
             namesake_image: None,
-            has_props: false,
+            files: None,
+            texture_folders: Vec::new(),
+            color_key: None,
             warnings: Vec::new(),
         }
     }
@@ -96,44 +79,5 @@ impl Origin {
             Some(path) => error.in_file(path),
             None => error,
         }
-    }
-}
-
-/// The outcome of adding another file's clips to a model.
-#[derive(Clone, Debug)]
-pub struct AddedClips {
-    pub(crate) path: PathBuf,
-    pub(crate) clips: usize,
-    pub(crate) tracks: usize,
-    pub(crate) bound: usize,
-}
-
-impl AddedClips {
-    /// The file that held them.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// How many clips it added.
-    pub fn clips(&self) -> usize {
-        self.clips
-    }
-
-    /// How many tracks those clips have in the file.
-    pub fn tracks(&self) -> usize {
-        self.tracks
-    }
-
-    /// How many of the tracks found their frame in the model. At least 1.
-    pub fn bound_tracks(&self) -> usize {
-        self.bound
-    }
-
-    /// For a message.
-    pub(crate) fn summary(&self) -> String {
-        use crate::diagnostic::{Printable, counted};
-
-        let (clips, tracks) = (counted(self.clips, "clip", "clips"), counted(self.tracks, "track", "tracks"));
-        format!("{}: {clips} added; {} of {tracks} bound", Printable(&self.path.to_string_lossy()), self.bound)
     }
 }

@@ -85,7 +85,7 @@ impl Mesh {
             return;
         }
         let cuts: Vec<_> = self.faces.iter().map(|face| cut_if_concave(&self.positions, face)).collect();
-        let normal_faces = self.normals.as_mut().and_then(|normals| normals.value.faces.as_mut());
+        let normal_faces = self.normals.as_mut().and_then(|normals| normals.faces.as_mut());
         for faces in normal_faces.into_iter().chain([&mut self.faces]) {
             let mut cut_faces = Faces::default();
             for (face, cut) in faces.iter().zip(&cuts) {

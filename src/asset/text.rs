@@ -40,7 +40,6 @@ impl Text {
     }
 
     /// The bytes in `page`, if they are known without encoding.
-    #[cfg(feature = "export")]
     pub fn written_in(&self, page: CodePage) -> Option<&[u8]> {
         let known = match self {
             Self::Unicode(text) => text.is_ascii(),
@@ -111,7 +110,8 @@ impl fmt::Display for Guid {
     }
 }
 
-/// Tells an object of a .x file from all others, and rises through the file. Other objects have the default.
+/// The stable id of an object of a .x file, under which its [`XDetails`](super::XDetails) lie. It rises through the
+/// file. Other objects have the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Order {
     pub file: u32,
@@ -130,18 +130,5 @@ pub(crate) struct Label {
 impl Label {
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
-    }
-}
-
-/// A value that is an object of its own in a .x file.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Labelled<T> {
-    pub label: Label,
-    pub value: T,
-}
-
-impl<T> From<T> for Labelled<T> {
-    fn from(value: T) -> Self {
-        Self { label: Label::default(), value }
     }
 }

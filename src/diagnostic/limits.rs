@@ -23,7 +23,7 @@ pub const USUAL_WEIGHTS: u32 = 16;
 /// The further weights of all corners of one mesh.
 pub const UNUSUAL_WEIGHTS: u64 = 16_000_000;
 /// Tokens in the unknown objects of one file, and tokens that references to child objects repeat.
-pub const FOREIGN_TOKENS: usize = 16_000_000;
+pub const UNKNOWN_TOKENS: usize = 16_000_000;
 /// References to child objects inside one another.
 pub const REFERENCE_DEPTH: usize = 8;
 /// Values that writing out instances one by one may add to a model.

@@ -121,6 +121,11 @@ impl Warnings {
         }
     }
 
+    pub fn retain(&mut self, keep: impl Fn(WarningCode) -> bool) {
+        self.list.retain(|warning| keep(warning.code));
+        self.first = self.list.iter().enumerate().rev().map(|(place, warning)| (warning.code, place)).collect();
+    }
+
     pub fn count(&self, code: WarningCode) -> usize {
         self.first.get(&code).map_or(0, |&first| self.list[first].count)
     }

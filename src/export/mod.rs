@@ -20,62 +20,18 @@ use std::sync::Arc;
 
 pub use save::Written;
 
-use crate::asset::{Asset, Encoding, SourceFormat};
+use crate::asset::edit::ClipRef;
+use crate::asset::{Asset, Encoding};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::files::CodePage;
 use crate::formats::package::{Moment, Package};
 use crate::formats::shelf::ImageShelf;
+pub use crate::formats::table::Format;
 pub use crate::formats::x::engine::Engine;
-use crate::formats::x::write::WriteOptions;
-use crate::formats::{fbx, gltf, obj, x};
+use crate::formats::x::write::Alphabet;
+use crate::formats::{WriteOptions, table, x};
 use crate::load::Loader;
 use crate::scene::ClipId;
-
-/// What is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// glTF in one binary file, with its textures.
-    Glb,
-    /// glTF as JSON. For `a.gltf`, the data goes to `a.gltf.bin` and the textures to `a.gltf.0.png` and so on.
-    Gltf,
-    /// A repaired .x file.
-    X(Encoding),
-    /// Binary FBX, with its textures.
-    Fbx,
-    /// One pose as OBJ, with its MTL file and textures beside it.
-    Obj,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Glb,
-        Self::Gltf,
-        Self::Fbx,
-        Self::Obj,
-        Self::X(Encoding::Text),
-        Self::X(Encoding::Binary),
-        Self::X(Encoding::CompressedText),
-        Self::X(Encoding::CompressedBinary),
-    ];
-
-    /// The word after `--to`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Glb => "glb",
-            Self::Gltf => "gltf",
-            Self::Fbx => "fbx",
-            Self::Obj => "obj",
-            Self::X(encoding) => encoding.as_str(),
-        }
-    }
-
-    /// The extension of the main file, without its point.
-    pub fn extension(self) -> &'static str {
-        if matches!(self, Self::X(_)) { "x" } else { self.as_str() }
-    }
-}
 
 /// Options for writing.
 #[derive(Clone, Debug)]
@@ -86,7 +42,7 @@ pub struct Exporter {
     pub(crate) copy_textures: bool,
     pub(crate) code_page: Option<String>,
     /// A clip, and seconds into it.
-    pub(crate) pose: Option<(String, f64)>,
+    pub(crate) pose: Option<(ClipRef, f64)>,
     /// Set for a tree of models.
     shelf: Option<Arc<ImageShelf>>,
 }
@@ -116,8 +72,8 @@ impl Exporter {
         self
     }
 
-    /// Poses an OBJ file so many seconds into a clip, given by its name or its number from 0, instead of at rest.
-    pub fn pose(mut self, clip: impl Into<String>, seconds: f64) -> Self {
+    /// Poses an OBJ file so many seconds into a clip, instead of at rest.
+    pub fn pose(mut self, clip: impl Into<ClipRef>, seconds: f64) -> Self {
         self.pose = Some((clip.into(), seconds));
         self
     }
@@ -131,20 +87,26 @@ impl Exporter {
             }
             engine.prepare(asset, &mut package.losses)?;
         }
-        match self.format {
-            Format::X(encoding) => x::write::write(asset, self.x_options(asset, encoding)?, package),
-            Format::Glb => gltf::write::write(asset, package, true),
-            Format::Gltf => gltf::write::write(asset, package, false),
-            Format::Fbx => fbx::write::write(asset, package),
-            Format::Obj => obj::write::write(asset, package, self.moment(asset)?.as_ref()),
-        }
+        table::write(asset, &self.write_options(asset)?, package)
     }
 
-    fn x_options(&self, asset: &Asset, encoding: Encoding) -> Result<WriteOptions> {
+    /// The one place where defaults are chosen. A model that has a .x file's details keeps its names and values, since
+    /// a game knows those. Any other gets what the most engines take.
+    fn write_options(&self, asset: &Asset) -> Result<WriteOptions> {
+        let Self { format, engine, .. } = *self;
+        let encoding = if let Format::X(encoding) = format { encoding } else { Encoding::Text };
         let chosen = self.code_page.as_deref().map(CodePage::named).transpose()?;
-        let code_page = chosen.or(self.engine.and_then(Engine::code_page)).unwrap_or(asset.origin.code_page);
-        let is_new = asset.origin.format != SourceFormat::X || asset.origin.has_props || self.engine.is_some();
-        Ok(WriteOptions { encoding, code_page, engine: self.engine, copy_textures: self.copy_textures || is_new })
+        let code_page = chosen.or(engine.and_then(Engine::code_page)).unwrap_or(asset.x.code_page);
+        let is_known = asset.x.encoding.is_some();
+        let alphabet = match is_known {
+            true if encoding.is_binary() && engine.is_none() => Alphabet::Any,
+            true => Alphabet::Text,
+            false => Alphabet::Plain,
+        };
+        let spell_out = !is_known || engine.is_some();
+        let copy_textures = self.copy_textures || spell_out || asset.is_assembled;
+        let x = x::write::WriteOptions { encoding, code_page, engine, copy_textures, alphabet, spell_out };
+        Ok(WriteOptions { format, x, moment: self.moment(asset)? })
     }
 
     fn moment(&self, asset: &Asset) -> Result<Option<Moment>> {

@@ -31,6 +31,11 @@ impl CodePage {
         })
     }
 
+    /// A text file as a user saves it, with or without a byte-order mark.
+    pub fn text(bytes: &[u8]) -> String {
+        Self::candidates(bytes)[0].0.decode(bytes).0.into_owned()
+    }
+
     /// The code pages in which `sample` can be read, the likeliest first. Never empty.
     pub fn candidates(sample: &[u8]) -> Vec<Self> {
         if sample.is_ascii() {

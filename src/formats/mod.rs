@@ -14,4 +14,34 @@ pub(crate) mod obj;
 pub(crate) mod package;
 #[cfg(feature = "export")]
 pub(crate) mod shelf;
+pub(crate) mod table;
 pub(crate) mod x;
+
+use std::path::Path;
+
+use crate::files::{CodePage, Files};
+
+/// What a reader is told besides the file's bytes.
+pub(crate) struct ReadRequest<'a> {
+    pub files: &'a dyn Files,
+    pub path: Option<&'a Path>,
+    /// The one that the user gave.
+    pub code_page: Option<CodePage>,
+    /// Keep what comes before the place where the file is cut off or damaged.
+    pub salvage: bool,
+    /// Its clips are for another model, so that faults in the rest are of no concern.
+    pub only_clips: bool,
+    /// Of the likely code pages, the first under which the most of these textures are found.
+    pub best_code_page: &'a ChooseCodePage<'a>,
+}
+
+pub(crate) type ChooseCodePage<'a> = dyn Fn(&[&[u8]], &[CodePage]) -> CodePage + 'a;
+
+/// All that a writer is told besides the asset.
+#[cfg(feature = "export")]
+pub(crate) struct WriteOptions {
+    pub format: table::Format,
+    pub x: x::write::WriteOptions,
+    /// For a format that holds one pose.
+    pub moment: Option<package::Moment>,
+}

@@ -1,21 +1,21 @@
-//! Runs the steps from a file to an asset: read, repair, find textures, add clips, edit.
+//! Runs the steps from a file to an asset: read, repair, find textures, edit.
 
-mod foreign;
+mod apply;
 #[cfg(feature = "images")]
-mod textures;
+pub(crate) mod textures;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::asset::edit::{self, Edit};
-use crate::asset::repair::{self, LooseClip};
-use crate::asset::{Asset, Document, SourceFormat, guess, surfaces};
-use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::asset::{Asset, guess};
+use crate::diagnostic::{Result, Warnings};
+use crate::edit::Edit;
 use crate::files::{self, CodePage, Files, MemoryFiles};
-use crate::formats::x::read::{self as x, ReadBuffer, ReadOptions};
+use crate::formats::x::read::ReadBuffer;
+use crate::formats::{ReadRequest, table};
 use crate::scene::Model;
 
-/// Options for loading. [`Model::load`] is `Loader::new().load(path)`.
+/// Where to load from, and a list of edits to make. [`Model::load`] is `Loader::new().load(path)`.
 ///
 /// ```
 /// let model = xplay::Loader::new().ticks_per_second(60.0).load("data/knight.x")?;
@@ -26,11 +26,7 @@ use crate::scene::Model;
 #[must_use]
 pub struct Loader {
     pub(crate) files: Arc<dyn Files>,
-    pub(crate) animations: Vec<PathBuf>,
     pub(crate) code_page: Option<String>,
-    pub(crate) ticks_per_second: Option<f64>,
-    pub(crate) scale: Option<f32>,
-    pub(crate) salvage: bool,
     pub(crate) edits: Vec<Edit>,
     #[cfg(feature = "images")]
     pub(crate) textures: textures::TextureOptions,
@@ -38,16 +34,29 @@ pub struct Loader {
 
 impl Default for Loader {
     fn default() -> Self {
-        Self {
-            files: files::disk(),
-            animations: Vec::new(),
-            code_page: None,
-            ticks_per_second: None,
-            scale: None,
-            salvage: false,
-            edits: Vec::new(),
-            #[cfg(feature = "images")]
-            textures: Default::default(),
+        Self::reading(files::disk())
+    }
+}
+
+/// The order of the edits that have a method of [`Loader`], whichever is called first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Reading,
+    Textures,
+    AddingClips,
+    Rate,
+    Later,
+}
+
+impl Stage {
+    fn of(edit: &Edit) -> Self {
+        use Edit::*;
+        match edit {
+            Salvage => Self::Reading,
+            TextureFolder(_) | Relink(_) | Texture(_) | GuessTextures | ColorKey(_) | Nearest => Self::Textures,
+            AddClips(_) | Retarget { .. } => Self::AddingClips,
+            TicksPerSecond(_) => Self::Rate,
+            _ => Self::Later,
         }
     }
 }
@@ -58,6 +67,16 @@ impl Loader {
         Self::default()
     }
 
+    pub(crate) fn reading(files: Arc<dyn Files>) -> Self {
+        Self {
+            files,
+            code_page: None,
+            edits: Vec::new(),
+            #[cfg(feature = "images")]
+            textures: Default::default(),
+        }
+    }
+
     /// Takes every path to mean one of these files, and leaves the disk alone.
     pub fn files(mut self, files: &MemoryFiles) -> Self {
         self.files = files::in_memory(files);
@@ -66,39 +85,47 @@ impl Loader {
 
     /// Adds the clips of another file after the model's own, bound by frame name. Loading fails if none of its
     /// tracks can be bound.
-    pub fn animation(mut self, path: impl Into<PathBuf>) -> Self {
-        self.animations.push(path.into());
-        self
+    pub fn animation(self, path: impl Into<PathBuf>) -> Self {
+        self.edit_in_its_stage(Edit::AddClips(path.into().into()))
     }
 
-    /// Reads names in this code page, such as `shift_jis` or `1251`, instead of guessing.
+    /// Reads names in this code page, such as `shift_jis` or `1251`, instead of guessing. A .x file is written in it too.
     pub fn code_page(mut self, name: impl Into<String>) -> Self {
         self.code_page = Some(name.into());
         self
     }
 
     /// Plays every clip at this rate, which must be above 0, instead of the file's.
-    pub fn ticks_per_second(mut self, rate: f64) -> Self {
-        self.ticks_per_second = Some(rate);
-        self
-    }
-
-    /// Multiplies every length by `factor`, which must be above 0, to change the model's units.
-    pub fn scale(mut self, factor: f32) -> Self {
-        self.scale = Some(factor);
-        self
+    pub fn ticks_per_second(self, rate: f64) -> Self {
+        self.edit_in_its_stage(Edit::TicksPerSecond(rate))
     }
 
     /// Keeps the whole objects before the place where a .x file is cut off or damaged, with a warning.
-    pub fn salvage(mut self, salvage: bool) -> Self {
-        self.salvage = salvage;
-        self
+    pub fn salvage(self, salvage: bool) -> Self {
+        self.switch(Edit::Salvage, salvage)
     }
 
     /// Makes this edit to what is loaded, after the edits that were given before it.
     pub fn edit(mut self, edit: Edit) -> Self {
         self.edits.push(edit);
         self
+    }
+
+    pub(crate) fn edit_in_its_stage(mut self, edit: Edit) -> Self {
+        let place = self.edits.iter().position(|other| Stage::of(other) > Stage::of(&edit));
+        self.edits.insert(place.unwrap_or(self.edits.len()), edit);
+        self
+    }
+
+    pub(crate) fn edit_after_textures(mut self, edit: Edit) -> Self {
+        let place = self.edits.iter().take_while(|other| Stage::of(other) <= Stage::Textures).count();
+        self.edits.insert(place, edit);
+        self
+    }
+
+    fn switch(mut self, edit: Edit, on: bool) -> Self {
+        self.edits.retain(|other| *other != edit);
+        if on { self.edit_in_its_stage(edit) } else { self }
     }
 
     /// Loads a model to play it. What can be repaired is in [`Model::warnings`], and is no error.
@@ -108,7 +135,7 @@ impl Loader {
 
     /// Loads a file that is in memory. Textures are sought only in the folders that were added.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model> {
-        self.read(ReadBuffer::of(bytes), None).map(Asset::into_model)
+        self.load_asset_bytes(bytes).map(Asset::into_model)
     }
 
     /// Loads a model to edit or save it.
@@ -117,144 +144,105 @@ impl Loader {
         self.read(self.open(path)?, Some(path)).map_err(|error| error.in_file(path))
     }
 
-    /// Makes an edit to an asset that is loaded already. A prop is loaded with these options. After an error the
-    /// asset is as it was.
-    pub fn apply(&self, asset: &mut Asset, edit: &Edit) -> Result<()> {
-        edit::apply(asset, edit, |path| self.for_props().load_asset(path))
+    /// As [`Loader::load_bytes`], to edit or save the model.
+    pub fn load_asset_bytes(&self, bytes: &[u8]) -> Result<Asset> {
+        self.read(ReadBuffer::of(bytes), None)
     }
 
-    /// These options without the ones that are meant for one model alone.
+    /// These options without the edits that are meant for one model alone.
     pub(crate) fn for_props(&self) -> Self {
-        Self {
-            animations: Vec::new(),
-            edits: Vec::new(),
-            #[cfg(feature = "images")]
-            textures: self.textures.for_props(),
-            ..self.clone()
+        let mut loader = self.clone();
+        loader.edits.retain(|edit| match Stage::of(edit) {
+            Stage::Reading | Stage::Rate => true,
+            Stage::Textures => !matches!(edit, Edit::Texture(_)),
+            Stage::AddingClips | Stage::Later => false,
+        });
+        #[cfg(feature = "images")]
+        {
+            loader.textures.is_one_of_many = true;
         }
+        loader
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<ReadBuffer<'static>> {
         self.files.open(path).map(ReadBuffer::streaming)
     }
 
-    pub(crate) fn read(&self, mut file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
-        if self.ticks_per_second.is_some_and(|rate| !(rate.is_normal() && rate > 0.0)) {
-            return Err(Error::argument("the ticks per second must be a finite number above 0"));
-        }
-        let (mut asset, mut warnings) = match foreign::format_of(&mut file, path) {
-            SourceFormat::X => {
-                let (document, mut warnings) = self.parse(file, path)?;
-                let mut asset = resolve(document, &mut warnings)?;
-                repair::turn_inward_normals(&mut asset, &mut warnings);
-                (asset, warnings)
-            }
-            format => foreign::read(self, format, file, path)?,
-        };
-        self.dress(&mut asset, path, &mut warnings)?;
+    fn read(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
+        let (mut asset, mut warnings) = self.request(path, false, |request| table::read(file, request))?;
+        self.find_textures(&mut asset, path, &mut warnings)?;
         asset.add_warnings(warnings);
-        for path in &self.animations {
-            self.add_clips_at(&mut asset, path).map_err(|error| error.in_file(path))?;
-        }
-        for clip in &mut asset.clips {
-            clip.rate = self.ticks_per_second.unwrap_or(clip.rate);
-        }
-        for edit in self.scale.map(Edit::Scale).iter().chain(&self.edits) {
-            self.apply(&mut asset, edit)?;
+        for edit in &self.edits[self.first_search().len()..] {
+            self.apply_in_place(&mut asset, edit)?;
         }
         Ok(asset)
     }
 
-    /// Reads a .x file, and chooses its code page.
-    pub(crate) fn parse(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<(Document, Warnings)> {
-        let code_page = self.code_page.as_deref().map(CodePage::named).transpose()?;
-        let (document, warnings) = x::read(file, ReadOptions { code_page, salvage: self.salvage })?;
-        document.code_page.get_or_init(|| code_page.unwrap_or_else(|| self.guess_code_page(&document, path)));
-        Ok((document, warnings))
+    /// Gives `read` what a reader is told.
+    pub(crate) fn request<T>(
+        &self,
+        path: Option<&Path>,
+        only_clips: bool,
+        read: impl FnOnce(&ReadRequest<'_>) -> Result<T>,
+    ) -> Result<T> {
+        read(&ReadRequest {
+            files: &*self.files,
+            path,
+            code_page: self.code_page.as_deref().map(CodePage::named).transpose()?,
+            salvage: self.edits.contains(&Edit::Salvage),
+            only_clips,
+            #[cfg(feature = "images")]
+            best_code_page: &|names, pages| textures::best_code_page(self, path, names, pages),
+            #[cfg(not(feature = "images"))]
+            best_code_page: &|_, pages| pages[0],
+        })
     }
 
-    #[cfg_attr(not(feature = "images"), expect(unused_variables))]
-    fn guess_code_page(&self, document: &Document, path: Option<&Path>) -> CodePage {
-        let mut pages = CodePage::candidates(&document.text_sample);
-        if document.has_wide_letters {
-            pages.sort_by_key(|page| !(page.is_chinese() && page.reads(&document.text_sample)));
-        }
-        #[cfg(feature = "images")]
-        if pages.len() > 1 {
-            let names: Vec<&[u8]> = document.materials.iter().filter_map(surfaces::color_name).collect();
-            return textures::best_code_page(self, path, &names, &pages);
-        }
-        pages[0]
-    }
-
-    /// Finds the textures, and makes the guesses about looks.
-    pub(crate) fn dress(&self, asset: &mut Asset, path: Option<&Path>, warnings: &mut Warnings) -> Result<()> {
-        asset.origin.path = path.map(Path::to_owned);
-        #[cfg(feature = "images")]
-        textures::find(self, asset, warnings)?;
-        if asset.origin.format == SourceFormat::X {
-            guess::guess_looks(asset, warnings);
-        }
-        Ok(())
-    }
-
-    /// In a folder, the files that have no clips or none that fit are passed over, and so is the model itself.
-    fn add_clips_at(&self, asset: &mut Asset, path: &Path) -> Result<()> {
-        if !self.files.is_folder(path) {
-            return self.add_clips(asset, path);
-        }
-        let mut paths: Vec<PathBuf> = self.files.list(path)?.iter().map(|entry| path.join(&entry.name)).collect();
-        paths.retain(|path| SourceFormat::of(path).is_some() && self.files.is_file(path));
-        files::sort_naturally(&mut paths);
-        let before = asset.origin.added_clips.len();
-        for path in &paths {
-            if asset.origin.path.as_deref().is_some_and(|own| files::is_same(own, path)) {
-                continue;
-            }
-            match self.add_clips(asset, path) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.in_file(path)),
-                _ => {}
-            }
-        }
-        if asset.origin.added_clips.len() == before {
-            return Err(Error::new(ErrorKind::NotFound, "no file in this folder has clips for the model's frames"));
-        }
-        Ok(())
-    }
-
-    fn add_clips(&self, asset: &mut Asset, path: &Path) -> Result<()> {
-        let mut file = self.open(path)?;
-        let (clips, mut warnings) = match foreign::format_of(&mut file, Some(path)) {
-            SourceFormat::X => {
-                let (document, mut warnings) = self.parse(file, None)?;
-                let first_rate = document.first_rate.map(|rate| rate.value);
-                (LooseClip::of_sets(document.sets, first_rate, &mut warnings), warnings)
-            }
-            format => (LooseClip::of_asset(foreign::read(self, format, file, Some(path))?.0), Warnings::default()),
+    /// The edits at the start of the list that one search for textures can make together. An edit that chooses images
+    /// may build on an earlier one, and so needs a search of its own.
+    pub(crate) fn first_search(&self) -> &[Edit] {
+        let mut choices = 0;
+        let fits = |edit: &&Edit| {
+            choices += usize::from(matches!(edit, Edit::Relink(_) | Edit::Texture(_)));
+            Stage::of(edit) <= Stage::Textures && choices <= 1
         };
-        repair::add_clips(asset, clips, path, &mut warnings)?;
-        asset.origin.warnings.extend(warnings.finish(Some(path)));
+        &self.edits[..self.edits.iter().take_while(fits).count()]
+    }
+
+    /// For an asset that has just been read from `path`. Also makes the guesses about looks.
+    pub(crate) fn find_textures(&self, asset: &mut Asset, path: Option<&Path>, warnings: &mut Warnings) -> Result<()> {
+        asset.origin.path = path.map(Path::to_owned);
+        asset.origin.files = Some(self.files.clone());
+        #[cfg(feature = "images")]
+        textures::find(self, self.first_search(), asset, warnings)?;
+        guess::guess_looks(asset, warnings);
         Ok(())
     }
 
     /// Whether a file has clips and nothing to draw.
     pub(crate) fn holds_only_clips(&self, path: &Path) -> bool {
-        let plain = Self { files: self.files.clone(), ..Self::new() };
-        plain.load_asset(path).is_ok_and(|asset| !asset.clips.is_empty() && asset.origin.triangles == 0)
+        self.load_clips(path).is_ok_and(|asset| !asset.clips.is_empty() && asset.origin.triangles == 0)
+    }
+
+    /// A model whose clips are for another, without its textures.
+    pub(crate) fn load_clips(&self, path: &Path) -> Result<Asset> {
+        let read = self.request(Some(path), true, |request| table::read(self.open(path)?, request));
+        let (mut asset, warnings) = read.map_err(|error| error.in_file(path))?;
+        asset.origin.path = Some(path.to_owned());
+        asset.add_warnings(warnings);
+        Ok(asset)
     }
 }
 
-pub(crate) fn resolve(document: Document, warnings: &mut Warnings) -> Result<Asset> {
-    let mut asset = repair::resolve(document, warnings)?;
-    surfaces::read_surfaces(&mut asset);
-    Ok(asset)
-}
-
 impl Asset {
-    /// Makes an edit. A prop is loaded with the default options; [`Loader::apply`] takes others. After an error the
-    /// asset is as it was.
-    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        Loader::new().apply(self, edit)
+    /// Loads a model with the default options of [`Loader`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::new().load_asset(path)
+    }
+
+    /// Loads a file that is in memory, without the textures that lie outside it. Its edits never read the disk.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Loader::new().files(&MemoryFiles::new()).load_asset_bytes(bytes)
     }
 }
 

@@ -18,19 +18,15 @@ pub use clip::{Clip, Track};
 pub use material::Material;
 pub use mesh::{Influence, Mesh, Skin, Subset};
 
-pub use crate::asset::{AddedClips, FrameId, MaterialId, MeshId, Texture, TextureId};
+pub use crate::asset::{AddedClips, ClipId, FrameId, MaterialId, MeshId, Texture, TextureId};
 pub(crate) use crate::asset::{Blend, Channels, Keys, SphereMap, Transform, affine, matrix_array};
-use crate::asset::{Encoding, Origin, SourceFormat, handedness, names};
+use crate::asset::{Encoding, Origin, SourceFormat, handedness, names, worlds_of};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::id::index_type;
 #[cfg(feature = "render")]
 pub(crate) use crate::images::Alpha;
 pub use crate::images::Image;
 
-index_type!(
-    /// One of [`Model::clips`].
-    pub ClipId
-);
 index_type!(
     /// One of [`Model::instances`].
     pub InstanceId
@@ -129,11 +125,7 @@ impl Scene {
 
     /// The world matrix of each frame at rest.
     pub fn rest_worlds(&self) -> Vec<Affine3A> {
-        let mut worlds: Vec<Affine3A> = Vec::with_capacity(self.frames.len());
-        for frame in &self.frames {
-            worlds.push(frame.parent.map_or(frame.matrix, |parent| worlds[parent.index()] * frame.matrix));
-        }
-        worlds
+        worlds_of(self.frames.iter().map(|frame| (frame.parent, frame.matrix)))
     }
 
     /// Whether `instance` is seen in a mirror when the frames stand at `worlds`.

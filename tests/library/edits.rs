@@ -127,7 +127,11 @@ fn flattening_keeps_the_rest_pose_and_its_normals() {
 #[test]
 fn a_built_in_prop_moves_as_a_carried_one_does() {
     let path = data("../../data/sword.x");
-    let whole = edited(&knight(), Edit::Attach { path: path.clone(), bone: "R_Hand".into() }).to_model();
+    let whole = edited(
+        &knight(),
+        Edit::Attach { prop: path.clone().into(), bone: "R_Hand".into(), offset: Default::default() },
+    )
+    .to_model();
     let carrier = knight().to_model();
     let mut player = Player::new(&carrier);
     player.attach(&Model::load(path).unwrap(), carrier.frame("R_Hand").unwrap());

@@ -2,6 +2,8 @@
 
 #[cfg(all(feature = "images", feature = "zip"))]
 mod archives;
+#[cfg(feature = "export")]
+mod b3d;
 mod cases;
 mod common;
 mod container;
@@ -11,21 +13,30 @@ mod engine_data;
 mod flipbook;
 #[cfg(feature = "export")]
 mod for_engines;
+#[cfg(feature = "export")]
+mod games;
 #[cfg(feature = "images")]
 mod images;
 #[cfg(all(feature = "fbx", feature = "gltf"))]
 mod import;
+#[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
+mod like;
+#[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
+mod looks;
 mod meaning;
 #[cfg(feature = "export")]
 mod modern;
 mod picking;
 mod player;
 mod properties;
+#[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
+mod reach;
 mod references;
 #[cfg(feature = "render")]
 mod rendering;
 #[cfg(feature = "export")]
 mod resave;
+mod retarget;
 mod salvage;
 mod spelling;
 #[path = "../support/mod.rs"]

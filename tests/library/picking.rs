@@ -62,7 +62,7 @@ fn a_pixel_s_ray_goes_through_what_is_drawn_there() {
 fn the_default_camera_holds_the_whole_clip_at_any_scale() {
     for (seed, scale, size) in [(1, 1.0, [400, 400]), (2, 1e-4, [100, 400]), (3, 1e5, [400, 100])] {
         let bytes = Rig { keys: 6, ..Rig::SMALL }.document(seed).binary(false);
-        let model: Model = xplay::Loader::new().scale(scale).load_bytes(&bytes).unwrap();
+        let model: Model = xplay::Loader::new().edit(xplay::Edit::Scale(scale)).load_bytes(&bytes).unwrap();
         let mut player = Player::new(&model);
         player.play(ClipId::new(0));
         let camera = Camera::framing(&player, size);

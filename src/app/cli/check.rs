@@ -50,7 +50,7 @@ struct Line<'a> {
 
 pub(super) fn run(args: Args) -> Outcome {
     let items = args.batch.items(&args.batch.paths());
-    let mut loader = args.loading.loader();
+    let mut loader = args.loading.loader()?;
     loader.textures.purpose = Purpose::Checking;
     loader.textures = loader.textures.shared_by_batch(items.len());
     let outcomes = args.batch.run(&items, loader.clone(), |_, path, loader| examine(path, loader, args.engine));

@@ -12,7 +12,7 @@ use super::flags::LoadArgs;
 use super::{Failure, Outcome, report};
 use crate::app::tree::{TreeOutput, output_paths};
 use crate::asset::edit::Section;
-use crate::asset::{Asset, Encoding, SourceFormat};
+use crate::asset::{Encoding, SourceFormat};
 use crate::diagnostic::Printable;
 use crate::export::{Exporter, Format};
 use crate::files::{self, Inputs, has_extension};
@@ -37,10 +37,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let paths = args.batch.paths();
     super::clean_up_on_interrupt();
-    let mut loader = args.edits.edits()?.into_iter().fold(args.loading.loader(), Loader::edit);
+    let mut loader = args.edits.add_to(args.loading.loader()?)?;
     loader.textures.purpose = Purpose::Exporting;
     let output = &args.output;
-    let implied = Format::ALL.iter().copied().find(|format| has_extension(output, &[format.extension()]));
+    let implied = Format::all().find(|format| has_extension(output, &[format.extension()]));
     let for_engine = args.export.engine.map(|_| Format::X(Encoding::Text));
     let names_folder = loader.files.is_folder(output) || output.to_string_lossy().ends_with(std::path::is_separator);
     match &paths[..] {
@@ -66,17 +66,9 @@ pub(super) fn run(args: Args) -> Outcome {
     }
 }
 
-/// Other formats have no code page to read in, so for them `--code-page` names the one to write in.
-fn suited_to(asset: &Asset, loader: &Loader, mut exporter: Exporter) -> Exporter {
-    if asset.origin.format != SourceFormat::X {
-        exporter.code_page = exporter.code_page.or(loader.code_page.clone());
-    }
-    exporter
-}
-
 fn one_file(loader: &Loader, input: &Path, exporter: Exporter, output: &Path) -> Outcome {
     let asset = loader.load_asset(input)?;
-    let written = suited_to(&asset, loader, exporter).save(&asset, output)?;
+    let written = exporter.save(&asset, output)?;
     for added in &asset.origin.added_clips {
         report::message(added.summary());
     }
@@ -104,8 +96,7 @@ fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, exporter: Exporter, fo
     let remarks: Vec<OnceLock<(Option<String>, Vec<Section>)>> = vec![OnceLock::new(); items.len()];
     let outcomes = batch.run(&items, loader, |index, input, loader| {
         let asset = loader.load_asset(input)?;
-        let written =
-            suited_to(&asset, loader, exporter.clone()).save_sparing(&asset, &outputs[index].path, &inputs)?;
+        let written = exporter.save_sparing(&asset, &outputs[index].path, &inputs)?;
         remarks[index].get_or_init(|| (report::namesake_note(&asset.origin), written.sections));
         Ok([asset.warnings(), &written.warnings].concat())
     });

@@ -5,23 +5,35 @@ use std::path::PathBuf;
 use clap::builder::TypedValueParser;
 
 use super::{Failure, values};
-use crate::asset::edit::{Edit, Section, Up};
+use crate::asset::edit::{ClipRef, Offset, Section, Up};
+use crate::edit::Edit;
+use crate::like::Take;
+use crate::load::Loader;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Edits")]
 pub(super) struct EditArgs {
+    /// The input is an edited copy of this model; write the original with the changes in it
+    #[arg(long, value_name = "ORIGINAL")]
+    like: Option<PathBuf>,
+    /// With --like: what to take from the input [default: all]
+    #[arg(long, value_name = "WHAT", requires = "like", ignore_case = true)]
+    take: Option<Take>,
+    /// Leave out the meshes or frames of this name or pattern; may be repeated
+    #[arg(long, value_name = "NAME")]
+    drop: Vec<String>,
     /// Build a prop in, on a bone; may be repeated
     #[arg(long, value_name = "FILE@BONE", value_parser = values::attachment())]
     attach: Vec<(PathBuf, String)>,
     /// Copy ticks of a clip [default: the first] into a new clip; may be repeated
     #[arg(long, value_name = "NAME=FIRST..LAST[@CLIP]", value_parser = part_of_clip)]
-    add_clip: Vec<(Section, Option<String>)>,
+    add_clip: Vec<(Section, Option<ClipRef>)>,
     /// Cut a clip into named clips, which replace it; ticks, both ends included; may be repeated
     #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = section)]
     split: Vec<Section>,
     /// Keep only these clips, in this order; with --split, the one to cut; for OBJ, the one to pose
-    #[arg(long, value_name = "INDEX|NAME")]
-    clip: Vec<String>,
+    #[arg(long, value_name = "INDEX|NAME", value_parser = values::clip)]
+    clip: Vec<ClipRef>,
     /// Keep no clips
     #[arg(long, conflicts_with_all = ["clip", "split", "join_clips"])]
     no_clips: bool,
@@ -49,10 +61,21 @@ pub(super) struct EditArgs {
 }
 
 impl EditArgs {
+    /// The original comes back first, so that every other edit is made to it.
+    pub fn add_to(&self, mut loader: Loader) -> Result<Loader, Failure> {
+        if let Some(original) = self.like.clone() {
+            loader = loader
+                .edit_after_textures(Edit::Like { original: original.into(), take: self.take.unwrap_or_default() });
+        }
+        Ok(self.edits()?.into_iter().fold(loader, Loader::edit))
+    }
+
     /// In the order of the flags in the help.
-    pub fn edits(&self) -> Result<Vec<Edit>, Failure> {
-        let mut edits = Vec::new();
-        edits.extend(self.attach.iter().cloned().map(|(path, bone)| Edit::Attach { path, bone }));
+    fn edits(&self) -> Result<Vec<Edit>, Failure> {
+        let mut edits: Vec<Edit> = self.drop.iter().cloned().map(Edit::Drop).collect();
+        for (path, bone) in self.attach.iter().cloned() {
+            edits.push(Edit::Attach { prop: path.into(), bone, offset: Offset::default() });
+        }
         edits.extend(self.add_clip.iter().cloned().map(|(part, clip)| Edit::AddClip { clip, part }));
         match (&self.split[..], &self.clip[..]) {
             ([], []) if !self.no_clips => {}
@@ -60,7 +83,7 @@ impl EditArgs {
             (parts, [] | [_]) => edits.push(Edit::Split { clip: self.clip.first().cloned(), parts: parts.to_vec() }),
             _ => return Err(Failure::Usage("--split cuts one clip; give --clip once".into())),
         }
-        edits.extend(self.rename.iter().cloned().map(|(old, new)| Edit::RenameClip { old, new }));
+        edits.extend(self.rename.iter().cloned().map(|(old, new)| Edit::RenameClip { old: ClipRef::typed(&old), new }));
         edits.extend(self.join_clips.then_some(Edit::JoinClips));
         edits.extend(self.up.map(Edit::Up));
         edits.extend(self.scale.map(|factor| Edit::Scale(factor as f32)));
@@ -71,10 +94,10 @@ impl EditArgs {
     }
 
     /// The clip that the flags single out, by what it is called after the edits.
-    pub fn chosen_clip(&self) -> Option<String> {
+    pub fn chosen_clip(&self) -> Option<ClipRef> {
         match self.split.first() {
-            Some(part) => Some(part.name.clone()),
-            None => self.clip.first().map(|_| "0".into()),
+            Some(part) => Some(part.name.clone().into()),
+            None => self.clip.first().map(|_| ClipRef::Number(0)),
         }
     }
 }
@@ -87,9 +110,14 @@ fn section(text: &str) -> Result<Section, String> {
     Ok(Section::new(name.trim(), whole(range.start)?..=whole(range.end)?))
 }
 
-fn part_of_clip(text: &str) -> Result<(Section, Option<String>), String> {
-    let with_clip = |(at, _)| Some((section(&text[..at]).ok()?, Some(text[at + 1..].to_owned())));
-    text.match_indices('@').find_map(with_clip).map_or_else(|| Ok((section(text)?, None)), Ok)
+/// Both the name and the clip may hold an `@`.
+fn part_of_clip(text: &str) -> Result<(Section, Option<ClipRef>), String> {
+    for (at, _) in text.match_indices('@') {
+        if let Ok(part) = section(&text[..at]) {
+            return Ok((part, Some(ClipRef::typed(&text[at + 1..]))));
+        }
+    }
+    Ok((section(text)?, None))
 }
 
 pub(super) fn old_and_new(text: &str) -> Result<(String, String), String> {

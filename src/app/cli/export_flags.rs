@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::edits::EditArgs;
 use super::{Failure, values};
+use crate::asset::edit::ClipRef;
 use crate::export::{Engine, Exporter, Format};
 
 #[derive(clap::Args)]
@@ -24,13 +25,13 @@ pub(super) struct ExportArgs {
     #[arg(long, value_name = "S", value_parser = values::finite)]
     time: Option<f64>,
     /// For OBJ: the clip to pose, by its name after the edits [default: by --clip]
-    #[arg(long, value_name = "INDEX|NAME")]
-    pose_clip: Option<String>,
+    #[arg(long, value_name = "INDEX|NAME", value_parser = values::clip)]
+    pose_clip: Option<ClipRef>,
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {
-    let named = |word: String| Format::ALL.iter().copied().find(|format| word.eq_ignore_ascii_case(format.as_str()));
-    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.as_str()))
+    let named = |word: String| Format::all().find(|format| word.eq_ignore_ascii_case(format.as_str()));
+    PossibleValuesParser::new(Format::all().map(|format| format.as_str()))
         .try_map(move |word| named(word).ok_or("there is no such format"))
 }
 
@@ -51,7 +52,7 @@ impl ExportArgs {
         exporter.engine = self.engine;
         exporter.code_page = self.output_code_page.clone();
         if format == Format::Obj {
-            let clip = self.pose_clip.clone().or(edits.chosen_clip()).or(self.time.map(|_| "0".into()));
+            let clip = self.pose_clip.clone().or(edits.chosen_clip()).or(self.time.map(|_| ClipRef::Number(0)));
             exporter.pose = clip.map(|clip| (clip, self.time.unwrap_or(0.0)));
         } else if self.time.is_some() || self.pose_clip.is_some() {
             return usage("only OBJ holds a single pose; leave out --time and --pose-clip, or write OBJ");

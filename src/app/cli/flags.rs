@@ -10,9 +10,10 @@ use super::{Failure, values};
 use crate::anim::Repeat;
 use crate::app::movie::{Destination, Length};
 use crate::app::playback::{Moment, PlaybackOptions, Subject, TimeOptions};
-use crate::asset::edit::Edit;
+use crate::edit::Edit;
 use crate::load::Loader;
 use crate::render::Picture;
+use crate::retarget::read_bone_map;
 use crate::view::{Aim, Backdrop, Look, Overlays, Shading, Up};
 
 #[derive(clap::Args)]
@@ -36,6 +37,9 @@ pub(super) struct SearchArgs {
     /// Do not smooth textures, for pixel art
     #[arg(long)]
     nearest: bool,
+    /// Take the colour of a textured material as white
+    #[arg(long)]
+    no_tint: bool,
     /// Turn the faces of a model that is inside-out
     #[arg(long)]
     flip_faces: bool,
@@ -50,9 +54,10 @@ impl SearchArgs {
         for (old, new) in &self.relink {
             loader = loader.relink(old, new);
         }
-        loader.textures.folders = self.texture_dir.clone();
-        loader.textures.color_key = self.color_key;
+        loader = self.texture_dir.iter().fold(loader, Loader::texture_dir);
+        loader = self.color_key.into_iter().fold(loader, Loader::color_key);
         loader.code_page = self.code_page.clone();
+        loader.edits.extend(self.no_tint.then_some(Edit::NoTint));
         loader.edits.extend(self.flip_faces.then_some(Edit::FlipFaces));
         loader
     }
@@ -64,6 +69,18 @@ pub(super) struct LoadArgs {
     /// Add the clips of a file, a folder or a pattern, bound by frame name; may be repeated
     #[arg(long, value_name = "FILE")]
     anim: Vec<PathBuf>,
+    /// Add the clips of another humanoid, fitted to this one; a file, a folder or a pattern; may be repeated
+    #[arg(long, value_name = "FILE")]
+    retarget: Vec<PathBuf>,
+    /// With --retarget: lines of SOURCE=TARGET that correct the match of the bones
+    #[arg(long, value_name = "FILE", requires = "retarget")]
+    bone_map: Option<PathBuf>,
+    /// With --retarget: a walk goes nowhere
+    #[arg(long, requires = "retarget")]
+    in_place: bool,
+    /// Put on a skinned model, such as a garment, that has the same bones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    wear: Vec<PathBuf>,
     /// Give every material this texture
     #[arg(long, value_name = "IMAGE")]
     texture: Option<PathBuf>,
@@ -75,12 +92,21 @@ pub(super) struct LoadArgs {
 }
 
 impl LoadArgs {
-    pub fn loader(&self) -> Loader {
-        let mut loader = self.search.loader();
-        loader.animations = expand_wildcards(&self.anim);
-        loader.textures.replacement = self.texture.clone();
-        loader.ticks_per_second = self.ticks_per_second;
-        loader
+    pub fn loader(&self) -> Result<Loader, Failure> {
+        let mut loader = expand_wildcards(&self.anim).into_iter().fold(self.search.loader(), Loader::animation);
+        let bone_map = self.bone_map.as_deref().map(read_bone_map).transpose()?.unwrap_or_default();
+        for path in expand_wildcards(&self.retarget) {
+            let edit = Edit::Retarget { source: path.into(), bone_map: bone_map.clone(), in_place: self.in_place };
+            loader = loader.edit_in_its_stage(edit);
+        }
+        loader = self.texture.iter().fold(loader, Loader::texture);
+        loader = self.ticks_per_second.into_iter().fold(loader, Loader::ticks_per_second);
+        loader.edits.extend(expand_wildcards(&self.wear).into_iter().map(|path| Edit::Wear(path.into())));
+        Ok(loader)
+    }
+
+    fn adds_clips(&self) -> bool {
+        !(self.anim.is_empty() && self.retarget.is_empty())
     }
 }
 
@@ -134,10 +160,10 @@ pub(super) struct PoseArgs {
 
 impl PoseArgs {
     pub fn options(&self, subject: Subject) -> Result<PlaybackOptions, Failure> {
-        if matches!(subject, Subject::Demo(_)) && (self.time.clip.is_some() || !self.loading.anim.is_empty()) {
+        if matches!(subject, Subject::Demo(_)) && (self.time.clip.is_some() || self.loading.adds_clips()) {
             return Err(Failure::Usage("the demo has no clips to choose or add to; name a model's file".into()));
         }
-        let (loader, time) = (self.loading.loader(), self.time.options());
+        let (loader, time) = (self.loading.loader()?, self.time.options());
         Ok(PlaybackOptions { loader, time, attachments: self.attach.clone(), ..PlaybackOptions::new(subject) })
     }
 }

@@ -45,13 +45,14 @@ pub(super) fn list<'a>(models: impl Iterator<Item = (&'a Path, &'a [MissingTextu
         return String::new();
     }
     let cache = loader.textures.cache.clone().unwrap_or_default();
+    let choices = crate::load::textures::Choices::of(&loader.edits);
     let describe = |(texture, models): &(&MissingTexture, Vec<&Path>)| {
         let count = counted(models.len(), "model", "models");
         let mut text = format!("  {}, wanted by {count}\n", Printable(texture.file_name()));
         for model in models {
             let _ = writeln!(text, "    {}", shown(model));
         }
-        let search = loader.textures.search(&*loader.files, &cache, Some(models[0]), texture.page);
+        let search = choices.search(loader, &cache, Some(models[0]), texture.page);
         for image in search.near_matches(&texture.name) {
             let _ = writeln!(text, "    near match: {}", shown(&image));
         }

@@ -9,7 +9,9 @@ use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, Ty
 use glam::DVec2;
 
 use crate::asset::SourceFormat;
+use crate::asset::edit::ClipRef;
 use crate::files::{CodePage, disk, os_string};
+use crate::like::Take;
 use crate::render::Capture;
 use crate::view::{Shading, Up};
 
@@ -117,9 +119,14 @@ fn splits(text: &OsStr, separator: u8) -> impl DoubleEndedIterator<Item = (OsStr
 }
 
 pub(super) fn source_format() -> impl TypedValueParser<Value = SourceFormat> {
-    let names = SourceFormat::ALL.map(|format| PossibleValue::new(format.as_str()).aliases(&format.extensions()[1..]));
+    let names =
+        SourceFormat::all().map(|format| PossibleValue::new(format.as_str()).aliases(&format.extensions()[1..]));
     PossibleValuesParser::new(names)
         .try_map(|name| SourceFormat::of(format!("model.{name}").as_ref()).ok_or("there is no such format"))
+}
+
+pub(super) fn clip(text: &str) -> Parsed<ClipRef> {
+    Ok(ClipRef::typed(text))
 }
 
 pub(super) fn code_page(text: &str) -> Parsed<String> {
@@ -152,6 +159,20 @@ impl ValueEnum for Shading {
             Self::Lit => "lit",
             Self::Unlit => "unlit",
             Self::Untextured => "untextured",
+        }))
+    }
+}
+
+impl ValueEnum for Take {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Meshes, Self::Clips, Self::All]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Meshes => "meshes",
+            Self::Clips => "clips",
+            Self::All => "all",
         }))
     }
 }

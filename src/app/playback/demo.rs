@@ -7,14 +7,17 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Playback, PlaybackOptions, View};
-use crate::asset::repair::repair_keys;
-use crate::asset::{AnimationSet, KeyKind, KeyList};
+use crate::asset::repair::{Binding, repair_keys};
+use crate::asset::{Animation, KeyKind};
 use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::edit::Edit;
+use crate::formats::x::document::{AnimationSet, rotation_key};
 use crate::formats::x::read::ReadBuffer;
-use crate::load::{self, Loader};
+use crate::formats::x::{parse, resolve::resolve};
+use crate::load::Loader;
 use crate::render::Picture;
 use crate::scene::build::build_as_written;
-use crate::scene::{Blend, Channels, Clip, ClipId, Frame, FrameId, Keys, Mesh, MeshId, Model, Scene, Subset, Track};
+use crate::scene::{Blend, Channels, Clip, ClipId, Frame, FrameId, Mesh, MeshId, Model, Scene, Subset, Track};
 use crate::view::{Camera, Light};
 
 const BUILT_IN: &[u8] = include_bytes!("../../../data/Cube_Men4.x");
@@ -41,14 +44,17 @@ pub(super) fn show(options: &PlaybackOptions, path: Option<&Path>) -> Result<Pla
 }
 
 fn model(file: ReadBuffer<'_>, path: Option<&Path>, loader: &Loader) -> Result<Model> {
-    let (mut document, mut warnings) = loader.parse(file, path)?;
-    let rate = loader.ticks_per_second.unwrap_or(TICKS_PER_SECOND);
+    let (mut document, mut warnings) = loader.request(path, false, |request| parse(file, request))?;
+    let rate = loader.edits.iter().fold(TICKS_PER_SECOND, |rate, edit| match edit {
+        Edit::TicksPerSecond(chosen) => *chosen,
+        _ => rate,
+    });
     let clips = clips(&std::mem::take(&mut document.sets), rate, &mut warnings)?;
-    for mesh in &mut document.meshes {
-        mesh.bones.clear();
+    for written in &mut document.meshes {
+        written.mesh.bones.clear();
     }
-    let mut asset = load::resolve(document, &mut warnings)?;
-    loader.dress(&mut asset, path, &mut warnings)?;
+    let mut asset = resolve(document, Binding::Own, &mut warnings)?;
+    loader.find_textures(&mut asset, path, &mut warnings)?;
     asset.add_warnings(warnings);
     let slots = asset.meshes.iter().map(|mesh| mesh.materials.as_ref().map_or(1, |list| list.slots.len()));
     let first_subsets: Vec<usize> = slots.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
@@ -104,19 +110,23 @@ fn transformed(mesh: &Mesh, subsets: &[Subset], world: &Affine3A) -> Mesh {
 /// One clip for each track, so that each loops at its own last key.
 fn clips(sets: &[AnimationSet], ticks_per_second: f64, warnings: &mut Warnings) -> Result<Vec<Clip>> {
     let mut first = |kind, what: &str| {
-        let lists = sets.iter().flat_map(|set| &set.animations).flat_map(|(_, animation)| &animation.lists);
-        let mut list = lists.filter(|list| list.kind == kind).find(|list| !list.ticks.is_empty()).cloned();
-        if let Some(list) = &mut list {
-            repair_keys(list, warnings);
-        }
-        list.filter(|list| !list.ticks.is_empty()).ok_or_else(|| {
+        let mut tracks = sets.iter().flat_map(|set| &set.animations);
+        let repaired = tracks.find(|written| written.animation.has(kind)).map(|written| {
+            let mut animation = match kind {
+                KeyKind::Rotation => Animation { rotation: written.animation.rotation.clone(), ..Animation::default() },
+                _ => Animation { position: written.animation.position.clone(), ..Animation::default() },
+            };
+            repair_keys(&mut animation, Some(&written.details), warnings);
+            animation
+        });
+        repaired.filter(|animation| animation.has(kind)).ok_or_else(|| {
             let cause =
                 format!("the demo needs a rotation track and a position track, and this file has no {what} track");
             Error::new(ErrorKind::NotFound, format!("{cause}; open it without --demo"))
         })
     };
-    let (turn, fall): (KeyList, KeyList) =
-        (first(KeyKind::Rotation, "rotation")?, first(KeyKind::Position, "position")?);
+    let turn = first(KeyKind::Rotation, "rotation")?.rotation;
+    let fall = first(KeyKind::Position, "position")?.position;
     let clip = |name: &str, frame, ticks: &[u32], channels| Clip {
         name: name.into(),
         ticks: ticks[ticks.len() - 1],
@@ -124,8 +134,8 @@ fn clips(sets: &[AnimationSet], ticks_per_second: f64, warnings: &mut Warnings) 
         tracks: vec![Track { frame, channels: Arc::new(channels) }],
     };
     // Unlike D3DX, the original reads a key as x, y, z, w, and neither conjugates nor normalises it.
-    let rotation = Keys { ticks: turn.ticks.clone(), values: turn.values.chunks(4).map(Quat::from_slice).collect() };
-    let position = Keys { ticks: fall.ticks.clone(), values: fall.values.chunks(3).map(Vec3::from_slice).collect() };
+    let rotation = turn.map(|&key| Quat::from_array(rotation_key(key)));
+    let position = fall.clone();
     Ok(vec![
         clip("Turn", TURNING, &turn.ticks, Channels { rotation, ..Channels::default() }),
         clip("Fall", MOVING, &fall.ticks, Channels { position, ..Channels::default() }),

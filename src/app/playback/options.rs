@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Playback, Sprites, demo};
 use crate::anim::{Motion, Player, Repeat};
+use crate::asset::edit::ClipRef;
 use crate::diagnostic::{Error, Result};
 use crate::load::Loader;
-use crate::scene::{ClipId, Model};
+use crate::scene::{Clip, ClipId, Model};
 use crate::view::{Aim, Look, Overlays};
 
 #[derive(Clone, Debug)]
@@ -43,8 +44,8 @@ impl Default for TimeOptions {
 impl TimeOptions {
     fn clip(&self, model: &Model) -> Result<Option<ClipId>> {
         let Some(wanted) = &self.clip else { return Ok(model.clip_at(0).ok()) };
-        let by_number = wanted.parse().ok().and_then(|index| model.clip_at(index).ok());
-        by_number.map_or_else(|| model.clip(wanted), Ok).map(Some)
+        let found = ClipRef::typed(wanted).position_among(model.clips().iter().map(Clip::name));
+        Ok(Some(ClipId::new(found.map_err(|error| model.blame(error))?)))
     }
 
     pub fn motion(&self, clip: ClipId) -> Motion {

@@ -6,6 +6,7 @@ use super::browser::Listing;
 use super::mend::{Mend, last_part, missing_textures};
 use crate::app::playback::{PlaybackOptions, Sprites, Subject, TimeOptions};
 use crate::diagnostic::{Error, Result};
+use crate::edit::Edit;
 use crate::files::{folder_of, has_extension, sort_naturally};
 use crate::images;
 use crate::scene::Model;
@@ -68,16 +69,17 @@ impl Opening {
         }
         let loader = &mut options.loader;
         for folder in self.images.iter().map(|image| folder_of(image)) {
-            if folder != folder_of(&self.first) && !loader.textures.folders.iter().any(|added| added == folder) {
-                loader.textures.folders.push(folder.to_owned());
+            let edit = Edit::TextureFolder(folder.to_owned());
+            if folder != folder_of(&self.first) && !loader.edits.contains(&edit) {
+                loader.edits.push(edit);
             }
         }
         match &self.images[..] {
             [] => {}
             [only] if loader.load(&self.first).is_ok_and(|model| model.textures().is_empty()) => {
-                loader.textures.replacement = Some(only.clone());
+                loader.edits.push(Edit::Texture(only.clone()));
             }
-            _ => loader.textures.guess = true,
+            _ => loader.edits.push(Edit::GuessTextures),
         }
     }
 }

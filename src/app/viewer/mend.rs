@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::app::playback::{PlaybackOptions, TimeOptions};
-use crate::asset::edit::{Edit, Section};
+use crate::asset::edit::Section;
 use crate::diagnostic::quoted;
+use crate::edit::Edit;
 use crate::scene::{Model, Texture};
 use crate::view::Up;
 
@@ -49,30 +50,28 @@ impl Mend {
         options.time = TimeOptions { clip: None, range: None, moment: None, ..options.time };
         let loader = &mut options.loader;
         match self.clone() {
-            Self::Relink(links) => {
-                loader.textures.replacement = None;
-                for (name, path) in links {
-                    relink(&mut loader.textures.relinks, name, path);
-                }
-            }
-            Self::Texture(path) => loader.textures.replacement = Some(path),
-            Self::TextureFolder(folder) => loader.textures.folders.push(folder),
-            Self::GuessTextures => loader.textures.guess = true,
+            Self::Relink(links) => loader.edits.push(Edit::Relink(links)),
+            Self::Texture(path) => loader.edits.push(Edit::Texture(path)),
+            Self::TextureFolder(folder) => loader.edits.push(Edit::TextureFolder(folder)),
+            Self::GuessTextures => loader.edits.push(Edit::GuessTextures),
             Self::FlipFaces => loader.edits.push(Edit::FlipFaces),
             Self::Stand(up) => {
                 loader.edits.push(Edit::Up(up));
                 options.aim.up = Up::Y;
             }
-            Self::Salvage => loader.salvage = true,
+            Self::Salvage => loader.edits.push(Edit::Salvage),
             Self::AddClips(paths) => {
-                loader.animations.retain(|added| !paths.contains(added));
-                loader.animations.extend(paths);
+                let edits: Vec<Edit> = paths.into_iter().map(|path| Edit::AddClips(path.into())).collect();
+                loader.edits.retain(|edit| !edits.contains(edit));
+                loader.edits.extend(edits);
             }
             Self::Cut { clip, name, first, last } => {
-                loader.edits.push(Edit::AddClip { clip: Some(clip), part: Section::new(name, first..=last) });
+                loader.edits.push(Edit::AddClip { clip: Some(clip.into()), part: Section::new(name, first..=last) });
             }
-            Self::Rename { clip, name } => loader.edits.push(Edit::RenameClip { old: clip, new: name }),
-            Self::Delete { others, .. } => loader.edits.push(Edit::KeepClips(others)),
+            Self::Rename { clip, name } => loader.edits.push(Edit::RenameClip { old: clip.into(), new: name }),
+            Self::Delete { others, .. } => {
+                loader.edits.push(Edit::KeepClips(others.into_iter().map(Into::into).collect()))
+            }
             Self::Attach { path, bone } => options.attachments.push((path, bone)),
             Self::Detach(index) if index < options.attachments.len() => _ = options.attachments.remove(index),
             Self::Detach(_) => {}
@@ -107,15 +106,6 @@ impl Mend {
             Self::Attach { path, bone } => format!("Attached {} to {}", file_name(path), quoted(bone)),
             Self::Detach(_) => "Detached a prop".into(),
         }
-    }
-}
-
-/// A texture that was relinked before goes by its new name.
-fn relink(links: &mut Vec<(String, PathBuf)>, name: String, new: PathBuf) {
-    let file = last_part(&name);
-    match links.iter_mut().find(|link| link.0 == name || file_name(&link.1) == file) {
-        Some(link) => link.1 = new,
-        None => links.push((name, new)),
     }
 }
 

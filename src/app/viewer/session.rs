@@ -159,8 +159,8 @@ pub(super) fn options_for(original: &PlaybackOptions, path: &Path) -> PlaybackOp
         options.attachments.clear();
         options.bone = None;
         options.time = TimeOptions { clip: None, range: None, moment: None, ..options.time };
-        options.loader.animations.clear();
-        options.loader.textures.relinks.clear();
+        use crate::edit::Edit::*;
+        options.loader.edits.retain(|edit| !matches!(edit, AddClips(_) | Retarget { .. } | Wear(_) | Relink(_)));
     }
     options
 }

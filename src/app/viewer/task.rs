@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{Mend, Viewer};
 use crate::app::playback::PlaybackOptions;
-use crate::asset::edit::Edit;
 use crate::diagnostic::{Error, Result};
+use crate::edit::Edit;
 use crate::export::{Engine, Exporter, Format};
 use crate::files::has_extension;
 use crate::load::Loader;
@@ -123,7 +123,11 @@ impl Viewer {
     fn source_of(&self, options: PlaybackOptions) -> Option<Source> {
         let path = options.path()?.to_owned();
         let mut loader = options.loader;
-        loader.edits.extend(options.attachments.into_iter().map(|(path, bone)| Edit::Attach { path, bone }));
+        loader.edits.extend(options.attachments.into_iter().map(|(path, bone)| Edit::Attach {
+            prop: path.into(),
+            bone,
+            offset: Default::default(),
+        }));
         Some(Source { mends: self.session.mends_of(&path).to_vec(), path, loader })
     }
 }

@@ -2,12 +2,49 @@
 
 use std::sync::Arc;
 
-use crate::asset::names::position_of;
-use crate::asset::{Asset, FrameId, MaterialId, MaterialSlot, MeshId, Placement, TextureId, repair};
-use crate::diagnostic::{Result, WarningCode, Warnings, listed};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-pub(super) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str) -> Result<()> {
-    let bone = FrameId::new(position_of("frame", bone, asset.frames.iter().map(|frame| &*frame.label.name))?);
+use crate::asset::names::position_of;
+use crate::asset::{Asset, Frame, FrameId, Label, Material, MaterialId, MeshId, Placement, TextureId};
+use crate::asset::{matrix_array, repair};
+use crate::diagnostic::{Error, Result, WarningCode, Warnings, listed};
+
+/// Where a prop sits on its bone. It is scaled, then turned, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct Offset {
+    /// Along the bone's axes.
+    pub position: [f32; 3],
+    /// About the bone's x axis, then its y axis, then its z axis.
+    pub degrees: [f32; 3],
+    /// A factor above 0.
+    pub scale: f32,
+}
+
+impl Default for Offset {
+    fn default() -> Self {
+        Self { position: [0.0; 3], degrees: [0.0; 3], scale: 1.0 }
+    }
+}
+
+impl Offset {
+    pub(crate) fn matrix(self) -> Affine3A {
+        let [x, y, z] = self.degrees.map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::ZYX, z, y, x);
+        Affine3A::from_scale_rotation_translation(Vec3::splat(self.scale), rotation, self.position.into())
+    }
+}
+
+pub(crate) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str, offset: Offset) -> Result<()> {
+    let mut bone = FrameId::new(position_of("frame", bone, asset.frames.iter().map(|frame| &*frame.label.name))?);
+    if !(offset.matrix().is_finite() && offset.scale > 0.0) {
+        return Err(Error::argument("a prop's offset must be finite, and its scale above 0"));
+    }
+    if offset != Offset::default() {
+        let name = format!("{}_prop", &*asset.frames[bone.index()].label.name);
+        asset.frames.push(Frame::new(Label::named(&name), Some(bone), matrix_array(&offset.matrix())));
+        bone = FrameId::new(asset.frames.len() - 1);
+    }
     let mut warnings = Warnings::default();
     warnings.add(WarningCode::NotExported, None, prop.clips.len(), || {
         let clips = listed(prop.clips.iter().map(|clip| &*clip.label.name), 10);
@@ -16,25 +53,18 @@ pub(super) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str) -> Result<(
     prop.add_warnings(warnings);
     renumber(&mut prop, asset, bone);
 
-    let mut whole = asset.clone();
-    whole.frames.extend(prop.frames);
-    whole.meshes.extend(prop.meshes);
-    whole.placements.extend(prop.placements);
-    whole.materials.extend(prop.materials);
-    whole.textures.extend(prop.textures);
-    whole.foreign.templates.extend(prop.foreign.templates);
-    whole.foreign.inside.extend(prop.foreign.inside);
-    whole.foreign.dropped.extend(prop.foreign.dropped);
-    let of_its_file = prop.foreign.top_level.iter().filter(|object| !object.kind.eq_ignore_ascii_case("Header"));
-    whole.foreign.dropped.extend(of_its_file.map(|object| object.kind.to_string()));
-    whole.origin.triangles += prop.origin.triangles;
-    whole.origin.has_props = true;
-    whole.origin.other_inputs.extend(prop.origin.path.into_iter().chain(prop.origin.other_inputs));
-    whole.origin.warnings.extend(prop.origin.warnings);
-    whole.sort_frames();
-    repair::check_limits(&whole)?;
-    *asset = whole;
-    Ok(())
+    asset.frames.extend(prop.frames);
+    asset.meshes.extend(prop.meshes);
+    asset.placements.extend(prop.placements);
+    asset.materials.extend(prop.materials);
+    asset.textures.extend(prop.textures);
+    asset.x_mut().adopt(&prop.x);
+    asset.is_assembled = true;
+    asset.origin.triangles += prop.origin.triangles;
+    asset.origin.other_inputs.extend(prop.origin.path.into_iter().chain(prop.origin.other_inputs));
+    asset.origin.warnings.extend(prop.origin.warnings);
+    asset.sort_frames();
+    repair::check_limits(asset)
 }
 
 /// Gives the prop's parts the ids that they have after the carrier's, and hangs its top level on `bone`.
@@ -49,12 +79,10 @@ fn renumber(prop: &mut Asset, carrier: &Asset, bone: FrameId) {
         *bones = bones.iter().copied().map(moved).collect();
     }
     let lists = prop.meshes.iter_mut().flat_map(|mesh| &mut Arc::make_mut(mesh).materials);
-    for slot in lists.flat_map(|list| &mut list.slots) {
-        if let MaterialSlot::Known(id) = slot {
-            *id = MaterialId::new(carrier.materials.len() + id.index());
-        }
+    for id in lists.flat_map(|list| &mut list.slots).flatten() {
+        *id = MaterialId::new(carrier.materials.len() + id.index());
     }
-    for id in prop.materials.iter_mut().flat_map(|material| material.surface.textures_mut()) {
+    for id in prop.materials.iter_mut().flat_map(Material::textures_mut) {
         *id = TextureId::new(carrier.textures.len() + id.index());
     }
 }

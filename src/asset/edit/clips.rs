@@ -2,21 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::Section;
-use crate::asset::names::position_of;
+use super::{ClipRef, Section};
 use crate::asset::{Asset, Clip, Label, repair};
 use crate::diagnostic::{Error, Result, quoted};
 
 impl Asset {
-    /// A number from 0, or a name.
-    pub(crate) fn clip_index(&self, wanted: &str) -> Result<usize> {
-        let by_number = wanted.parse().ok().filter(|&index| index < self.clips.len());
-        by_number.map_or_else(|| position_of("clip", wanted, self.clips.iter().map(|clip| &*clip.label.name)), Ok)
+    pub(crate) fn clip_index(&self, wanted: &ClipRef) -> Result<usize> {
+        wanted.position_among(self.clips.iter().map(|clip| &*clip.label.name))
     }
 }
 
-pub(super) fn split(asset: &mut Asset, clip: Option<&str>, parts: &[Section]) -> Result<()> {
-    let index = asset.clip_index(clip.unwrap_or("0"))?;
+pub(crate) fn split(asset: &mut Asset, clip: Option<&ClipRef>, parts: &[Section]) -> Result<()> {
+    let index = asset.clip_index(clip.unwrap_or(&ClipRef::Number(0)))?;
     let others = asset.clips.iter().enumerate().filter(|&(other, _)| other != index);
     check_names(others.map(|(_, clip)| &*clip.label.name).chain(parts.iter().map(|part| part.name.as_str())))?;
     let parts = cut(asset, index, parts)?;
@@ -24,8 +21,8 @@ pub(super) fn split(asset: &mut Asset, clip: Option<&str>, parts: &[Section]) ->
     Ok(())
 }
 
-pub(super) fn add(asset: &mut Asset, clip: Option<&str>, part: &Section) -> Result<()> {
-    let index = asset.clip_index(clip.unwrap_or("0"))?;
+pub(crate) fn add(asset: &mut Asset, clip: Option<&ClipRef>, part: &Section) -> Result<()> {
+    let index = asset.clip_index(clip.unwrap_or(&ClipRef::Number(0)))?;
     check_names(asset.clips.iter().map(|clip| &*clip.label.name).chain([part.name.as_str()]))?;
     let part = cut(asset, index, std::slice::from_ref(part))?;
     asset.clips.extend(part);
@@ -49,14 +46,31 @@ fn cut(asset: &Asset, index: usize, parts: &[Section]) -> Result<Vec<Clip>> {
     parts.iter().map(cut_one).collect()
 }
 
-pub(super) fn keep(asset: &mut Asset, wanted: &[String]) -> Result<()> {
+pub(crate) fn keep(asset: &mut Asset, wanted: &[ClipRef]) -> Result<()> {
     let indices = wanted.iter().map(|clip| asset.clip_index(clip)).collect::<Result<Vec<_>>>()?;
     check_names(indices.iter().map(|&index| &*asset.clips[index].label.name))?;
     asset.clips = indices.into_iter().map(|index| asset.clips[index].clone()).collect();
     Ok(())
 }
 
-pub(super) fn rename(asset: &mut Asset, old: &str, new: &str) -> Result<()> {
+pub(crate) fn remove(asset: &mut Asset, clip: &ClipRef) -> Result<()> {
+    let index = asset.clip_index(clip)?;
+    asset.clips.remove(index);
+    Ok(())
+}
+
+pub(crate) fn set_rate(asset: &mut Asset, rate: f64) -> Result<()> {
+    if !(rate.is_normal() && rate > 0.0) {
+        return Err(Error::argument("the ticks per second must be a finite number above 0"));
+    }
+    for clip in &mut asset.clips {
+        clip.rate = rate;
+        clip.frame_rate = None;
+    }
+    Ok(())
+}
+
+pub(crate) fn rename(asset: &mut Asset, old: &ClipRef, new: &str) -> Result<()> {
     let index = asset.clip_index(old)?;
     check_names(
         asset.clips.iter().enumerate().map(|(other, clip)| if other == index { new } else { &clip.label.name }),

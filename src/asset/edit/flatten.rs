@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::asset::packed::Usage;
-use crate::asset::{Asset, Mesh, MeshId, Normals, Placement, affine};
+use crate::asset::{Asset, Direction, Mesh, MeshId, Normals, Placement, affine};
 use crate::diagnostic::{Error, Result, limits};
 
 pub(crate) fn flatten(asset: &mut Asset) -> Result<()> {
@@ -23,14 +22,14 @@ pub(crate) fn flatten(asset: &mut Asset) -> Result<()> {
         if let (true, Some(frame)) = (mesh.label.name.is_empty(), placement.frame) {
             mesh.label.name = asset.frames[frame.index()].label.name.clone();
         }
-        Arc::new(Mesh { bones: Vec::new(), skin_header: None, ..mesh })
+        Arc::new(Mesh { bones: Vec::new(), ..mesh })
     };
     asset.meshes = asset.placements.iter().map(flat).collect();
     let at_top = |index| Placement { mesh: MeshId::new(index), frame: None, bones: Vec::new() };
     asset.placements = (0..asset.meshes.len()).map(at_top).collect();
     asset.frames.clear();
     asset.clips.clear();
-    asset.stated_rate = None;
+    asset.x_mut().stated_rate = None;
     Ok(())
 }
 
@@ -43,7 +42,7 @@ impl Asset {
 }
 
 /// The matrix of each vertex of a skinned mesh, or the one matrix of another.
-pub(super) fn vertex_matrices(mesh: &Mesh, placement: &Placement, worlds: &[Affine3A]) -> Vec<Affine3A> {
+pub(crate) fn vertex_matrices(mesh: &Mesh, placement: &Placement, worlds: &[Affine3A]) -> Vec<Affine3A> {
     let own = placement.frame.map_or(Affine3A::IDENTITY, |frame| worlds[frame.index()]);
     if mesh.bones.is_empty() || mesh.positions.is_empty() {
         return vec![own];
@@ -66,7 +65,7 @@ pub(super) fn vertex_matrices(mesh: &Mesh, placement: &Placement, worlds: &[Affi
 }
 
 /// `matrices` are as [`vertex_matrices`] gives them. Faces keep their winding, as they do under any matrix.
-pub(super) fn transform(mesh: &mut Mesh, matrices: &[Affine3A]) {
+pub(crate) fn transform(mesh: &mut Mesh, matrices: &[Affine3A]) {
     let place_of = |vertex: usize| vertex.min(matrices.len() - 1);
     let turn_normal = |vertex: usize, normal: Vec3| {
         let matrix = glam::Mat3::from(matrices[place_of(vertex)].matrix3).as_dmat3();
@@ -77,13 +76,15 @@ pub(super) fn transform(mesh: &mut Mesh, matrices: &[Affine3A]) {
         let moved = matrices[place_of(vertex)].transform_point3(*position);
         *position = if moved.is_finite() { moved } else { Vec3::ZERO };
     }
-    for data in &mut mesh.packed {
-        data.value.turn(Usage::Normal, turn_normal);
-        data.value.turn(Usage::Tangent, |vertex, tangent| {
-            matrices[place_of(vertex)].transform_vector3(tangent).normalize_or(tangent)
-        });
+    for directions in &mut mesh.directions {
+        for (vertex, vector) in directions.vectors.iter_mut().enumerate() {
+            *vector = match directions.kind {
+                Direction::Normal => turn_normal(vertex, *vector),
+                Direction::Tangent => matrices[place_of(vertex)].transform_vector3(*vector).normalize_or(*vector),
+            };
+        }
     }
-    let Some(Normals { vectors, faces }) = mesh.normals.as_mut().map(|normals| &mut normals.value) else { return };
+    let Some(Normals { vectors, faces }) = &mut mesh.normals else { return };
     match faces {
         // A normal that several vertices share may now differ among them.
         Some(faces) if matrices.len() > 1 => {

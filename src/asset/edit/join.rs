@@ -32,8 +32,7 @@ pub(crate) fn join(asset: &mut Asset) -> Result<()> {
     }
     if joined.clips.len() > 1 {
         let tracks = joined_tracks(&joined, &sections)?;
-        joined.clips =
-            vec![Clip { label: Label::named("All"), rate, ticks: next - 1, tracks, free_tracks: Vec::new() }];
+        joined.clips = vec![Clip { label: Label::named("All"), rate, ticks: next - 1, tracks, ..Clip::default() }];
     }
     joined.sections = sections;
     *asset = joined;
@@ -51,15 +50,15 @@ fn common_rate(clips: &[Clip]) -> f64 {
 fn joined_tracks(asset: &Asset, sections: &[Section]) -> Result<Vec<Track>> {
     let tracks = || asset.clips.iter().flat_map(|clip| &clip.tracks);
     let mut joined: BTreeMap<FrameId, Channels> = tracks().map(|track| (track.frame, Channels::default())).collect();
-    let values: usize = tracks().flat_map(|track| &track.animation.lists).map(|list| list.values.len()).sum();
+    let values: usize = tracks().map(|track| track.animation.value_count()).sum();
     if values + 20 * joined.len() * sections.len() > limits::JOINED_VALUES {
         return Err(Error::limit(limits::JOINED_VALUES, "key values in joined clips"));
     }
     for (clip, section) in asset.clips.iter().zip(sections) {
         let own: HashMap<FrameId, &Track> = clip.tracks.iter().map(|track| (track.frame, track)).collect();
         for (frame, all) in &mut joined {
-            let rest = Transform::decompose(&affine(&asset.frames[frame.index()].matrix.value));
-            let channels = own.get(frame).map(|track| Channels::of(&track.animation.lists)).unwrap_or_default();
+            let rest = Transform::decompose(&affine(&asset.frames[frame.index()].matrix));
+            let channels = own.get(frame).map(|track| track.animation.channels()).unwrap_or_default();
             append(&mut all.rotation, &channels.rotation, rest.rotation, section);
             append(&mut all.scale, &channels.scale, rest.scale, section);
             append(&mut all.position, &channels.position, rest.position, section);
@@ -76,8 +75,7 @@ fn append<T: Interpolate>(all: &mut Keys<T>, own: &Keys<T>, rest: T, section: &S
     let keys = own.ticks.iter().map(|tick| first + tick).zip(own.values.iter().copied());
     for (tick, value) in [opening].into_iter().chain(keys).chain([closing]) {
         if all.ticks.last() != Some(&tick) {
-            all.ticks.push(tick);
-            all.values.push(value);
+            all.push(tick, value);
         }
     }
 }
@@ -88,7 +86,7 @@ impl Asset {
         let mut frames: HashMap<Vec<u8>, FrameId> = HashMap::new();
         for clip in &mut self.clips {
             let mut keyed = std::collections::HashSet::new();
-            for (target, animation) in clip.free_tracks.drain(..).filter(|track| !track.1.lists.is_empty()) {
+            for (target, animation) in clip.free_tracks.drain(..).filter(|track| !track.1.is_empty()) {
                 let frame = *frames.entry(target.name.written().to_vec()).or_insert_with(|| {
                     let label = Label { name: target.name, guid: target.guid, ..Label::default() };
                     self.frames.push(crate::asset::Frame::new(label, None, crate::asset::IDENTITY));

@@ -3,69 +3,63 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3};
 
 use crate::asset::sample::{Interpolate, sample};
-use crate::asset::{Animation, Channels, Clip, KeyKind, KeyList, Keys, Transform};
-use crate::asset::{affine, key_rotation, matrix_array, rotation_key};
+use crate::asset::{Animation, Channels, Clip, Keys, Matrix, Transform, affine, matrix_array, unit_rotation};
 
-impl KeyList {
-    fn key(&self, index: usize) -> &[f32] {
-        &self.values[index * self.kind.width()..][..self.kind.width()]
-    }
-
-    /// Appends the values that a key at `tick` would have.
-    fn push_value_at(&self, tick: u32, out: &mut Vec<f32>) {
+impl<T: Copy> Keys<T> {
+    /// The value that a key at `tick` would have.
+    fn value_at(&self, tick: u32, blend: impl Fn(T, T, f32) -> T) -> T {
         let next = self.ticks.partition_point(|&key| key <= tick);
         if next == 0 || next == self.ticks.len() || self.ticks[next - 1] == tick {
-            return out.extend(self.key(next.saturating_sub(1)));
+            return self.values[next.saturating_sub(1)];
         }
-        let [before, after] = [next - 1, next].map(|index| self.key(index));
-        let share =
-            (f64::from(tick - self.ticks[next - 1]) / f64::from(self.ticks[next] - self.ticks[next - 1])) as f32;
-        match self.kind {
-            KeyKind::Rotation => {
-                let [from, to] = [before, after].map(|key| key_rotation(Vec4::from_slice(key).into()));
-                out.extend(rotation_key(from.interpolate(to, share)));
-            }
-            KeyKind::Scale | KeyKind::Position => {
-                out.extend(Vec3::from_slice(before).interpolate(Vec3::from_slice(after), share).to_array());
-            }
-            KeyKind::Matrix => {
-                let [from, to] = [before, after].map(|key| Transform::decompose(&affine(&key.as_chunks().0[0])));
-                let between = Transform {
-                    scale: from.scale.interpolate(to.scale, share),
-                    rotation: from.rotation.interpolate(to.rotation, share),
-                    position: from.position.interpolate(to.position, share),
-                };
-                out.extend(matrix_array(&between.compose()));
-            }
-        }
+        let share = f64::from(tick - self.ticks[next - 1]) / f64::from(self.ticks[next] - self.ticks[next - 1]);
+        blend(self.values[next - 1], self.values[next], share as f32)
     }
 
     /// The keys within `range`, counted from its start, with exact ones at both ends.
-    fn cut(&self, range: &RangeInclusive<u32>) -> Self {
+    fn cut(&self, range: &RangeInclusive<u32>, blend: impl Fn(T, T, f32) -> T) -> Self {
+        if self.is_empty() {
+            return self.clone();
+        }
         let (first, last) = (*range.start(), *range.end());
         let inner = self.ticks.partition_point(|&tick| tick <= first)..self.ticks.partition_point(|&tick| tick < last);
-        let mut ticks = vec![0];
-        let mut values = Vec::new();
-        self.push_value_at(first, &mut values);
+        let mut keys = Self { ticks: vec![0], values: vec![self.value_at(first, &blend)] };
         for index in inner {
-            ticks.push(self.ticks[index] - first);
-            values.extend(self.key(index));
+            keys.push(self.ticks[index] - first, self.values[index]);
         }
         if last > first {
-            ticks.push(last - first);
-            self.push_value_at(last, &mut values);
+            keys.push(last - first, self.value_at(last, &blend));
         }
-        Self { label: self.label.clone(), kind: self.kind, ticks, values }
+        keys
     }
+}
+
+fn blend_rotations(from: Quat, to: Quat, share: f32) -> Quat {
+    unit_rotation(from).interpolate(unit_rotation(to), share)
+}
+
+fn blend_matrices(from: Matrix, to: Matrix, share: f32) -> Matrix {
+    let [from, to] = [from, to].map(|matrix| Transform::decompose(&affine(&matrix)));
+    let between = Transform {
+        scale: from.scale.interpolate(to.scale, share),
+        rotation: from.rotation.interpolate(to.rotation, share),
+        position: from.position.interpolate(to.position, share),
+    };
+    matrix_array(&between.compose())
 }
 
 impl Animation {
     pub fn cut(&self, range: &RangeInclusive<u32>) -> Self {
-        let lists = self.lists.iter().map(|list| list.cut(range)).collect();
-        Self { label: self.label.clone(), lists, options: self.options.clone() }
+        Self {
+            label: self.label.clone(),
+            rotation: self.rotation.cut(range, blend_rotations),
+            scale: self.scale.cut(range, Vec3::interpolate),
+            position: self.position.cut(range, Vec3::interpolate),
+            matrix: self.matrix.cut(range, blend_matrices),
+        }
     }
 }
 
@@ -87,15 +81,16 @@ pub(crate) fn resample(clip: &mut Clip, rate: f64) {
     let step = clip.rate / rate;
     let length = (f64::from(clip.ticks) / step).round() as u32;
     clip.change_animations(|animation| {
-        let Channels { rotation, scale, position } = Channels::of(&animation.lists);
+        let Channels { rotation, scale, position } = animation.channels();
         let channels = Channels {
             rotation: resampled(&rotation, step, length),
             scale: resampled(&scale, step, length),
             position: resampled(&position, step, length),
         };
-        Animation { label: animation.label.clone(), lists: channels.to_lists(), options: animation.options.clone() }
+        Animation { label: animation.label.clone(), ..channels.into() }
     });
     clip.rate = rate;
+    clip.frame_rate = None;
     clip.ticks = length;
 }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::{Affine3A, DQuat, Mat3, Quat, Vec3};
 
 use super::flatten::{transform, vertex_matrices};
-use crate::asset::{Animation, Asset, Frame, FrameId, KeyKind, KeyList, Label};
-use crate::asset::{affine, key_rotation, matrix_array, rotation_key};
+use crate::asset::{Animation, Asset, Frame, FrameId, Label};
+use crate::asset::{affine, matrix_array, unit_rotation};
 use crate::diagnostic::{Error, Result};
 
 /// The axis of a model that points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Up {
     /// As in most .x files
@@ -38,20 +39,18 @@ impl Up {
 }
 
 /// The turn goes into the top frames and their keys, so the hierarchy stays as it is.
-pub(super) fn stand_up(asset: &mut Asset, up: Up) {
+pub(crate) fn stand_up(asset: &mut Asset, up: Up) {
     if up == Up::Y {
         return;
     }
     let rotation = up.rotation().inverse().as_quat();
     let turn = Affine3A::from_mat3(Mat3::from_cols_array(&Mat3::from_quat(rotation).to_cols_array().map(f32::round)));
     for frame in asset.frames.iter_mut().filter(|frame| frame.parent.is_none()) {
-        frame.matrix.value = matrix_array(&(turn * affine(&frame.matrix.value)));
+        frame.matrix = matrix_array(&(turn * affine(&frame.matrix)));
     }
     for track in asset.clips.iter_mut().flat_map(|clip| &mut clip.tracks) {
         if asset.frames[track.frame.index()].parent.is_none() {
-            for list in &mut Arc::make_mut(&mut track.animation).lists {
-                turn_keys(list, rotation, &turn);
-            }
+            turn_keys(Arc::make_mut(&mut track.animation), rotation, &turn);
         }
     }
     let mut uses = vec![0; asset.meshes.len()];
@@ -72,22 +71,19 @@ pub(super) fn stand_up(asset: &mut Asset, up: Up) {
     }
 }
 
-fn turn_keys(list: &mut KeyList, rotation: Quat, turn: &Affine3A) {
-    match list.kind {
-        KeyKind::Rotation => change_keys(list, |key| rotation_key(rotation * key_rotation(key))),
-        KeyKind::Position => change_keys(list, |key| turn.transform_vector3(key.into()).into()),
-        KeyKind::Matrix => change_keys(list, |key| matrix_array(&(*turn * affine(&key)))),
-        KeyKind::Scale => {}
+fn turn_keys(animation: &mut Animation, rotation: Quat, turn: &Affine3A) {
+    for key in &mut animation.rotation.values {
+        *key = rotation * unit_rotation(*key);
+    }
+    for key in &mut animation.position.values {
+        *key = turn.transform_vector3(*key);
+    }
+    for key in &mut animation.matrix.values {
+        *key = matrix_array(&(*turn * affine(key)));
     }
 }
 
-fn change_keys<const WIDTH: usize>(list: &mut KeyList, change: impl Fn([f32; WIDTH]) -> [f32; WIDTH]) {
-    for key in list.values.as_chunks_mut().0 {
-        *key = change(*key);
-    }
-}
-
-pub(super) fn scale(asset: &mut Asset, factor: f32) -> Result<()> {
+pub(crate) fn scale(asset: &mut Asset, factor: f32) -> Result<()> {
     if !(factor.is_normal() && factor > 0.0) {
         return Err(Error::argument("the scale must be a finite number above 0"));
     }
@@ -98,7 +94,7 @@ pub(super) fn scale(asset: &mut Asset, factor: f32) -> Result<()> {
     };
     let scale_matrix = |matrix: &mut [f32]| scale(&mut matrix[12..15]);
     for frame in &mut asset.frames {
-        scale_matrix(&mut frame.matrix.value);
+        scale_matrix(&mut frame.matrix);
     }
     for mesh in asset.meshes.iter_mut().map(Arc::make_mut) {
         scale(bytemuck::cast_slice_mut(&mut mesh.positions));
@@ -108,12 +104,9 @@ pub(super) fn scale(asset: &mut Asset, factor: f32) -> Result<()> {
     }
     let scaled = |animation: &Animation| {
         let mut animation = animation.clone();
-        for list in &mut animation.lists {
-            match list.kind {
-                KeyKind::Position => scale(&mut list.values),
-                KeyKind::Matrix => list.values.chunks_mut(16).for_each(scale_matrix),
-                KeyKind::Rotation | KeyKind::Scale => {}
-            }
+        scale(bytemuck::cast_slice_mut(&mut animation.position.values));
+        for matrix in &mut animation.matrix.values {
+            scale_matrix(matrix);
         }
         animation
     };
@@ -123,7 +116,7 @@ pub(super) fn scale(asset: &mut Asset, factor: f32) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn set_height(asset: &mut Asset, height: f32) -> Result<()> {
+pub(crate) fn set_height(asset: &mut Asset, height: f32) -> Result<()> {
     if !(height.is_normal() && height > 0.0) {
         return Err(Error::argument("the height must be a finite number above 0"));
     }

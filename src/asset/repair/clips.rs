@@ -1,112 +1,89 @@
-//! Binds animation sets to frames, and settles their names and rates.
+//! Binds tracks to frames by name, and settles the names of clips.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::keys;
+use super::{check_track_count, keys};
 use crate::asset::names::Names;
-use crate::asset::{AddedClips, Animation, AnimationSet, Asset, Clip, FrameId, KeyKind, KeyList, Label, Order, Track};
-use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings, limits, listed, quoted};
+use crate::asset::{Animation, Asset, Clip, FrameId, KeyKind, Label, Order, Track};
+use crate::diagnostic::{Location, Result, WarningCode, Warnings, quoted};
 use crate::unique::UniqueNames;
-
-const DEFAULT_RATE: u32 = 4800;
-/// Keys that are mostly closer than this, in a file without a rate, count frames and not ticks.
-const FRAME_NUMBER_GAP: u32 = 40;
-const FRAME_NUMBER_RATE: u32 = 25;
 
 /// A clip whose tracks name their frames.
 pub(crate) struct LooseClip {
     pub label: Label,
     pub rate: f64,
+    pub frame_rate: Option<f64>,
     /// It is as long as this or its latest key, whichever is later.
     pub ticks: u32,
     pub animations: Vec<(Option<Label>, Animation)>,
 }
 
 impl LooseClip {
-    pub fn of_sets(sets: Vec<AnimationSet>, first_rate: Option<u32>, warnings: &mut Warnings) -> Vec<Self> {
-        let fallback = first_rate.unwrap_or_else(|| guess_rate(&sets, warnings));
-        let loose = |set: AnimationSet| {
-            let rate = set.rate.unwrap_or(fallback).into();
-            Self { label: set.label, rate, ticks: 0, animations: set.animations }
+    pub fn of_asset(asset: &Asset) -> Vec<Self> {
+        let loose = |clip: &Clip| {
+            // The instances of a frame share their keys, and their name.
+            let once = clip.tracks.chunk_by(|a, b| Arc::ptr_eq(&a.animation, &b.animation)).map(|tracks| &tracks[0]);
+            let bound = once.map(|track| (&asset.frames[track.frame.index()].label, &track.animation));
+            let all = bound.chain(clip.free_tracks.iter().map(|(target, animation)| (target, animation)));
+            let animations =
+                all.map(|(target, animation)| (Some(target.clone()), Animation::clone(animation))).collect();
+            Self {
+                label: clip.label.clone(),
+                rate: clip.rate,
+                frame_rate: clip.frame_rate,
+                ticks: clip.ticks,
+                animations,
+            }
         };
-        sets.into_iter().map(loose).collect()
-    }
-
-    pub fn of_asset(asset: Asset) -> Vec<Self> {
-        let aimed = |track: Track| {
-            (Some(asset.frames[track.frame.index()].label.clone()), Arc::unwrap_or_clone(track.animation))
-        };
-        let loose = |Clip { label, rate, ticks, tracks, .. }| Self {
-            label,
-            rate,
-            ticks,
-            animations: tracks.into_iter().map(aimed).collect(),
-        };
-        asset.clips.into_iter().map(loose).collect()
+        asset.clips.iter().map(loose).collect()
     }
 }
 
-pub(super) fn bind_own(asset: &mut Asset, sets: Vec<AnimationSet>, warnings: &mut Warnings) -> Result<()> {
-    let clips = LooseClip::of_sets(sets, asset.stated_rate.as_ref().map(|rate| rate.value), warnings);
-    bind(asset, clips, None, warnings).map(drop)
+/// Whose clips are bound.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Binding<'a> {
+    Own,
+    /// The model's own, which are to be given to another: they keep their names, and the tracks that find no frame.
+    ForAnother,
+    /// Those of another file, whose name without its extension this is.
+    Added(&'a str),
 }
 
-/// Adds the clips of another file, bound by frame name.
-pub(crate) fn add_clips(asset: &mut Asset, clips: Vec<LooseClip>, path: &Path, warnings: &mut Warnings) -> Result<()> {
-    let targets = || clips.iter().flat_map(|clip| &clip.animations).filter_map(|(target, _)| target.as_ref());
-    let mut added = AddedClips { path: path.to_owned(), clips: clips.len(), tracks: targets().count(), bound: 0 };
-    let wanted = listed(targets().map(|target| &*target.name), 3);
-    added.bound = bind(asset, clips, Some(&path.file_stem().unwrap_or_default().to_string_lossy()), warnings)?;
-    if added.bound == 0 {
-        let names = asset.frames.iter().map(|frame| &*frame.label.name);
-        let cause = match listed(names.filter(|name| !name.is_empty()), 40) {
-            _ if added.tracks == 0 => "the file holds no animation tracks".into(),
-            names if names.is_empty() => "no track can be bound: the model has no named frames".into(),
-            names => format!("no track can be bound: they are for {wanted}, but the model's frames are {names}"),
-        };
-        return Err(Error::new(ErrorKind::NotFound, cause));
-    }
-    asset.origin.added_clips.push(added);
-    Ok(())
-}
-
-#[cfg(any(feature = "gltf", feature = "fbx"))]
 pub(super) fn mend_imported(clips: &mut [Clip], warnings: &mut Warnings) {
     name_clips(&[], clips.iter_mut().map(|clip| &mut clip.label).collect(), None);
     for clip in clips {
         for track in &mut clip.tracks {
-            let lists = &mut Arc::make_mut(&mut track.animation).lists;
-            *lists = merge(std::mem::take(lists), warnings);
-            clip.ticks = clip.ticks.max(latest_key(lists));
+            keys::repair(Arc::make_mut(&mut track.animation), None, warnings);
+            clip.ticks = clip.ticks.max(track.animation.latest_tick());
         }
-        clip.tracks.retain(|track| !track.animation.lists.is_empty());
+        clip.tracks.retain(|track| !track.animation.is_empty());
     }
 }
 
-pub(crate) fn check_track_count(tracks: usize) -> Result<()> {
-    if tracks > limits::TRACKS { Err(Error::limit(limits::TRACKS, "tracks, with instances counted")) } else { Ok(()) }
-}
-
-/// `file_stem` is given for the clips of another file. Returns how many tracks found their frame.
-fn bind(
+/// Adds `clips` to the asset's. Returns how many tracks found their frame.
+pub(crate) fn bind_clips(
     asset: &mut Asset,
     mut clips: Vec<LooseClip>,
-    file_stem: Option<&str>,
+    binding: Binding<'_>,
     warnings: &mut Warnings,
 ) -> Result<usize> {
     if clips.is_empty() {
         return Ok(0);
     }
-    name_clips(&asset.clips, clips.iter_mut().map(|clip| &mut clip.label).collect(), file_stem);
+    let labels = clips.iter_mut().map(|clip| &mut clip.label).collect();
+    match binding {
+        Binding::Own => name_clips(&asset.clips, labels, None),
+        Binding::Added(stem) => name_clips(&asset.clips, labels, Some(stem)),
+        Binding::ForAnother => {}
+    }
     let instances = instances_by_nearness_to_a_mesh(asset);
     let labels = instances.iter().map(|frames| &asset.frames[frames[0].index()].label);
     let mut binder = Binder {
         names: Names::new(labels.enumerate()),
         instances: &instances,
         asset,
-        same_file: file_stem.is_none(),
+        binding,
         bound: 0,
         tracks: asset.clips.iter().map(|clip| clip.tracks.len()).sum(),
         warnings,
@@ -143,19 +120,6 @@ fn instances_by_nearness_to_a_mesh(asset: &Asset) -> Vec<Vec<FrameId>> {
     instances
 }
 
-fn guess_rate(sets: &[AnimationSet], warnings: &mut Warnings) -> u32 {
-    let lists = sets.iter().flat_map(|set| &set.animations).flat_map(|(_, animation)| &animation.lists);
-    let gaps = lists.flat_map(|list| list.ticks.array_windows()).filter(|[a, b]| a < b).map(|[a, b]| b - a);
-    let (small, all) = gaps.fold((0, 0), |(small, all), gap| (small + usize::from(gap < FRAME_NUMBER_GAP), all + 1));
-    if 2 * small <= all {
-        return DEFAULT_RATE;
-    }
-    warnings.add(WarningCode::FrameNumberKeys, sets[0].label.at, 1, || {
-        format!("there is no AnimTicksPerSecond, and key times look like frame numbers; played at {FRAME_NUMBER_RATE} a second")
-    });
-    FRAME_NUMBER_RATE
-}
-
 /// The first clip of each name keeps it. A later one is named after its file, or numbered.
 fn name_clips(existing: &[Clip], labels: Vec<&mut Label>, file_stem: Option<&str>) {
     let mut names = UniqueNames::default();
@@ -179,55 +143,32 @@ fn name_clips(existing: &[Clip], labels: Vec<&mut Label>, file_stem: Option<&str
     }
 }
 
-fn latest_key(lists: &[KeyList]) -> u32 {
-    lists.iter().flat_map(|list| &list.ticks).copied().max().unwrap_or(0)
-}
-
-/// Joins the lists of each kind, and repairs them.
-fn merge(lists: Vec<KeyList>, warnings: &mut Warnings) -> Vec<KeyList> {
-    let mut merged: Vec<KeyList> = Vec::new();
-    for list in lists {
-        match merged.iter_mut().find(|earlier| earlier.kind == list.kind) {
-            Some(earlier) => {
-                earlier.ticks.extend(list.ticks);
-                earlier.values.extend(list.values);
-            }
-            None => merged.push(list),
-        }
-    }
-    for list in &mut merged {
-        keys::repair(list, warnings);
-    }
-    merged.retain(|list| !list.ticks.is_empty());
-    merged
-}
-
 struct Binder<'a> {
     /// Gives indices into `instances`.
     names: Names<'a, usize>,
     instances: &'a [Vec<FrameId>],
     asset: &'a Asset,
-    same_file: bool,
+    binding: Binding<'a>,
     bound: usize,
     tracks: usize,
     warnings: &'a mut Warnings,
 }
 
 impl Binder<'_> {
-    fn bind(&mut self, LooseClip { label, rate, ticks, animations }: LooseClip) -> Result<Clip> {
-        let mut clip = Clip { label, rate, ticks, ..Clip::default() };
+    fn bind(&mut self, LooseClip { label, rate, frame_rate, ticks, animations }: LooseClip) -> Result<Clip> {
+        let mut clip = Clip { label, rate, frame_rate, ticks, ..Clip::default() };
         let mut bound: Vec<(usize, Animation)> = Vec::new();
         let mut place_of = HashMap::new();
         for (target, mut animation) in animations {
             let at = animation.label.at;
-            clip.ticks = clip.ticks.max(latest_key(&animation.lists));
-            if let (Some(target), []) = (&target, self.instances) {
+            clip.ticks = clip.ticks.max(animation.latest_tick());
+            if let Some(target) = target.as_ref().filter(|target| self.stays_free(target)) {
                 self.warnings.add(WarningCode::TrackWithoutFrame, at, 1, || {
                     "the file has tracks but no frames; they are kept, and play on a model that takes this file with \
                      --anim, which check can try"
                         .into()
                 });
-                animation.lists = merge(animation.lists, self.warnings);
+                self.repair(&mut animation);
                 clip.free_tracks.push((target.clone(), Arc::new(animation)));
                 continue;
             }
@@ -238,15 +179,15 @@ impl Binder<'_> {
                 bound.push((source, animation));
                 continue;
             };
-            earlier.lists.extend(animation.lists);
+            earlier.append(animation);
             let name = &self.asset.frames[self.instances[source][0].index()].label.name;
             self.warnings.add(WarningCode::RepeatedAnimation, at, 1, || {
                 format!("a set has a second Animation for frame {}; their keys are merged", quoted(name))
             });
         }
         for (source, mut animation) in bound {
-            animation.lists = merge(animation.lists, self.warnings);
-            if animation.lists.is_empty() {
+            self.repair(&mut animation);
+            if animation.is_empty() {
                 continue;
             }
             let frames = &self.instances[source];
@@ -257,6 +198,19 @@ impl Binder<'_> {
             clip.tracks.extend(frames.iter().map(|&frame| Track { frame, animation: animation.clone() }));
         }
         Ok(clip)
+    }
+
+    fn stays_free(&self, target: &Label) -> bool {
+        match self.binding {
+            Binding::Own => self.instances.is_empty(),
+            Binding::ForAnother => self.names.exactly(target).is_none(),
+            Binding::Added(_) => false,
+        }
+    }
+
+    fn repair(&mut self, animation: &mut Animation) {
+        let details = self.asset.x.animations.get(&animation.label.order);
+        keys::repair(animation, details, self.warnings);
     }
 
     fn frame_of(&mut self, target: Option<&Label>, at: Option<Location>) -> Option<usize> {
@@ -272,7 +226,7 @@ impl Binder<'_> {
             format!("several frames are called {}; the one nearest the mesh is used", quoted(&target.name))
         });
         let frame = &self.asset.frames[self.instances[found[0]][0].index()];
-        let early = self.same_file && target.order < frame.label.order;
+        let early = self.binding == Binding::Own && target.order < frame.label.order;
         self.warnings.add(WarningCode::SetBeforeFrames, at, early.into(), || {
             format!("a track comes before its frame {}; bound all the same", quoted(&target.name))
         });
@@ -281,14 +235,15 @@ impl Binder<'_> {
 
     fn check_channels(&mut self, frame: FrameId, animation: &Animation) {
         let frame = &self.asset.frames[frame.index()];
-        let from_x_file = animation.label.at.is_some();
-        let Some(missing) = animation.missing_channels(&frame.matrix.value).next().filter(|_| from_x_file) else {
+        let missing = animation.missing_channels(&frame.matrix);
+        let is_from_x_file = animation.label.at.is_some();
+        if missing.is_empty() || !is_from_x_file {
             return;
-        };
+        }
         self.warnings.add(WarningCode::MissingChannel, animation.label.at, 1, || {
-            let channel = match missing.kind {
-                KeyKind::Rotation => "rotation",
-                KeyKind::Scale => "scale",
+            let channel = match KeyKind::ALL.into_iter().find(|&kind| missing.has(kind)) {
+                Some(KeyKind::Rotation) => "rotation",
+                Some(KeyKind::Scale) => "scale",
                 _ => "position",
             };
             format!("frame {} has no {channel} keys; it keeps its rest {channel}", quoted(&frame.label.name))

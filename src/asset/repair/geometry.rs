@@ -2,39 +2,36 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{all_finite, replace_not_finite};
-use crate::asset::packed::Layout;
+use super::{MeshPlaces, all_finite, replace_not_finite};
 use crate::asset::polygons::{face_normal, smooth_normals};
-use crate::asset::{Faces, Label, Labelled, Mesh, Normals};
-use crate::diagnostic::{WarningCode, Warnings, counted};
+use crate::asset::{Faces, Mesh, Normals};
+use crate::diagnostic::{Location, WarningCode, Warnings, counted};
 
 /// Stands for a normal that must be computed.
 const ABSENT: u32 = u32::MAX;
 
-pub(super) fn repair(mesh: &mut Mesh, warnings: &mut Warnings) {
-    align_normal_faces(mesh, warnings);
+pub(super) fn repair(mesh: &mut Mesh, places: MeshPlaces, warnings: &mut Warnings) {
+    align_normal_faces(mesh, places.normals, warnings);
     drop_bad_faces(mesh, warnings);
-    fill_normals(mesh, warnings);
-    uvs(mesh, warnings);
-    colors(mesh, warnings);
-    packed(mesh, warnings);
+    fill_normals(mesh, places.normals, warnings);
+    uvs(mesh, places.uvs, warnings);
+    let spoiled = replace_not_finite(mesh.colors.as_flattened_mut(), 1.0);
+    warnings.add(WarningCode::NotFinite, places.colors, spoiled, || {
+        "NaN or infinity spoils vertex colours; set to 1".into()
+    });
     let concave = mesh.concave_face_count();
     warnings.add(WarningCode::ConcavePolygon, mesh.label.at, concave, || {
         format!("a fan would spill over the outline of {}; cut to fit", counted(concave, "polygon", "polygons"))
     });
-    let vertices = mesh.positions.len();
-    mesh.duplication
-        .take_if(|table| table.value.indices.len() != vertices || !all_below(&table.value.indices, vertices));
 }
 
-fn all_below(indices: &[u32], count: usize) -> bool {
+pub(crate) fn all_below(indices: &[u32], count: usize) -> bool {
     indices.iter().copied().max().is_none_or(|highest| (highest as usize) < count)
 }
 
 /// Gives the normals exactly one index for each corner of the mesh.
-fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Labelled { label: Label { at, .. }, value: Normals { vectors, faces: Some(faces) } }) = &mut mesh.normals
-    else {
+fn align_normal_faces(mesh: &mut Mesh, at: Option<Location>, warnings: &mut Warnings) {
+    let Some(Normals { vectors, faces: Some(faces) }) = &mut mesh.normals else {
         return;
     };
     if faces.sizes == mesh.faces.sizes {
@@ -51,7 +48,7 @@ fn align_normal_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
         }
     }
     drop(written);
-    warnings.add(WarningCode::CountMismatch, *at, 1, || {
+    warnings.add(WarningCode::CountMismatch, at, 1, || {
         "the faces of MeshNormals do not match the mesh's; the normals that this leaves open are filled in".into()
     });
     *faces = aligned;
@@ -84,7 +81,7 @@ fn drop_bad_faces(mesh: &mut Mesh, warnings: &mut Warnings) {
         format!("NaN or infinity spoils {}; the faces there are dropped", counted(spoiled, "vertex", "vertices"))
     });
     retain_faces(&mut mesh.faces, &keep);
-    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.value.faces.as_mut()) {
+    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.faces.as_mut()) {
         retain_faces(faces, &keep);
     }
     if let Some(list) = &mut mesh.materials {
@@ -102,12 +99,12 @@ fn retain_faces(faces: &mut Faces, keep: &[bool]) {
 }
 
 /// Computes each normal that is absent, zero or not finite.
-fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Labelled { label: Label { at, .. }, value: Normals { vectors, faces } }) = &mut mesh.normals else {
+fn fill_normals(mesh: &mut Mesh, at: Option<Location>, warnings: &mut Warnings) {
+    let Some(Normals { vectors, faces }) = &mut mesh.normals else {
         return;
     };
     let spoiled = vectors.iter_mut().filter(|vector| !vector.is_finite()).map(|vector| *vector = Vec3::ZERO).count();
-    warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils some normals; computed".into());
+    warnings.add(WarningCode::NotFinite, at, spoiled, || "NaN or infinity spoils some normals; computed".into());
     let written = vectors.len();
     if all_below(&faces.as_ref().unwrap_or(&mesh.faces).corners, written) && !vectors.contains(&Vec3::ZERO) {
         return;
@@ -142,7 +139,6 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
     if zero + outside > 0 && written > 0 {
         orient_like_written(mesh, written);
     }
-    let Some(Labelled { label: Label { at, .. }, .. }) = mesh.normals else { return };
     warnings.add(WarningCode::NormalIndexOutOfRange, at, outside, || {
         format!(
             "MeshNormals ({written} normals) lacks the normal of {}; computed",
@@ -157,7 +153,7 @@ fn fill_normals(mesh: &mut Mesh, warnings: &mut Warnings) {
 /// Exporters that mirror a mesh with its frame write normals against the winding. The computed ones, which follow
 /// the first `written`, must then do the same.
 fn orient_like_written(mesh: &mut Mesh, written: usize) {
-    let Some(Labelled { value: Normals { vectors, faces: Some(faces) }, .. }) = &mut mesh.normals else { return };
+    let Some(Normals { vectors, faces: Some(faces) }) = &mut mesh.normals else { return };
     let agreement = mesh.faces.iter().zip(faces.iter()).map(|(face, indices)| {
         let sum: Vec3 = indices.iter().filter_map(|&index| vectors[..written].get(index as usize)).sum();
         face_normal(&mesh.positions, face).dot(sum.normalize_or_zero())
@@ -169,43 +165,15 @@ fn orient_like_written(mesh: &mut Mesh, written: usize) {
     }
 }
 
-fn uvs(mesh: &mut Mesh, warnings: &mut Warnings) {
-    mesh.uvs.take_if(|uvs| uvs.value.is_empty());
-    let Some(Labelled { label: Label { at, .. }, value: uvs }) = &mut mesh.uvs else { return };
+fn uvs(mesh: &mut Mesh, at: Option<Location>, warnings: &mut Warnings) {
     let vertices = mesh.positions.len();
-    warnings.add(WarningCode::CountMismatch, *at, usize::from(uvs.len() != vertices), || {
-        format!("{} texture coordinates are given for {vertices} vertices; cut or filled with 0", uvs.len())
-    });
-    uvs.resize(vertices, Vec2::ZERO);
-    let spoiled = replace_not_finite(bytemuck::cast_slice_mut(uvs), 0.0);
-    warnings
-        .add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils texture coordinates; set to 0".into());
-}
-
-fn colors(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let Some(Labelled { label: Label { at, .. }, value: colors }) = &mut mesh.colors else { return };
-    let (written, vertices) = (colors.len(), mesh.positions.len());
-    colors.retain(|color| (color.vertex as usize) < vertices);
-    let outside = written - colors.len();
-    warnings.add(WarningCode::ColorIndexOutOfRange, *at, outside, || {
-        format!("the mesh ({vertices} vertices) lacks the vertex of {}; ignored", counted(outside, "colour", "colours"))
-    });
-    let spoiled = colors.iter_mut().map(|color| replace_not_finite(&mut color.rgba, 1.0)).sum();
-    warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils vertex colours; set to 1".into());
-    mesh.colors.take_if(|colors| colors.value.is_empty());
-}
-
-fn packed(mesh: &mut Mesh, warnings: &mut Warnings) {
-    let vertices = mesh.positions.len();
-    mesh.packed.retain_mut(|Labelled { label: Label { at, .. }, value: data }| {
-        let Some(layout) = Layout::of(data).filter(|layout| layout.stride * vertices == data.words.len()) else {
-            warnings.add(WarningCode::CountMismatch, *at, 1, || {
-                format!("{} packed values do not fit their layout and {vertices} vertices; ignored", data.words.len())
-            });
-            return false;
-        };
-        let spoiled = layout.zero_not_finite(&mut data.words);
-        warnings.add(WarningCode::NotFinite, *at, spoiled, || "NaN or infinity spoils packed values; set to 0".into());
-        true
-    });
+    for uvs in &mut mesh.uv_sets {
+        warnings.add(WarningCode::CountMismatch, at, usize::from(uvs.len() != vertices), || {
+            format!("{} texture coordinates are given for {vertices} vertices; cut or filled with 0", uvs.len())
+        });
+        uvs.resize(vertices, Vec2::ZERO);
+        let spoiled = replace_not_finite(bytemuck::cast_slice_mut(uvs), 0.0);
+        warnings
+            .add(WarningCode::NotFinite, at, spoiled, || "NaN or infinity spoils texture coordinates; set to 0".into());
+    }
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::asset::packed::Usage;
 use crate::asset::polygons::face_normal;
-use crate::asset::{Asset, Faces, Mesh};
+use crate::asset::{Asset, Direction, Faces, Mesh};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
 
 /// The most faces of a mesh that are asked which way its normals point.
@@ -23,10 +22,11 @@ pub(crate) fn turn_inward_normals(asset: &mut Asset, warnings: &mut Warnings) {
         let mirrored = mirrored.unwrap_or(false);
         let (follow_winding, at) = match &mesh.normals {
             Some(normals) => {
-                let faces = normals.value.faces.as_ref().unwrap_or(&mesh.faces);
-                (poll(mesh, &normals.value.vectors, faces), normals.label.at)
+                let faces = normals.faces.as_ref().unwrap_or(&mesh.faces);
+                let details = asset.x.meshes.get(&mesh.label.order);
+                (poll(mesh, &normals.vectors, faces), details.and_then(|details| details.normals.at))
             }
-            None => (poll(mesh, &mesh.packed_normals(), &mesh.faces), mesh.label.at),
+            None => (poll(mesh, mesh.shader_normals(), &mesh.faces), mesh.label.at),
         };
         if follow_winding != Some(mirrored) {
             continue;
@@ -80,11 +80,10 @@ fn enclosed_volume(mesh: &Mesh) -> Option<f64> {
 
 impl Mesh {
     pub fn reverse_normals(&mut self) {
-        for normal in self.normals.iter_mut().flat_map(|normals| &mut normals.value.vectors) {
+        let for_shaders = self.directions.iter_mut().filter(|directions| directions.kind == Direction::Normal);
+        let own = self.normals.iter_mut().flat_map(|normals| &mut normals.vectors);
+        for normal in own.chain(for_shaders.flat_map(|directions| &mut directions.vectors)) {
             *normal = -*normal;
-        }
-        for data in &mut self.packed {
-            data.value.turn(Usage::Normal, |_, normal| -normal);
         }
     }
 }

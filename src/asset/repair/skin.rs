@@ -1,40 +1,11 @@
 //! The bones and weights of one mesh.
 
 use super::replace_spoiled_matrix;
-use crate::asset::names::Names;
-use crate::asset::{FrameIndex, Label, Mesh, SkinWeights, WrittenFrame};
+use crate::asset::{Mesh, SkinWeights};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, counted, limits, quoted};
 
 /// How far a vertex's weights may be from 1 through rounding alone.
 const SUM_TOLERANCE: f64 = 0.01;
-
-pub(super) fn frame_names(frames: &[WrittenFrame]) -> Names<'_, FrameIndex> {
-    Names::new(frames.iter().enumerate().map(|(index, written)| (FrameIndex::new(index), &written.frame.label)))
-}
-
-/// Gives each bone the exact name of a frame, and drops those that have none.
-pub(super) fn name_bones(
-    mesh: &mut Mesh,
-    names: &Names<'_, FrameIndex>,
-    frames: &[WrittenFrame],
-    warnings: &mut Warnings,
-) {
-    if let (Some(first), None) = (mesh.bones.first(), &mesh.skin_header) {
-        warnings.add(WarningCode::SkinWithoutHeader, first.label.at, 1, || {
-            "a mesh has SkinWeights but no XSkinMeshHeader; the weights are used".into()
-        });
-    }
-    mesh.bones.retain_mut(|SkinWeights { label, bone, .. }| {
-        let found = names.find(&Label { name: bone.clone(), at: label.at, ..Label::default() }, warnings);
-        match found {
-            Some(found) => *bone = frames[found[0].index()].frame.label.name.clone(),
-            None => warnings.add(WarningCode::BoneWithoutFrame, label.at, 1, || {
-                format!("bone {} has no frame; its weights are dropped", quoted(bone))
-            }),
-        }
-        found.is_some()
-    });
-}
 
 /// A vertex is split for each of its normals, and takes all its weights along.
 pub(super) fn check_split_weights(mesh: &Mesh) -> Result<()> {

@@ -11,9 +11,9 @@ const NAMES_LISTED: usize = 50;
 
 /// Names what no modern format holds.
 pub(crate) fn warn_of_losses(asset: &Asset, losses: &mut Warnings) {
-    let mut kinds: BTreeSet<&str> = asset.foreign.objects().map(|object| &*object.kind).collect();
-    kinds.extend(asset.foreign.dropped.iter().map(String::as_str));
-    if asset.materials.iter().any(|material| !material.effects.is_empty()) {
+    let mut kinds: BTreeSet<&str> = asset.x.unknown.objects().map(|object| &*object.kind).collect();
+    kinds.extend(asset.x.unknown.dropped.iter().map(String::as_str));
+    if asset.materials.iter().any(|material| !asset.x.effects(&material.label).is_empty()) {
         kinds.insert("EffectInstance");
     }
     kinds.remove("");

@@ -64,12 +64,11 @@ impl Polygons {
             Some(list) => list.face_slots.iter().map(|slot| subset_of_slot.get(slot).copied().unwrap_or(0)).collect(),
             None => vec![0; faces.sizes.len()],
         };
-        let attributes = mesh.attributes();
         let upright = |set: &Vec<Vec2>| gather(set, &sources).iter().map(|uv| Vec2::new(uv.x, 1.0 - uv.y)).collect();
         Self {
             positions: gather(&mesh.positions, &sources),
-            uv_sets: attributes.uv_sets.iter().map(upright).collect(),
-            colors: gather(&attributes.colors, &sources),
+            uv_sets: mesh.uv_sets.iter().map(upright).collect(),
+            colors: gather(&mesh.shown_colors(), &sources),
             skin: skin::build(&mesh.bones, mesh.positions.len()),
             sources,
             faces,

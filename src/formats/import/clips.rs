@@ -107,6 +107,7 @@ fn in_frames_if_possible(take: &Take<'_>, clock: Clock, mut tracks: Vec<(FrameId
     Clip {
         label: Label::named(take.name),
         rate: clock.rate / f64::from(divisor),
+        frame_rate: (!on_frames).then(|| clock.rate / f64::from(clock.ticks_per_frame)),
         ticks: clock.tick(take.seconds) / divisor,
         tracks: tracks.iter().map(|(frame, channels)| Track::new(*frame, channels)).collect(),
         ..Clip::default()

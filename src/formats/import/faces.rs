@@ -69,7 +69,7 @@ pub(crate) fn allow_for_mirrors(asset: &mut Asset, budget: &Budget) -> Result<()
 
 fn turn_over(mesh: &mut Mesh) {
     mesh.faces.reverse();
-    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.value.faces.as_mut()) {
+    if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.faces.as_mut()) {
         faces.reverse();
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use crate::asset::{Mesh, PackedData, Texture};
+use crate::asset::Texture;
 use crate::diagnostic::{WarningCode, Warnings, quoted};
 use crate::images::ImageFile;
 
@@ -26,15 +26,6 @@ impl UvMapping {
             _ if number == self.set => of_set(0),
             _ => of_set(number),
         }
-    }
-}
-
-pub(crate) fn add_uv_sets(mesh: &mut Mesh, mut sets: Vec<Vec<Vec2>>) {
-    if sets.len() > 1 {
-        mesh.packed.push(PackedData::of_uv_sets(&sets[1..]).into());
-    }
-    if !sets.is_empty() {
-        mesh.uvs = Some(sets.swap_remove(0).into());
     }
 }
 

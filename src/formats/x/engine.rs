@@ -14,13 +14,10 @@ const BLENDED_BONES: usize = 4;
 const HIGHEST_FRAME_RATE: f64 = 120.0;
 const USUAL_FRAME_RATE: f64 = 30.0;
 
-/// For an engine that counts in frames. An imported clip with keys between its frames has 100 ticks for each.
-pub(super) fn frame_rate(clip: &Clip, source: SourceFormat) -> f64 {
-    match clip.rate {
-        rate @ ..=HIGHEST_FRAME_RATE => rate,
-        rate @ (2400.0 | 2500.0 | 5000.0 | 6000.0) if source != SourceFormat::X => rate / 100.0,
-        _ => USUAL_FRAME_RATE,
-    }
+/// For an engine that counts in frames.
+pub(super) fn frame_rate(clip: &Clip) -> f64 {
+    let own = clip.frame_rate.unwrap_or(clip.rate);
+    if own <= HIGHEST_FRAME_RATE { own } else { USUAL_FRAME_RATE }
 }
 
 /// A program that reads .x files. `docs/into-x.md` says what each preset does.
@@ -124,10 +121,10 @@ impl Engine {
             flatten(asset)?;
         }
         if self.has_one_timeline() && !asset.clips.is_empty() && asset.sections.is_empty() {
-            if asset.origin.format != SourceFormat::X {
-                for clip in asset.clips.iter_mut().filter(|clip| clip.rate > HIGHEST_FRAME_RATE) {
-                    resample(clip, frame_rate(clip, asset.origin.format));
-                }
+            for clip in
+                asset.clips.iter_mut().filter(|clip| clip.frame_rate.is_some() && clip.rate > HIGHEST_FRAME_RATE)
+            {
+                resample(clip, frame_rate(clip));
             }
             join(asset)?;
         }
@@ -191,7 +188,8 @@ impl Engine {
         if self == Self::Mmd && !asset.frames.is_empty() {
             faults.push("takes no frames".into());
         }
-        let declared = |name: &str| asset.foreign.templates.iter().any(|own| own.label.name.eq_ignore_ascii_case(name));
+        let declared =
+            |name: &str| asset.x.unknown.templates.iter().any(|own| own.label.name.eq_ignore_ascii_case(name));
         if self.needs_every_template() && !asset.meshes.is_empty() && !declared("Mesh") {
             faults.push("needs every template declared".into());
         }

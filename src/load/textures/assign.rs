@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::TextureOptions;
 use super::locate::seek;
-use crate::asset::{Asset, MaterialId, MaterialSlot, Mesh, Texture, TextureId};
+use crate::asset::{Asset, MaterialId, Mesh, Texture, TextureId};
 use crate::diagnostic::{Result, WarningCode, Warnings, listed, quoted};
 use crate::files::folder_of;
 use crate::images::Search;
@@ -25,14 +24,15 @@ pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>) 
 
 pub(super) fn relink(
     asset: &mut Asset,
-    options: &TextureOptions,
+    relinks: &[(String, PathBuf)],
+    is_one_of_many: bool,
     search: &Search<'_>,
     warnings: &mut Warnings,
 ) -> Result<()> {
     let mut relinked = HashMap::new();
-    for (old, new) in &options.relinks {
+    for (old, new) in relinks {
         let meant = called(&asset.textures, old);
-        if meant.is_empty() && !options.is_one_of_many {
+        if meant.is_empty() && !is_one_of_many {
             let names = listed(asset.textures.iter().map(Texture::name), 8);
             let known =
                 if names.is_empty() { "the model names none".into() } else { format!("the model names {names}") };
@@ -50,9 +50,9 @@ pub(super) fn relink(
     for &id in relinked.keys() {
         spare(asset, id, search);
     }
-    asset.rename_textures(&relinked.iter().map(|(&id, new): (_, &Texture)| (id, new.name.clone())).collect());
     for (id, new) in relinked {
         let texture = &mut asset.textures[id.index()];
+        texture.rename(new.name);
         texture.path = new.path;
         texture.file = new.file;
     }
@@ -105,12 +105,11 @@ pub(super) fn guess(asset: &mut Asset, apply: bool, search: &Search<'_>) {
 
 /// It has texture coordinates and no texture.
 fn is_bare(asset: &Asset, mesh: &Mesh) -> bool {
-    materials_of(mesh).all(|id| asset.materials[id.index()].surface.color_map.is_none())
-        && (mesh.uvs.is_some() || (!mesh.packed.is_empty() && !mesh.attributes().uv_sets.is_empty()))
+    materials_of(mesh).all(|id| asset.materials[id.index()].surface.color_map.is_none()) && !mesh.uv_sets.is_empty()
 }
 
 fn materials_of(mesh: &Mesh) -> impl Iterator<Item = MaterialId> {
-    mesh.materials.iter().flat_map(|list| &list.slots).filter_map(MaterialSlot::material)
+    mesh.materials.iter().flat_map(|list| &list.slots).flatten().copied()
 }
 
 fn chosen(name: String, path: &Path, search: &Search<'_>) -> Result<Texture> {
@@ -123,7 +122,7 @@ fn give(asset: &mut Asset, texture: Texture, materials: &[MaterialId]) {
     let id = TextureId::new(asset.textures.len());
     asset.textures.push(texture);
     for &material in materials {
-        asset.set_color_map(material, id);
+        asset.materials[material.index()].surface.color_map = Some(id);
     }
 }
 

@@ -7,21 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Loader;
-use crate::asset::Asset;
+use crate::asset::{Asset, guess};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
-use crate::files::{CodePage, Files};
+use crate::edit::Edit;
+use crate::files::CodePage;
 use crate::images::{Cache, Purpose, Search};
 
+/// How a loader's searches are run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TextureOptions {
-    /// One image for every material.
-    pub replacement: Option<PathBuf>,
-    pub folders: Vec<PathBuf>,
-    pub guess: bool,
-    /// Each texture's name in the file, with the image that takes its place.
-    pub relinks: Vec<(String, PathBuf)>,
-    pub color_key: Option<[u8; 3]>,
-    pub nearest: bool,
     pub purpose: Purpose,
     /// A relink that fits no texture may be meant for another model.
     pub is_one_of_many: bool,
@@ -30,75 +24,104 @@ pub(crate) struct TextureOptions {
 }
 
 impl TextureOptions {
-    /// Without the options that are meant for one model alone.
-    pub fn for_props(&self) -> Self {
-        Self { replacement: None, is_one_of_many: true, ..self.clone() }
-    }
-
     pub fn shared_by_batch(&self, models: usize) -> Self {
         Self { cache: Some(self.cache.clone().unwrap_or_default()), is_one_of_many: models > 1, ..self.clone() }
+    }
+}
+
+/// What some edits ask of one search.
+#[derive(Default)]
+pub(crate) struct Choices {
+    /// One image for every material.
+    pub replacement: Option<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    pub guess: bool,
+    /// Each texture's name in the file, with the image that takes its place.
+    pub relinks: Vec<(String, PathBuf)>,
+    pub color_key: Option<[u8; 3]>,
+    pub nearest: bool,
+}
+
+impl Choices {
+    pub fn of(edits: &[Edit]) -> Self {
+        let mut choices = Self::default();
+        for edit in edits {
+            match edit {
+                Edit::TextureFolder(folder) => choices.folders.push(folder.clone()),
+                Edit::Relink(links) => choices.relinks.extend_from_slice(links),
+                Edit::Texture(image) => choices.replacement = Some(image.clone()),
+                Edit::GuessTextures => choices.guess = true,
+                Edit::ColorKey(color) => choices.color_key = Some(*color),
+                Edit::Nearest => choices.nearest = true,
+                _ => {}
+            }
+        }
+        choices
     }
 
     pub fn search<'a>(
         &'a self,
-        files: &'a dyn Files,
+        loader: &'a Loader,
         cache: &'a Cache,
         model: Option<&'a Path>,
         page: CodePage,
     ) -> Search<'a> {
-        let mut search = Search::new(files, model, &self.folders, cache);
+        let mut search = Search::new(&*loader.files, model, &self.folders, cache);
         search.page = page;
         search.color_key = self.color_key;
-        search.purpose = self.purpose;
+        search.purpose = loader.textures.purpose;
         search
     }
 }
 
 impl Loader {
     /// Gives every material this texture. Loading fails if it cannot be read.
-    pub fn texture(mut self, path: impl Into<PathBuf>) -> Self {
-        self.textures.replacement = Some(path.into());
-        self
+    pub fn texture(self, path: impl Into<PathBuf>) -> Self {
+        self.edit_in_its_stage(Edit::Texture(path.into()))
     }
 
     /// Adds a folder in and below which to look for textures.
-    pub fn texture_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.textures.folders.push(path.into());
-        self
+    pub fn texture_dir(self, path: impl Into<PathBuf>) -> Self {
+        self.edit_in_its_stage(Edit::TextureFolder(path.into()))
     }
 
     /// Gives each mesh that has texture coordinates and no texture the image that has the model's own name.
-    pub fn guess_textures(mut self, guess: bool) -> Self {
-        self.textures.guess = guess;
-        self
+    pub fn guess_textures(self, guess: bool) -> Self {
+        self.switch(Edit::GuessTextures, guess)
     }
 
     /// Uses the image `new` for the texture that the file calls `old`. The folders and letter case of `old` may be
     /// left out. Loading fails if the image cannot be read.
     pub fn relink(mut self, old: impl Into<String>, new: impl Into<PathBuf>) -> Self {
-        self.textures.relinks.push((old.into(), new.into()));
-        self
+        let link = (old.into(), new.into());
+        let searched = self.first_search().len();
+        for edit in &mut self.edits[..searched] {
+            if let Edit::Relink(links) = edit {
+                links.push(link);
+                return self;
+            }
+        }
+        self.edit_in_its_stage(Edit::Relink(vec![link]))
     }
 
     /// Makes the pixels of textures clear where they have this red, green and blue.
-    pub fn color_key(mut self, color: [u8; 3]) -> Self {
-        self.textures.color_key = Some(color);
-        self
+    pub fn color_key(self, color: [u8; 3]) -> Self {
+        self.edit_in_its_stage(Edit::ColorKey(color))
     }
 
     /// Draws and exports textures without smoothing.
-    pub fn nearest(mut self, nearest: bool) -> Self {
-        self.textures.nearest = nearest;
-        self
+    pub fn nearest(self, nearest: bool) -> Self {
+        self.switch(Edit::Nearest, nearest)
     }
 }
 
 /// The first of `pages` under which the most of `names` are found.
 pub(super) fn best_code_page(loader: &Loader, model: Option<&Path>, names: &[&[u8]], pages: &[CodePage]) -> CodePage {
     let cache = loader.textures.cache.clone().unwrap_or_default();
+    let choices = Choices::of(&loader.edits);
     let mut best = (usize::MAX, CodePage::UTF_8);
     for &page in pages {
-        let search = loader.textures.search(&*loader.files, &cache, model, page);
+        let search = choices.search(loader, &cache, model, page);
         let is_missing = |name: &[u8]| !name.is_ascii() && search.each_candidate(&page.decode(name), Some).is_none();
         match names.iter().filter(|name| is_missing(name)).count() {
             0 => return page,
@@ -109,25 +132,51 @@ pub(super) fn best_code_page(loader: &Loader, model: Option<&Path>, names: &[&[u
     best.1
 }
 
-/// Finds the textures that have no image yet, and applies the options to all.
-pub(super) fn find(loader: &Loader, asset: &mut Asset, warnings: &mut Warnings) -> Result<()> {
-    let options = &loader.textures;
+/// Makes an edit to the textures of an asset that is loaded already, and says anew what is missing.
+pub(super) fn find_again(loader: &Loader, edit: &Edit, asset: &mut Asset) -> Result<()> {
+    let mut warnings = Warnings::default();
+    find(loader, std::slice::from_ref(edit), asset, &mut warnings)?;
+    guess::guess_looks(asset, &mut warnings);
+    let subjects: Vec<String> =
+        asset.textures.iter().map(|texture| format!("texture {} ", quoted(&texture.name))).collect();
+    asset.origin.warnings.retain(|warning| {
+        use WarningCode::*;
+        match warning.code() {
+            TextureNotFound | InvisibleTexture | AnimatedImage | ZeroAlpha | BlackDiffuse => false,
+            TextureUnreadable => !warning.message().starts_with("texture "),
+            TextureElsewhere => subjects.iter().any(|subject| warning.message().starts_with(subject)),
+            ArchiveMember => false,
+            _ => true,
+        }
+    });
+    asset.add_warnings(warnings);
+    Ok(())
+}
+
+/// Finds the textures that have no image yet, and makes `edits` to all.
+pub(super) fn find(loader: &Loader, edits: &[Edit], asset: &mut Asset, warnings: &mut Warnings) -> Result<()> {
+    let mut options = Choices::of(edits);
     if let Some(missing) = options.folders.iter().find(|folder| !loader.files.is_folder(folder)) {
         return Err(Error::argument("there is no such folder of textures").in_file(missing));
     }
-    let cache = options.cache.clone().unwrap_or_default();
+    let new_color_key = options.color_key;
+    asset.origin.texture_folders.append(&mut options.folders);
+    asset.origin.color_key = new_color_key.or(asset.origin.color_key);
+    options.folders.clone_from(&asset.origin.texture_folders);
+    options.color_key = asset.origin.color_key;
+    let cache = loader.textures.cache.clone().unwrap_or_default();
     let model = asset.origin.path.clone();
-    let search = options.search(&*loader.files, &cache, model.as_deref(), asset.origin.code_page);
+    let search = options.search(loader, &cache, model.as_deref(), asset.origin.code_page);
     if let Some(name) = model.as_deref().and_then(|model| loader.files.unsafe_name(model)) {
         let message = format!("its name in the archive, {}, is unsafe for a file; read under this one", quoted(&name));
         warnings.add_apart(WarningCode::ArchiveMember, None, 1, message);
     }
-    if let Some(key) = options.color_key {
+    if let Some(key) = new_color_key {
         for file in asset.textures.iter_mut().filter_map(|texture| texture.file.as_mut()) {
             *file = Arc::new(file.with_color_key(key));
         }
     }
-    assign::relink(asset, options, &search, warnings)?;
+    assign::relink(asset, &options.relinks, loader.textures.is_one_of_many, &search, warnings)?;
     match &options.replacement {
         Some(image) => assign::replace_all(asset, image, &search)?,
         None => assign::guess(asset, options.guess, &search),

@@ -17,15 +17,13 @@ pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
         return Mesh { name, ..Mesh::default() };
     }
     written.cut_concave_faces();
-    let mut attributes = written.attributes_after_first_uvs();
+    let colors = written.shown_colors();
     let Normals { vectors: normals, faces: normal_faces } =
-        written.normals.take().map_or_else(|| written.complete_normals(), |normals| normals.value);
-    let asset::Mesh { positions, mut faces, uvs, materials, bones, .. } = written;
-    attributes.uv_sets.splice(..0, uvs.map(|uvs| uvs.value));
+        written.normals.take().unwrap_or_else(|| written.complete_normals());
+    let asset::Mesh { positions, mut faces, uv_sets, materials, bones, .. } = written;
     let skin = skin::build(&bones, positions.len());
     drop(bones);
 
-    let asset::Attributes { uv_sets, colors } = attributes;
     let mut mesh = Mesh { name, positions, normals, uv_sets, colors, skin, ..Mesh::default() };
     let normal_corners = normal_faces.map(|faces| faces.corners);
     let normal_corners = normal_corners.filter(|corners| *corners != faces.corners);
@@ -96,7 +94,7 @@ fn triangulate(faces: Faces, list: Option<&MaterialList>, white: MaterialId) -> 
         let triangles = total..total + *count;
         (*count, total) = (triangles.start, triangles.end);
         if !triangles.is_empty() {
-            let material = list.and_then(|list| list.slots[slot].material()).unwrap_or(white);
+            let material = list.and_then(|list| list.slots[slot]).unwrap_or(white);
             subsets.push(Subset { material, slot, triangles });
         }
     }

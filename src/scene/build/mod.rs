@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::asset::repair::{agreement, worth_threads};
 use crate::asset::{self, Asset};
-use crate::scene::{Channels, Clip, Frame, Material, MaterialId, Model, Scene, Track, affine};
+use crate::scene::{Clip, Frame, Material, MaterialId, Model, Scene, Track, affine};
 
 impl Asset {
     /// The form that plays, with the guesses about looks that [`Asset::warnings`] name.
@@ -29,12 +29,12 @@ impl Asset {
 /// The scene with its normals as the asset has them.
 pub(crate) fn build_as_written(asset: Asset) -> Scene {
     let Asset { frames, meshes, placements, materials, textures, clips, origin, .. } = asset;
-    let frame = |frame: asset::Frame| Frame::new(frame.label.name.shared(), frame.parent, affine(&frame.matrix.value));
+    let frame = |frame: asset::Frame| Frame::new(frame.label.name.shared(), frame.parent, affine(&frame.matrix));
     let mut scene = Scene {
         frames: frames.into_iter().map(frame).collect(),
         materials: materials.iter().map(build_material).collect(),
         textures,
-        origin,
+        origin: asset::Origin { files: None, ..origin },
         ..Scene::default()
     };
     let white = MaterialId::new(scene.materials.len());
@@ -73,7 +73,7 @@ fn build_material(material: &asset::Material) -> Material {
         specular: material.specular,
         power: material.power,
         emissive: material.emissive,
-        texture: color_map,
+        texture: material.guessed_color_map.or(color_map),
         normal_map,
         sphere,
         two_sided,
@@ -84,7 +84,7 @@ fn build_material(material: &asset::Material) -> Material {
 fn build_clip(clip: asset::Clip) -> Clip {
     let mut built = HashMap::new();
     let track = |asset::Track { frame, animation }: &asset::Track| {
-        let channels = built.entry(Arc::as_ptr(animation)).or_insert_with(|| Arc::new(Channels::of(&animation.lists)));
+        let channels = built.entry(Arc::as_ptr(animation)).or_insert_with(|| Arc::new(animation.channels()));
         Track { frame: *frame, channels: channels.clone() }
     };
     let tracks = clip.tracks.iter().map(track).collect();

@@ -165,7 +165,10 @@ fn names_that_are_not_utf_8_get_different_buffers() {
 
 #[test]
 fn added_clips_and_a_scale_are_carried_over() {
-    let (loader, path) = (Loader::new().animation(data("format/only_clips.x")).scale(0.5), data("format/key_types.x"));
+    let (loader, path) = (
+        Loader::new().animation(data("format/only_clips.x")).edit(xplay::Edit::Scale(0.5)),
+        data("format/key_types.x"),
+    );
     let file = exported(&loader, &path);
     assert_eq!(file.animations().map(|animation| animation.name().unwrap()).collect::<Vec<_>>(), ["Clip0", "Slide"]);
     assert!(file.nodes().any(|node| node.name() == Some("A")));

@@ -6,9 +6,9 @@ use glam::{DVec2, DVec4, Vec2, Vec3, Vec4};
 
 use super::materials::Slot;
 use super::{matrix, vector};
-use crate::asset::{Faces, FrameId, Label, MaterialList, Mesh, SkinWeights, VertexColor};
+use crate::asset::{Faces, FrameId, Label, MaterialList, Mesh, SkinWeights};
 use crate::diagnostic::{Result, quoted};
-use crate::formats::import::{Budget, LeftOut, NO_NORMAL, UvMapping, add_uv_sets, malformed, normals_by_corner, space};
+use crate::formats::import::{Budget, LeftOut, NO_NORMAL, UvMapping, malformed, normals_by_corner, space};
 
 /// A corner of a face in the file.
 #[derive(Clone, Copy)]
@@ -57,13 +57,11 @@ pub(super) fn read(
         ..Mesh::default()
     };
     let (normals, normal_corners) = normals(&stated.vertex_normal, &corners);
-    mesh.normals = Some(normals_by_corner(&mesh, normals, normal_corners).into());
+    mesh.normals = Some(normals_by_corner(&mesh, normals, normal_corners));
     let uvs = (0..uv_sets).map(|set| vertices.iter().map(|&corner| looks.uv(set, corner)).collect());
-    add_uv_sets(&mut mesh, uvs.collect());
+    mesh.uv_sets = uvs.collect();
     if looks.colored {
-        let colors =
-            (0..).zip(&vertices).map(|(vertex, &corner)| VertexColor { vertex, rgba: looks.color(corner).into() });
-        mesh.colors = Some(colors.collect::<Vec<_>>().into());
+        mesh.colors = vertices.iter().map(|&corner| looks.color(corner).into()).collect();
     }
     let mut bones = Vec::new();
     if let Some(skin) = stated.skin_deformers.first() {

@@ -10,9 +10,9 @@ use gltf::json::{self, Index};
 use super::materials::Paint;
 use super::vertices::{Vertices, attribute};
 use super::{Source, item, known, name_of, within};
-use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh, VertexColor};
+use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh};
 use crate::diagnostic::Result;
-use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, add_uv_sets, malformed, normals_by_corner};
+use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, malformed, normals_by_corner};
 
 /// For each joint, the vertices that it moves and how much.
 pub(super) type JointWeights = BTreeMap<u32, (Vec<u32>, Vec<f32>)>;
@@ -100,12 +100,9 @@ pub(super) fn read(
         materials: Some(MaterialList::new(face_slots, materials)),
         ..Mesh::default()
     };
-    mesh.normals = Some(normals_by_corner(&mesh, vertices.normals, normal_corners).into());
-    mesh.colors = vertices.colors.map(|colors| {
-        let each = (0..).zip(colors).map(|(vertex, rgba)| VertexColor { vertex, rgba });
-        each.collect::<Vec<_>>().into()
-    });
-    add_uv_sets(&mut mesh, vertices.uv_sets);
+    mesh.normals = Some(normals_by_corner(&mesh, vertices.normals, normal_corners));
+    mesh.colors = vertices.colors.unwrap_or_default();
+    mesh.uv_sets = vertices.uv_sets;
     Ok((mesh, vertices.weights))
 }
 

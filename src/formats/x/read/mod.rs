@@ -12,7 +12,7 @@ mod tokens;
 pub(crate) use binary::token;
 pub(crate) use buffer::ReadBuffer;
 
-use crate::asset::Document;
+use super::document::Document;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings};
 use crate::files::CodePage;
 use binary::BinaryTokens;

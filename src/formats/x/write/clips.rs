@@ -2,14 +2,15 @@
 
 use super::Writer;
 use super::sink::{Number, Sink};
-use crate::asset::{KeyKind, KeyList, Label, Labelled, Track};
+use crate::asset::{Animation, KeyKind, Keys, Label, Labelled, Track};
 use crate::diagnostic::WarningCode;
+use crate::formats::x::document::rotation_key;
 
 impl<S: Sink> Writer<'_, S> {
     pub(super) fn clips(&mut self) {
         let asset = self.asset;
-        let first_label = asset.stated_rate.as_ref().map(|rate| rate.label.clone()).unwrap_or_default();
-        if let (Some(rate), []) = (&asset.stated_rate, &asset.clips[..]) {
+        let first_label = asset.x.stated_rate.as_ref().map(|rate| rate.label.clone()).unwrap_or_default();
+        if let (Some(rate), []) = (&asset.x.stated_rate, &asset.clips[..]) {
             self.rate(&first_label, rate.value);
         }
         let mut stated = None;
@@ -40,34 +41,53 @@ impl<S: Sink> Writer<'_, S> {
     fn animation(&mut self, Track { frame, animation }: &Track) {
         self.open("Animation", &animation.label);
         self.refer_to(&self.frame_names[frame.index()].clone(), None);
-        if let Some(Labelled { label, value: options }) = &animation.options {
+        let details = self.asset.x.animations.get(&animation.label.order);
+        if let Some(Labelled { label, value: options }) = details.and_then(|details| details.options.as_ref()) {
             self.open("AnimationOptions", label);
             for &option in options {
                 self.sink.count(option as usize);
             }
             self.close(label);
         }
-        for list in &animation.lists {
-            self.keys(list);
+        for (kind, label) in details.iter().flat_map(|details| &details.lists) {
+            self.keys_of(animation, *kind, label);
+        }
+        for kind in KeyKind::ALL {
+            if details.is_none_or(|details| details.label_of(kind).is_none()) {
+                self.keys_of(animation, kind, &Label::default());
+            }
         }
         self.close(&animation.label);
     }
 
-    fn keys(&mut self, list: &KeyList) {
-        self.open("AnimationKey", &list.label);
-        self.sink.count(match list.kind {
-            KeyKind::Rotation => 0,
-            KeyKind::Scale => 1,
-            KeyKind::Position => 2,
-            KeyKind::Matrix => 4,
-        });
-        self.sink.count(list.ticks.len());
-        self.sink.array(list.ticks.iter().zip(list.values.chunks(list.kind.width())), |sink, (&tick, values)| {
+    fn keys_of(&mut self, animation: &Animation, kind: KeyKind, label: &Label) {
+        match kind {
+            KeyKind::Rotation => self.keys(0, &animation.rotation, label, rotation_key),
+            KeyKind::Scale => self.keys(1, &animation.scale, label, |scale| scale.to_array()),
+            KeyKind::Position => self.keys(2, &animation.position, label, |position| position.to_array()),
+            KeyKind::Matrix => self.keys(4, &animation.matrix, label, |matrix| matrix),
+        }
+    }
+
+    fn keys<T: Copy, const WIDTH: usize>(
+        &mut self,
+        code: usize,
+        keys: &Keys<T>,
+        label: &Label,
+        floats: fn(T) -> [f32; WIDTH],
+    ) {
+        if keys.is_empty() {
+            return;
+        }
+        self.open("AnimationKey", label);
+        self.sink.count(code);
+        self.sink.count(keys.ticks.len());
+        self.sink.array(keys.ticks.iter().zip(&keys.values), |sink, (&tick, &value)| {
             sink.field(Number::Int(tick));
-            sink.field(Number::Int(values.len() as u32));
-            sink.float_list(values);
+            sink.field(Number::Int(WIDTH as u32));
+            sink.float_list(&floats(value));
             sink.mark(";");
         });
-        self.close(&list.label);
+        self.close(label);
     }
 }

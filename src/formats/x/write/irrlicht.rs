@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, Matrix, Mesh, Normals, VertexColor, affine, matrix_array};
+use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, Matrix, Mesh, Normals, affine, matrix_array};
 
 /// Irrlicht takes numbers this close for equal.
 const TOLERANCE: f32 = 1e-5;
@@ -15,13 +15,17 @@ pub(super) fn prepare(asset: &mut Asset) {
     for mesh in &mut asset.meshes {
         split_vertices(Arc::make_mut(mesh));
     }
+    for details in asset.x_mut().meshes.values_mut() {
+        details.uvs.get_or_insert_default();
+        details.packed.clear();
+    }
     give_each_offset_a_frame(asset);
 }
 
 /// Irrlicht keeps one normal for a vertex. One that two materials share it copies, but without its weights.
 fn split_vertices(mesh: &mut Mesh) {
     let (Some(normals), Some(materials)) = (&mesh.normals, &mesh.materials) else { return };
-    let normal_faces = normals.value.faces.as_ref().unwrap_or(&mesh.faces);
+    let normal_faces = normals.faces.as_ref().unwrap_or(&mesh.faces);
     let slots = mesh.faces.sizes.iter().zip(&materials.face_slots);
     let slots = slots.flat_map(|(&size, &slot)| std::iter::repeat_n(slot, size as usize));
     let mut sources = Vec::new();
@@ -29,40 +33,17 @@ fn split_vertices(mesh: &mut Mesh) {
     let mut numbers = HashMap::new();
     let mut corners = Vec::with_capacity(mesh.faces.corners.len());
     for ((&vertex, &normal), slot) in mesh.faces.corners.iter().zip(&normal_faces.corners).zip(slots) {
-        let normal = normals.value.vectors[normal as usize];
+        let normal = normals.vectors[normal as usize];
         corners.push(*numbers.entry((vertex, normal.to_array().map(f32::to_bits), slot)).or_insert_with(|| {
-            sources.push(vertex as usize);
+            sources.push(vertex);
             vectors.push(normal);
             sources.len() as u32 - 1
         }));
     }
     mesh.faces.corners = corners;
-    mesh.normals = Some(Normals { vectors, faces: None }.into());
-    keep_vertices(mesh, &sources);
-}
-
-/// `sources` has the old number of each new vertex.
-fn keep_vertices(mesh: &mut Mesh, sources: &[usize]) {
-    let attributes = mesh.attributes();
-    let mut copies = vec![Vec::new(); mesh.positions.len()];
-    for (new, &old) in (0..).zip(sources) {
-        copies[old].push(new);
-    }
-    mesh.positions = sources.iter().map(|&old| mesh.positions[old]).collect();
-    mesh.uvs = attributes.uv_sets.first().map(|uvs| sources.iter().map(|&old| uvs[old]).collect::<Vec<_>>().into());
-    let colors = (0..).zip(sources).map(|(vertex, &old)| VertexColor { vertex, rgba: attributes.colors[old] });
-    mesh.colors = (!attributes.colors.is_empty()).then(|| colors.collect::<Vec<_>>().into());
-    for data in &mut mesh.packed {
-        let stride = data.value.words.len() / copies.len().max(1);
-        data.value.words =
-            sources.iter().flat_map(|&old| &data.value.words[old * stride..][..stride]).copied().collect();
-    }
-    mesh.duplication = None;
-    for bone in &mut mesh.bones {
-        let weighted = bone.vertices.iter().zip(&bone.weights);
-        let copied = weighted.flat_map(|(&old, &weight)| copies[old as usize].iter().map(move |&new| (new, weight)));
-        (bone.vertices, bone.weights) = copied.unzip();
-    }
+    mesh.normals = Some(Normals { vectors, faces: None });
+    mesh.colors = mesh.shown_colors();
+    mesh.keep_vertices(&sources);
 }
 
 /// Irrlicht keeps one offset for a frame, whichever mesh states it, and takes the identity to mean that the frame was

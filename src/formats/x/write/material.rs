@@ -1,17 +1,60 @@
 //! Materials and their effects.
 
+use std::collections::HashMap;
+
 use super::Writer;
 use super::sharing::MaterialPlace;
 use super::sink::Sink;
-use crate::asset::{Effect, EffectValue, Label, Material, MaterialId, MaterialList};
+use crate::asset::{Asset, Effect, EffectValue, Label, Material, MaterialDetails, MaterialId, MaterialList, TextureId};
+use crate::formats::x::surfaces::named_images;
+
+/// The details of each material, naming the textures that it has now. With `always_name`, a colour texture has a
+/// `TextureFilename` even where an effect names it.
+pub(super) fn up_to_date(asset: &Asset, always_name: bool) -> Vec<MaterialDetails> {
+    let renamed: HashMap<&str, &str> =
+        asset.textures.iter().filter_map(|texture| Some((texture.former_name.as_deref()?, texture.name()))).collect();
+    let name_of = |id: TextureId| asset.textures[id.index()].name();
+    let details_of = |material: &Material| {
+        let mut details = asset.x.materials.get(&material.label.order).cloned().unwrap_or_default();
+        rename(&mut details, &renamed);
+        let color = material.surface.color_map.map(name_of);
+        let sphere = material.surface.sphere.map(|sphere| name_of(sphere.texture));
+        let named = named_images(&details);
+        let is_right = named.color == color && named.sphere.map(|sphere| sphere.0) == sphere;
+        if !is_right || (always_name && details.texture_name.is_none()) {
+            let name = color.into_iter().chain(sphere).collect::<Vec<_>>().join("*");
+            if name.is_empty() {
+                details.texture_name = None;
+            } else {
+                details.texture_name.get_or_insert_default().value = name.as_str().into();
+            }
+        }
+        details
+    };
+    asset.materials.iter().map(details_of).collect()
+}
+
+fn rename(details: &mut MaterialDetails, renamed: &HashMap<&str, &str>) {
+    let parameters = details.effects.iter_mut().flat_map(|effect| &mut effect.parameters);
+    let strings = parameters.filter_map(|parameter| match &mut parameter.value {
+        EffectValue::String(text) => Some(text),
+        _ => None,
+    });
+    for text in strings.chain(details.texture_name.as_mut().map(|name| &mut name.value)) {
+        if text.split('*').any(|part| renamed.contains_key(part)) {
+            let parts: Vec<&str> = text.split('*').map(|part| *renamed.get(part).unwrap_or(&part)).collect();
+            *text = parts.join("*").as_str().into();
+        }
+    }
+}
 
 impl<S: Sink> Writer<'_, S> {
-    pub(super) fn material_list(&mut self, list: &MaterialList) {
-        self.open("MeshMaterialList", &list.label);
+    pub(super) fn material_list(&mut self, list: &MaterialList, label: &Label) {
+        self.open("MeshMaterialList", label);
         self.sink.count(list.slots.len());
         self.sink.count(list.face_slots.len());
         self.sink.ints(&list.face_slots);
-        for id in list.slots.iter().map(|slot| slot.material()) {
+        for &id in &list.slots {
             match id.filter(|id| self.sharing.materials[id.index()] == MaterialPlace::TopLevel) {
                 Some(id) => {
                     let name = self.speller.name(&self.asset.materials[id.index()].label.name);
@@ -20,7 +63,7 @@ impl<S: Sink> Writer<'_, S> {
                 None => self.material(id),
             }
         }
-        self.close(&list.label);
+        self.close(label);
     }
 
     /// `None` is plain white.
@@ -33,12 +76,13 @@ impl<S: Sink> Writer<'_, S> {
             self.sink.mark(if values.len() > 1 { ";" } else { "" });
             self.sink.end_line();
         }
-        if let Some(name) = &material.texture_name {
+        let details = id.map(|id| &self.details.materials[id.index()]);
+        if let Some(name) = details.and_then(|details| details.texture_name.as_ref()) {
             self.open("TextureFilename", &name.label);
             self.sink.string(&self.speller.string(&name.value));
             self.close(&name.label);
         }
-        for effect in &material.effects {
+        for effect in details.iter().flat_map(|details| &details.effects) {
             self.effect(effect);
         }
         self.close(&material.label);

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Writer;
 use super::sink::{Number, Sink};
-use crate::asset::{Faces, Labelled, Mesh, PackedData, PackedLayout, Placement};
+use crate::asset::{Faces, Labelled, Mesh, MeshDetails, PackedData, PackedLayout, Placement};
 
 impl<S: Sink> Writer<'_, S> {
     pub(super) fn mesh(&mut self, placement: &Placement) {
@@ -19,11 +19,12 @@ impl<S: Sink> Writer<'_, S> {
         };
         self.open_as(b"Mesh", &name, mesh.label.guid);
         self.vectors_and_faces(&mesh.positions, &mesh.faces);
-        self.attributes(mesh);
+        let details = &self.details.meshes[placement.mesh.index()];
+        self.attributes(mesh, details);
         if let Some(list) = &mesh.materials {
-            self.material_list(list);
+            self.material_list(list, &details.material_list);
         }
-        self.skin(mesh, placement);
+        self.skin(mesh, details, placement);
         self.close(&mesh.label);
     }
 
@@ -37,19 +38,20 @@ impl<S: Sink> Writer<'_, S> {
         });
     }
 
-    fn attributes(&mut self, mesh: &Mesh) {
-        if let Some(Labelled { label, value: normals }) = &mesh.normals {
+    fn attributes(&mut self, mesh: &Mesh, details: &MeshDetails) {
+        if let Some(normals) = &mesh.normals {
+            let label = &details.normals;
             self.open("MeshNormals", label);
             self.vectors_and_faces(&normals.vectors, normals.faces.as_ref().unwrap_or(&mesh.faces));
             self.close(label);
         }
-        if let Some(Labelled { label, value: uvs }) = &mesh.uvs {
+        if let (Some(label), Some(uvs)) = (&details.uvs, mesh.uv_sets.first()) {
             self.open("MeshTextureCoords", label);
             self.sink.count(uvs.len());
             self.sink.array(uvs, |sink, uv| sink.fields(uv.as_ref()));
             self.close(label);
         }
-        if let Some(Labelled { label, value: colors }) = &mesh.colors {
+        if let Some(Labelled { label, value: colors }) = &details.colors {
             self.open("MeshVertexColors", label);
             self.sink.count(colors.len());
             self.sink.array(colors, |sink, color| {
@@ -59,10 +61,10 @@ impl<S: Sink> Writer<'_, S> {
             });
             self.close(label);
         }
-        for data in &mesh.packed {
+        for data in &details.packed {
             self.packed(data);
         }
-        if let Some(Labelled { label, value: table }) = &mesh.duplication {
+        if let Some(Labelled { label, value: table }) = &details.duplication {
             self.open("VertexDuplicationIndices", label);
             self.sink.count(table.indices.len());
             self.sink.count(table.originals as usize);
@@ -92,12 +94,12 @@ impl<S: Sink> Writer<'_, S> {
         self.close(label);
     }
 
-    fn skin(&mut self, mesh: &Mesh, placement: &Placement) {
+    fn skin(&mut self, mesh: &Mesh, details: &MeshDetails, placement: &Placement) {
         if mesh.bones.is_empty() {
             return;
         }
         let per_vertex = mesh.bone_counts().into_iter().fold(1, u32::max) as usize;
-        let header = mesh.skin_header.clone().unwrap_or_default();
+        let header = details.skin_header.clone().unwrap_or_default();
         self.open("XSkinMeshHeader", &header);
         for count in [per_vertex, (3 * per_vertex).min(mesh.bones.len()), mesh.bones.len()] {
             self.sink.count(count);

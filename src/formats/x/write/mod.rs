@@ -1,7 +1,6 @@
 //! Writes an asset in the strict grammar, for engines that forgive nothing.
 
 mod clips;
-mod foreign;
 mod irrlicht;
 mod material;
 mod mesh;
@@ -13,16 +12,20 @@ mod sharing;
 mod sink;
 mod templates;
 mod textures;
+mod unknown_objects;
+mod vertices;
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::engine::Engine;
 use super::read::mszip;
-use crate::asset::{Asset, Encoding, ForeignObject, Guid, Label, MaterialId, Order, Placement, SourceFormat};
+use crate::asset::{Asset, Encoding, Guid, Label, MaterialId, Order, Placement, UnknownObject};
+use crate::asset::{MaterialDetails, MeshDetails};
 use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
 use crate::files::CodePage;
 use crate::formats::package::Package;
-use names::{Alphabet, Speller, Spelling};
+pub(crate) use names::Alphabet;
+use names::{Speller, Spelling};
 use sharing::Sharing;
 use sink::{BinarySink, Sink, TextSink};
 use templates::Templates;
@@ -33,20 +36,30 @@ pub(crate) struct WriteOptions {
     pub code_page: CodePage,
     pub engine: Option<Engine>,
     pub copy_textures: bool,
+    pub alphabet: Alphabet,
+    /// Gives every mesh normals, and every clip all keys of each frame that any clip moves.
+    pub spell_out: bool,
+}
+
+/// The details of each mesh and material, by their ids, brought into line with their values.
+struct Details {
+    meshes: Vec<MeshDetails>,
+    materials: Vec<MaterialDetails>,
 }
 
 struct Writer<'a, S> {
     sink: S,
     asset: &'a Asset,
+    details: &'a Details,
     templates: &'a Templates,
     speller: Speller<'a>,
     frame_names: Vec<Spelling>,
     sharing: Sharing,
     /// A GUID may stand only once in a file, so a copy goes without.
     guids: HashSet<Guid>,
-    /// The objects whose foreign children have been written.
+    /// The objects whose unknown children have been written.
     owners: HashSet<Order>,
-    /// The types of the foreign objects that change between text and binary without a template to go by.
+    /// The types of the unknown objects that change between text and binary without a template to go by.
     untyped: BTreeSet<String>,
     objects: usize,
 }
@@ -56,34 +69,36 @@ struct Writer<'a, S> {
 enum Content<'a> {
     Material(MaterialId),
     Mesh(&'a Placement),
-    Foreign(&'a ForeignObject),
+    Unknown(&'a UnknownObject),
 }
 
 /// The last in the file comes first.
 type Contents<'a> = Vec<(Order, Content<'a>)>;
 
 pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
-    let WriteOptions { encoding, code_page, engine, .. } = options;
+    let WriteOptions { encoding, code_page, engine, alphabet, .. } = options;
     let mut asset = asset.clone();
-    if asset.origin.format != SourceFormat::X {
-        opaque::drop_unused_alpha(&mut asset)?;
-    }
+    opaque::drop_unused_alpha(&mut asset)?;
     textures::settle(&mut asset, options, package)?;
-    prepare::prepare(&mut asset, engine)?;
-    let alphabet = match asset.origin.format {
-        SourceFormat::X if encoding.is_binary() && engine.is_none() => Alphabet::Any,
-        SourceFormat::X => Alphabet::Text,
-        _ => Alphabet::Plain,
+    prepare::prepare(&mut asset, engine, options.spell_out)?;
+    let details = &Details {
+        meshes: (asset.meshes.iter())
+            .map(|mesh| vertices::up_to_date(mesh, asset.x.meshes.get(&mesh.label.order)))
+            .collect(),
+        materials: material::up_to_date(&asset, engine.is_some()),
     };
-    let templates = &Templates::new(&asset, engine.is_some_and(Engine::needs_every_template));
+    if options.copy_textures {
+        textures::name_uncopied_effect_files(&asset, &details.materials, package);
+    }
+    let templates = &Templates::new(&asset, details, engine.is_some_and(Engine::needs_every_template));
     let speller = Speller::new(&asset, code_page, alphabet, &mut package.losses);
     let sharing = Sharing::new(&asset, engine)?;
     let header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
     let header_size = header.len();
     let mut file = if encoding.is_binary() {
-        Writer::new(BinarySink::after(header), &asset, templates, speller, sharing).file()?
+        Writer::new(BinarySink::after(header), &asset, details, templates, speller, sharing).file()?
     } else {
-        Writer::new(TextSink::after(header), &asset, templates, speller, sharing).file()?
+        Writer::new(TextSink::after(header), &asset, details, templates, speller, sharing).file()?
     };
     if encoding.is_compressed() {
         let body = file.split_off(header_size);
@@ -95,10 +110,17 @@ pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<
 }
 
 impl<'a, S: Sink> Writer<'a, S> {
-    fn new(sink: S, asset: &'a Asset, templates: &'a Templates, mut speller: Speller<'a>, sharing: Sharing) -> Self {
+    fn new(
+        sink: S,
+        asset: &'a Asset,
+        details: &'a Details,
+        templates: &'a Templates,
+        mut speller: Speller<'a>,
+        sharing: Sharing,
+    ) -> Self {
         let frame_names = speller.frame_names(asset);
         let (guids, owners, untyped) = Default::default();
-        Self { sink, asset, templates, speller, frame_names, sharing, guids, owners, untyped, objects: 0 }
+        Self { sink, asset, details, templates, speller, frame_names, sharing, guids, owners, untyped, objects: 0 }
     }
 
     fn file(mut self) -> Result<Vec<u8>> {
@@ -110,7 +132,7 @@ impl<'a, S: Sink> Writer<'a, S> {
         let clips = self.asset.clips.iter().map(|clip| clip.label.order).filter(|&order| order != Order::default());
         let first_clip = clips.min();
         let is_after_clips = |(order, content): &(Order, Content<'_>)| {
-            matches!(content, Content::Foreign(_)) && first_clip.is_some_and(|first| *order > first)
+            matches!(content, Content::Unknown(_)) && first_clip.is_some_and(|first| *order > first)
         };
         let mut after_clips: Contents<'a> = top.extract_if(.., |content| is_after_clips(content)).collect();
         self.contents(&mut top, None);
@@ -133,10 +155,10 @@ impl<'a, S: Sink> Writer<'a, S> {
         let mut held: Vec<Contents<'a>> = vec![Vec::new(); asset.frames.len()];
         let mut top: Contents<'a> = Vec::new();
         let (headers, others): (Vec<_>, Vec<_>) =
-            asset.foreign.top_level.iter().partition(|object| object.kind.eq_ignore_ascii_case("Header"));
-        top.extend(headers.into_iter().map(|header| (Order::default(), Content::Foreign(header))));
+            asset.x.unknown.top_level.iter().partition(|object| object.kind.eq_ignore_ascii_case("Header"));
+        top.extend(headers.into_iter().map(|header| (Order::default(), Content::Unknown(header))));
         top.extend(self.sharing.top_level_materials().map(|id| (Order::default(), Content::Material(id))));
-        top.extend(others.into_iter().map(|object| (object.label.order, Content::Foreign(object))));
+        top.extend(others.into_iter().map(|object| (object.label.order, Content::Unknown(object))));
         for placement in &asset.placements {
             let owner = placement.frame.map_or(&mut top, |frame| &mut held[frame.index()]);
             owner.push((asset.meshes[placement.mesh.index()].label.order, Content::Mesh(placement)));
@@ -152,12 +174,13 @@ impl<'a, S: Sink> Writer<'a, S> {
                 self.contents(around, Some(frame.label.order));
             }
             self.open_as(b"Frame", &self.frame_names[index].clone(), frame.label.guid);
-            self.open("FrameTransformMatrix", &frame.matrix.label);
-            self.sink.matrix(&frame.matrix.value);
-            self.close(&frame.matrix.label);
+            let matrix_label = asset.x.matrix_labels.get(&frame.label.order).cloned().unwrap_or_default();
+            self.open("FrameTransformMatrix", &matrix_label);
+            self.sink.matrix(&frame.matrix);
+            self.close(&matrix_label);
             self.owners.insert(frame.label.order);
             contents.extend(
-                asset.foreign.of(&frame.label).iter().map(|object| (object.label.order, Content::Foreign(object))),
+                asset.x.unknown.of(&frame.label).iter().map(|object| (object.label.order, Content::Unknown(object))),
             );
             open.push((Some(index), in_file_order(contents)));
         }
@@ -174,7 +197,7 @@ impl<'a, S: Sink> Writer<'a, S> {
             match content {
                 Content::Material(id) => self.material(Some(id)),
                 Content::Mesh(placement) => self.mesh(placement),
-                Content::Foreign(object) => self.foreign(object),
+                Content::Unknown(object) => self.unknown(object),
             }
         }
     }
@@ -193,11 +216,11 @@ impl<'a, S: Sink> Writer<'a, S> {
         }
     }
 
-    /// Ends an object, after the foreign ones that it holds.
+    /// Ends an object, after the unknown ones that it holds.
     fn close(&mut self, label: &Label) {
-        for object in self.asset.foreign.of(label) {
+        for object in self.asset.x.unknown.of(label) {
             self.owners.insert(label.order);
-            self.foreign(object);
+            self.unknown(object);
         }
         self.sink.close();
     }
@@ -213,10 +236,10 @@ impl<'a, S: Sink> Writer<'a, S> {
     }
 
     fn name_what_is_left_out(&mut self) {
-        let foreign = &self.asset.foreign;
-        let orphans = foreign.inside.iter().filter(|(owner, _)| !self.owners.contains(owner)).flat_map(|held| held.1);
+        let unknown = &self.asset.x.unknown;
+        let orphans = unknown.inside.iter().filter(|(owner, _)| !self.owners.contains(owner)).flat_map(|held| held.1);
         let kinds = orphans.map(|object| &*object.kind).filter(|kind| !kind.is_empty());
-        let kinds: BTreeSet<&str> = kinds.chain(foreign.dropped.iter().map(String::as_str)).collect();
+        let kinds: BTreeSet<&str> = kinds.chain(unknown.dropped.iter().map(String::as_str)).collect();
         let malformed: BTreeSet<&str> = self.templates.malformed.iter().map(|name| &**name).collect();
         let untyped = self.untyped.iter().map(String::as_str).collect();
         let guessed = "have no template that fits, so the types and separators of their values are guessed";

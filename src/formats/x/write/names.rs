@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::asset::{Asset, Text, names};
+use crate::asset::{Asset, Text};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
 use crate::files::CodePage;
+use crate::formats::x::keywords;
 use crate::unique::UniqueNames;
 
 pub(super) type Spelling = Rc<[u8]>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Alphabet {
+pub(crate) enum Alphabet {
     /// Binary tokens have a length, so they hold any name, and games look their bones up by it.
     Any,
     /// What D3DX takes in a text file.
@@ -34,9 +35,9 @@ impl<'a> Speller<'a> {
         let meshes = asset.meshes.iter().map(|mesh| &mesh.label);
         let materials = asset.materials.iter().map(|material| &material.label);
         let clips = asset.clips.iter().map(|clip| &clip.label);
-        let foreign = asset.foreign.objects().map(|object| &object.label);
+        let unknown = asset.x.unknown.objects().map(|object| &object.label);
         let mut unique = UniqueNames::default();
-        for label in frames.chain(meshes).chain(materials).chain(clips).chain(foreign) {
+        for label in frames.chain(meshes).chain(materials).chain(clips).chain(unknown) {
             unique.reserve(&*label.name);
         }
         Self { page, alphabet, spelled: HashMap::new(), unique, losses }
@@ -82,7 +83,7 @@ impl<'a> Speller<'a> {
             Alphabet::Plain => letter.is_ascii() && !(letter.is_ascii_alphanumeric() || "_-".contains(letter)),
         };
         let safe = self.replacing(name, breaks);
-        let cause = match names::refusal(name).filter(|_| self.alphabet != Alphabet::Any) {
+        let cause = match keywords::refusal(name).filter(|_| self.alphabet != Alphabet::Any) {
             Some(cause) => format!("{cause}, which Direct3D refuses"),
             None if name.contains(breaks) => "has signs that a name cannot have".into(),
             None => format!("has letters that {} lacks", self.page.name()),
@@ -92,7 +93,7 @@ impl<'a> Speller<'a> {
         }
         // A name that starts like a number is read as one.
         let before = if safe.starts_with(['-', '+']) { "_" } else { "" };
-        (names::accepted(&format!("{before}{safe}")), cause)
+        (keywords::accepted(&format!("{before}{safe}")), cause)
     }
 
     /// Letters that the code page lacks are replaced too.

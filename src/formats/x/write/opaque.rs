@@ -11,6 +11,10 @@ use crate::images::{Alpha, Image, ImageFile};
 pub(super) fn drop_unused_alpha(asset: &mut Asset) -> Result<()> {
     let mut copies = HashMap::new();
     for material in asset.materials.iter_mut().filter(|material| material.surface.blend == Blend::Opaque) {
+        let says_so_itself = asset.x.materials.contains_key(&material.label.order);
+        if says_so_itself {
+            continue;
+        }
         let Some(id) = &mut material.surface.color_map else { continue };
         let texture = &asset.textures[id.index()];
         let Some(file) = texture.file.as_ref().filter(|file| file.alpha() != Alpha::Opaque) else { continue };

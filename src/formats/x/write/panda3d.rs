@@ -28,7 +28,7 @@ pub(super) fn prepare(asset: &mut Asset) -> Result<()> {
     for clip in &mut asset.clips {
         let own: BTreeSet<FrameId> = clip.tracks.iter().map(|track| track.frame).collect();
         clip.tracks.extend(keyed.difference(&own).map(|&frame| Track::new(frame, &Channels::default())));
-        let rate = frame_rate(clip, asset.origin.format);
+        let rate = frame_rate(clip);
         // Panda3D finds the rate from the distance between keys, so a still pose needs two.
         let last = ((f64::from(clip.ticks) * rate / clip.rate).round() as u32).max(1);
         values = values.saturating_add((last as usize).saturating_mul(VALUES * clip.tracks.len()));
@@ -38,7 +38,7 @@ pub(super) fn prepare(asset: &mut Asset) -> Result<()> {
         key_every_frame(clip, &asset.frames, rate, last);
     }
     for (frame, matrix) in moved {
-        asset.frames[frame.index()].matrix.value = matrix_array(&matrix);
+        asset.frames[frame.index()].matrix = matrix_array(&matrix);
     }
     Ok(())
 }
@@ -74,7 +74,7 @@ fn bind_pose(asset: &Asset) -> BTreeMap<FrameId, Affine3A> {
     let mut moved = BTreeMap::new();
     for (index, frame) in asset.frames.iter().enumerate() {
         let parent = frame.parent.map_or(Affine3A::IDENTITY, |parent| worlds[parent.index()]);
-        let mut local = affine(&frame.matrix.value);
+        let mut local = affine(&frame.matrix);
         let needed = bound[index].map(|world| parent.inverse() * world).filter(Affine3A::is_finite);
         if let Some(needed) = needed.filter(|needed| !needed.abs_diff_eq(local, 1e-4)) {
             moved.insert(FrameId::new(index), needed);
@@ -89,8 +89,8 @@ fn bind_pose(asset: &Asset) -> BTreeMap<FrameId, Affine3A> {
 fn key_every_frame(clip: &mut Clip, frames: &[Frame], rate: f64, last: u32) {
     let step = clip.rate / rate;
     for track in &mut clip.tracks {
-        let rest = Transform::decompose(&affine(&frames[track.frame.index()].matrix.value));
-        let Channels { rotation, scale, position } = Channels::of(&track.animation.lists);
+        let rest = Transform::decompose(&affine(&frames[track.frame.index()].matrix));
+        let Channels { rotation, scale, position } = track.animation.channels();
         let channels = Channels {
             rotation: on_every_frame(&rotation, rest.rotation, step, last),
             scale: on_every_frame(&scale, rest.scale, step, last),

@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use glam::Quat;
+
 use super::{irrlicht, panda3d};
 use crate::asset::repair::{check_limits, check_track_count, turn_inward_normals};
 use crate::asset::sample::Interpolate;
-use crate::asset::{Animation, Asset, Clip, Faces, Frame, FrameId, IDENTITY, KeyKind, KeyList, Label, Mesh, Normals};
-use crate::asset::{SkinWeights, SourceFormat, Track, affine, is_sheared, key_rotation, rotation_key};
+use crate::asset::{Animation, Asset, Clip, Faces, Frame, FrameId, IDENTITY, KeyKind, Keys, Label, Mesh, Normals};
+use crate::asset::{SkinWeights, Track, affine, is_sheared, unit_rotation};
 use crate::diagnostic::{Result, Warnings};
 use crate::formats::x::engine::Engine;
 
@@ -16,13 +18,12 @@ const WIDEST_TURN: f32 = 30.0_f32.to_radians();
 /// Irrlicht takes the chord too, and leaves the result short, which shrinks the frame by 0.03% at this angle.
 const WIDEST_TURN_IN_IRRLICHT: f32 = 4.0_f32.to_radians();
 
-pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>) -> Result<()> {
-    let imported = asset.origin.format != SourceFormat::X;
+pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>, spell_out: bool) -> Result<()> {
     for mesh in asset.meshes.iter_mut().filter(|mesh| mesh.concave_face_count() > 0) {
         Arc::make_mut(mesh).cut_concave_faces();
     }
     bind_unweighted_vertices(asset);
-    if imported || engine.is_some() {
+    if spell_out {
         give_normals(asset);
         key_every_moved_frame(asset)?;
     }
@@ -34,7 +35,7 @@ pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>) -> Result<()> {
     }
     let widest_turn = if engine == Some(Engine::Luanti) { WIDEST_TURN_IN_IRRLICHT } else { WIDEST_TURN };
     for clip in &mut asset.clips {
-        spell_out_keys(clip, &asset.frames, imported || engine.is_some(), widest_turn);
+        spell_out_keys(clip, &asset.frames, spell_out, widest_turn);
         hold_to_the_end(clip);
     }
     check_limits(asset)
@@ -67,20 +68,20 @@ fn bind_unweighted_vertices(asset: &mut Asset) {
 fn give_normals(asset: &mut Asset) {
     for mesh in asset.meshes.iter_mut().filter(|mesh| mesh.normals.is_none() && !mesh.faces.sizes.is_empty()) {
         let normals = mesh.complete_normals();
-        Arc::make_mut(mesh).normals = Some(normals.into());
+        Arc::make_mut(mesh).normals = Some(normals);
     }
     turn_inward_normals(asset, &mut Warnings::default());
 }
 
 /// A .x material has no two sides, unless it is Flight Simulator's. A closed part never shows its back.
 fn add_back_faces(asset: &mut Asset) {
-    let needs_back =
-        |material: &crate::asset::Material| material.surface.two_sided && asset.foreign.of(&material.label).is_empty();
+    let needs_back = |material: &crate::asset::Material| {
+        material.surface.two_sided && asset.x.unknown.of(&material.label).is_empty()
+    };
     let two_sided: Vec<bool> = asset.materials.iter().map(needs_back).collect();
     for mesh in &mut asset.meshes {
         let Some(list) = &mesh.materials else { continue };
-        let of_slot: Vec<bool> =
-            list.slots.iter().map(|slot| slot.material().is_some_and(|id| two_sided[id.index()])).collect();
+        let of_slot: Vec<bool> = list.slots.iter().map(|slot| slot.is_some_and(|id| two_sided[id.index()])).collect();
         if of_slot.contains(&true) {
             let open = list.face_slots.iter().zip(mesh.faces_in_open_parts());
             let doubled: Vec<bool> = open.map(|(&slot, open)| open && of_slot[slot as usize]).collect();
@@ -101,7 +102,7 @@ fn double_faces(mesh: &mut Mesh, doubled: &[bool]) {
         faces.sizes.extend(backs.sizes);
         faces.corners.extend(backs.corners.into_iter().map(|corner| corner + offset));
     };
-    if let Some(Normals { vectors, faces }) = mesh.normals.as_mut().map(|normals| &mut normals.value) {
+    if let Some(Normals { vectors, faces }) = &mut mesh.normals {
         double(faces.get_or_insert_with(|| mesh.faces.clone()), vectors.len() as u32);
         *vectors = vectors.iter().copied().chain(vectors.iter().map(|&normal| -normal)).collect();
     }
@@ -116,7 +117,7 @@ fn double_faces(mesh: &mut Mesh, doubled: &[bool]) {
 fn key_every_moved_frame(asset: &mut Asset) -> Result<()> {
     let mut moved: BTreeSet<FrameId> =
         asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.frame).collect();
-    moved.retain(|frame| !is_sheared(&affine(&asset.frames[frame.index()].matrix.value), 1e-3));
+    moved.retain(|frame| !is_sheared(&affine(&asset.frames[frame.index()].matrix), 1e-3));
     check_track_count(moved.len() * asset.clips.len())?;
     for clip in &mut asset.clips {
         let own: HashSet<FrameId> = clip.tracks.iter().map(|track| track.frame).collect();
@@ -136,19 +137,18 @@ fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool, widest_turn:
             *animation = done.clone();
             continue;
         }
-        let rest = &frames[frame.index()].matrix.value;
+        let rest = &frames[frame.index()].matrix;
         let added = match in_full {
-            _ if is_sheared(&affine(rest), 1e-3) => Vec::new(),
+            _ if is_sheared(&affine(rest), 1e-3) => Animation::default(),
             true => animation.unkeyed_channels(rest),
-            false => animation.missing_channels(rest).collect(),
+            false => animation.missing_channels(rest),
         };
-        let rotations = animation.lists.iter().position(|list| in_full && list.kind == KeyKind::Rotation);
-        let stepped = rotations.and_then(|place| Some((place, in_steps(&animation.lists[place], widest_turn)?)));
+        let stepped = if in_full { in_steps(&animation.rotation, widest_turn) } else { None };
         if !added.is_empty() || stepped.is_some() {
-            let lists = &mut Arc::make_mut(animation).lists;
-            lists.extend(added);
-            if let Some((place, list)) = stepped {
-                lists[place] = list;
+            let animation = Arc::make_mut(animation);
+            animation.append(added);
+            if let Some(stepped) = stepped {
+                animation.rotation = stepped;
             }
         }
         before = Some((original, animation.clone()));
@@ -156,37 +156,40 @@ fn spell_out_keys(clip: &mut Clip, frames: &[Frame], in_full: bool, widest_turn:
 }
 
 /// The rotation keys with more between those that lie far apart; `None` if none do.
-fn in_steps(list: &KeyList, widest_turn: f32) -> Option<KeyList> {
-    let keys = list.values.as_chunks::<4>().0;
+fn in_steps(keys: &Keys<Quat>, widest_turn: f32) -> Option<Keys<Quat>> {
     let least_dot = (widest_turn / 2.0).cos();
-    let is_wide = |[from, to]: &[[f32; 4]; 2]| glam::Vec4::from(*from).dot((*to).into()) < least_dot;
-    if !keys.array_windows().zip(list.ticks.array_windows()).any(|(pair, [from, to])| to - from > 1 && is_wide(pair)) {
+    let pairs = || keys.values.array_windows().zip(keys.ticks.array_windows());
+    if !pairs().any(|([from, to], [start, end])| end - start > 1 && from.dot(*to) < least_dot) {
         return None;
     }
-    let mut stepped = KeyList { ticks: list.ticks[..1].to_vec(), values: keys[0].to_vec(), ..list.clone() };
-    for (&[from_key, to_key], &[start, end]) in keys.array_windows().zip(list.ticks.array_windows()) {
-        let [from, to] = [from_key, to_key].map(key_rotation);
+    let mut stepped = Keys { ticks: vec![keys.ticks[0]], values: vec![keys.values[0]] };
+    for (&[from_key, to_key], &[start, end]) in pairs() {
+        let [from, to] = [from_key, to_key].map(unit_rotation);
         let steps = ((from.angle_between(to) / widest_turn).ceil() as u32).min(end - start);
         for step in 1..steps {
             let ticks = u64::from(end - start) * u64::from(step) / u64::from(steps);
-            stepped.ticks.push(start + ticks as u32);
-            stepped.values.extend(rotation_key(from.interpolate(to, ticks as f32 / (end - start) as f32)));
+            stepped.push(start + ticks as u32, from.interpolate(to, ticks as f32 / (end - start) as f32));
         }
-        stepped.ticks.push(end);
-        stepped.values.extend(to_key);
+        stepped.push(end, to_key);
     }
     Some(stepped)
 }
 
 /// A set is as long as its latest key. If that is too early, a key that holds keeps the clip's length.
 fn hold_to_the_end(clip: &mut Clip) {
-    let end = |list: &KeyList| list.ticks.last().copied();
-    if clip.tracks.iter().flat_map(|track| &track.animation.lists).any(|list| end(list) == Some(clip.ticks)) {
+    fn hold<T: Copy>(keys: &mut Keys<T>, tick: u32) {
+        if let Some(&last) = keys.values.last() {
+            keys.push(tick, last);
+        }
+    }
+    if clip.tracks.iter().any(|track| !track.animation.is_empty() && track.animation.latest_tick() == clip.ticks) {
         return;
     }
-    let first = clip.tracks.first_mut().and_then(|track| Arc::make_mut(&mut track.animation).lists.first_mut());
-    if let Some(list) = first {
-        list.ticks.push(clip.ticks);
-        list.values.extend_from_within(list.values.len() - list.kind.width()..);
+    let Some(first) = clip.tracks.first_mut().map(|track| Arc::make_mut(&mut track.animation)) else { return };
+    match KeyKind::ALL.into_iter().find(|&kind| first.has(kind)) {
+        Some(KeyKind::Rotation) => hold(&mut first.rotation, clip.ticks),
+        Some(KeyKind::Scale) => hold(&mut first.scale, clip.ticks),
+        Some(KeyKind::Position) => hold(&mut first.position, clip.ticks),
+        Some(KeyKind::Matrix) | None => hold(&mut first.matrix, clip.ticks),
     }
 }

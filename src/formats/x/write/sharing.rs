@@ -44,13 +44,13 @@ impl Sharing {
     }
 
     fn copied_values(&self, asset: &Asset) -> usize {
-        let foreign: HashMap<_, usize> = (asset.foreign.inside.iter())
+        let unknown: HashMap<_, usize> = (asset.x.unknown.inside.iter())
             .map(|(owner, objects)| (owner, objects.iter().map(|object| object.items.len() + OBJECT).sum()))
             .collect();
-        let held = |label: &Label| foreign.get(&label.order).copied().unwrap_or(0);
+        let held = |label: &Label| unknown.get(&label.order).copied().unwrap_or(0);
         let material_sizes: Vec<usize> = (asset.materials.iter())
             .map(|material| {
-                let parameters = material.effects.iter().flat_map(|effect| &effect.parameters);
+                let parameters = asset.x.effects(&material.label).iter().flat_map(|effect| &effect.parameters);
                 let floats = parameters.map(|parameter| match &parameter.value {
                     crate::asset::EffectValue::Floats(values) => OBJECT + values.len(),
                     _ => OBJECT,
@@ -71,7 +71,7 @@ impl Sharing {
                 continue;
             }
             copied += if is_copy { mesh.value_count() + held(&mesh.label) } else { 0 };
-            for id in mesh.materials.iter().flat_map(|list| &list.slots).filter_map(|slot| slot.material()) {
+            for id in mesh.materials.iter().flat_map(|list| &list.slots).flatten() {
                 let again = !seen.insert(asset.materials[id.index()].label.order);
                 if again && self.materials[id.index()] == MaterialPlace::InEachList {
                     copied += material_sizes[id.index()];
@@ -82,8 +82,7 @@ impl Sharing {
             for [_, copy] in
                 clip.tracks.array_windows().filter(|[a, b]| std::sync::Arc::ptr_eq(&a.animation, &b.animation))
             {
-                let lists = copy.animation.lists.iter().map(|list| OBJECT + list.values.len());
-                copied += lists.sum::<usize>() + held(&copy.animation.label);
+                copied += OBJECT + copy.animation.value_count() + held(&copy.animation.label);
             }
         }
         copied
@@ -95,7 +94,7 @@ impl Sharing {
 fn material_places(asset: &Asset, engine: Option<Engine>) -> Vec<MaterialPlace> {
     let mut listed = vec![false; asset.materials.len()];
     let lists = asset.meshes.iter().filter_map(|mesh| mesh.materials.as_ref());
-    for id in lists.flat_map(|list| &list.slots).filter_map(|slot| slot.material()) {
+    for id in lists.flat_map(|list| &list.slots).flatten() {
         listed[id.index()] = true;
     }
     let mut bearers: HashMap<&str, usize> = HashMap::new();
@@ -104,7 +103,8 @@ fn material_places(asset: &Asset, engine: Option<Engine>) -> Vec<MaterialPlace> 
     }
     let places = asset.materials.iter().zip(listed).map(|(material, listed)| {
         let name = &*material.label.name;
-        let referred = material.stands_alone && engine.is_none() && !name.is_empty() && bearers[name] == 1;
+        let stands_alone = asset.x.materials.get(&material.label.order).is_some_and(|details| details.stands_alone);
+        let referred = stands_alone && engine.is_none() && !name.is_empty() && bearers[name] == 1;
         if referred || !listed { MaterialPlace::TopLevel } else { MaterialPlace::InEachList }
     });
     places.collect()

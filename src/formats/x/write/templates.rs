@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use crate::asset::{Asset, ForeignObject, Guid, Item, Label, Mesh, PackedLayout, Text};
+use super::Details;
+use crate::asset::{Asset, Guid, Item, Label, PackedLayout, Text, UnknownObject};
 use crate::formats::x::read::{ReadBuffer, ReadOptions, read};
 
 #[derive(Clone)]
@@ -27,7 +28,7 @@ static UNDECLARED: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(inclu
 
 fn templates_in(file: &[u8]) -> Vec<Template> {
     let file = read(ReadBuffer::of(file), ReadOptions::default());
-    file.iter().flat_map(|(document, _)| &document.foreign.templates).filter_map(Template::parse).collect()
+    file.iter().flat_map(|(document, _)| &document.unknown.templates).filter_map(Template::parse).collect()
 }
 
 /// The templates for one file.
@@ -41,12 +42,12 @@ pub(super) struct Templates {
 
 impl Templates {
     /// A file that declared Retained Mode's templates may be for an engine that needs them, and so does again.
-    pub fn new(asset: &Asset, declare_all: bool) -> Self {
+    pub fn new(asset: &Asset, details: &Details, declare_all: bool) -> Self {
         let key = |name: &Text| name.to_ascii_lowercase();
-        let own: HashSet<String> = asset.foreign.templates.iter().map(|object| key(&object.label.name)).collect();
+        let own: HashSet<String> = asset.x.unknown.templates.iter().map(|object| key(&object.label.name)).collect();
         let retained_mode = STANDARD.iter().take_while(|template| &*template.label.name != "XSkinMeshHeader").count();
         let declare_all = declare_all || own.contains("mesh") || own.contains("frame");
-        let used = used_types(asset);
+        let used = used_types(asset, details);
         let declared = STANDARD.iter().enumerate().filter(|&(index, template)| {
             let name = key(&template.label.name);
             own.contains(&name) || if index < retained_mode { declare_all } else { used.contains(&name) }
@@ -56,7 +57,7 @@ impl Templates {
             malformed: Vec::new(),
             by_name: STANDARD.iter().map(|template| (key(&template.label.name), template.clone())).collect(),
         };
-        for object in &asset.foreign.templates {
+        for object in &asset.x.unknown.templates {
             if templates.named(&object.label.name).is_some() {
                 continue;
             }
@@ -80,22 +81,21 @@ impl Templates {
 }
 
 /// In lower case, of the types that are not Retained Mode's.
-fn used_types(asset: &Asset) -> HashSet<String> {
-    let any_mesh = |test: &dyn Fn(&Mesh) -> bool| asset.meshes.iter().any(|mesh| test(mesh));
-    let packed =
-        |fvf| any_mesh(&|mesh| mesh.packed.iter().any(|data| matches!(data.value.layout, PackedLayout::Fvf(_)) == fvf));
-    let has_effects = asset.materials.iter().any(|material| !material.effects.is_empty());
+fn used_types(asset: &Asset, details: &Details) -> HashSet<String> {
+    let all_packed = || details.meshes.iter().flat_map(|mesh| &mesh.packed);
+    let packed = |fvf| all_packed().any(|data| matches!(data.value.layout, PackedLayout::Fvf(_)) == fvf);
+    let has_effects = details.materials.iter().any(|material| !material.effects.is_empty());
     let groups = [
-        ("xskinmeshheader skinweights", any_mesh(&|mesh| !mesh.bones.is_empty())),
-        ("vertexduplicationindices", any_mesh(&|mesh| mesh.duplication.is_some())),
+        ("xskinmeshheader skinweights", asset.meshes.iter().any(|mesh| !mesh.bones.is_empty())),
+        ("vertexduplicationindices", details.meshes.iter().any(|mesh| mesh.duplication.is_some())),
         ("fvfdata", packed(true)),
         ("vertexelement decldata", packed(false)),
         ("effectinstance effectparamfloats effectparamstring effectparamdword", has_effects),
-        ("animtickspersecond", !asset.clips.is_empty() || asset.stated_rate.is_some()),
+        ("animtickspersecond", !asset.clips.is_empty() || asset.x.stated_rate.is_some()),
     ];
     let mut used: HashSet<String> =
         groups.into_iter().filter(|group| group.1).flat_map(|group| group.0.split(' ')).map(String::from).collect();
-    for object in asset.foreign.objects() {
+    for object in asset.x.unknown.objects() {
         let words = object.items.iter().filter_map(|item| if let Item::Word(word) = item { Some(word) } else { None });
         used.extend(words.chain([&object.kind]).map(|word| word.to_ascii_lowercase()));
     }
@@ -103,7 +103,7 @@ fn used_types(asset: &Asset) -> HashSet<String> {
 }
 
 impl Template {
-    fn parse(object: &ForeignObject) -> Option<Self> {
+    fn parse(object: &UnknownObject) -> Option<Self> {
         let mut template = Self { label: object.label.clone(), members: Vec::new(), children: None };
         let items = separate_brackets(&object.items);
         for statement in items.split(|item| matches!(item, Item::Mark(b';'))) {

@@ -1,24 +1,22 @@
 //! The texture names that a .x file gets, and the copies that they name.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use super::WriteOptions;
-use crate::asset::{Asset, EffectValue, MaterialId, SourceFormat, Texture, TextureId};
+use crate::asset::{Asset, EffectValue, MaterialDetails, Texture};
 use crate::diagnostic::{Result, WarningCode, listed, quoted};
 use crate::formats::package::Package;
 
 pub(super) fn settle(asset: &mut Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
-    let mut names = HashMap::new();
     let mut drawn = vec![false; asset.textures.len()];
     for material in &asset.materials {
         let mut surface = material.surface;
-        surface.normal_map.take_if(|_| material.effects.is_empty());
+        surface.normal_map.take_if(|_| asset.x.effects(&material.label).is_empty());
         for id in surface.textures_mut() {
             drawn[id.index()] = true;
         }
     }
-    for (index, texture) in asset.textures.iter().enumerate().filter(|&(index, _)| drawn[index]) {
+    for (texture, _) in asset.textures.iter_mut().zip(drawn).filter(|&(_, drawn)| drawn) {
         let is_inside = texture.file.is_some() && texture.path.is_none();
         let new_name = if options.copy_textures || is_inside {
             copy(texture, options, package)?
@@ -30,19 +28,9 @@ pub(super) fn settle(asset: &mut Asset, options: WriteOptions, package: &mut Pac
                 .filter(|path| path.as_os_str() == texture.name.as_str() && texture.at.is_none());
             given.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned())
         };
-        names.extend(new_name.map(|name| (TextureId::new(index), name)));
-    }
-    asset.rename_textures(&names);
-    for index in 0..asset.materials.len() {
-        let material = &asset.materials[index];
-        let unnamed = material.texture_name.is_none() && (material.effects.is_empty() || options.engine.is_some());
-        if let Some(texture) = material.surface.color_map.filter(|_| unnamed || asset.origin.format != SourceFormat::X)
-        {
-            asset.set_color_map(MaterialId::new(index), texture);
+        if let Some(name) = new_name {
+            texture.rename(name);
         }
-    }
-    if options.copy_textures {
-        name_uncopied_effect_files(asset, package);
     }
     Ok(())
 }
@@ -70,10 +58,10 @@ fn copy(texture: &Texture, options: WriteOptions, package: &mut Package<'_>) -> 
     Ok(Some(name.replace('/', "\\")))
 }
 
-fn name_uncopied_effect_files(asset: &Asset, package: &mut Package<'_>) {
+pub(super) fn name_uncopied_effect_files(asset: &Asset, materials: &[MaterialDetails], package: &mut Package<'_>) {
     let copied: std::collections::HashSet<&str> = asset.textures.iter().map(|texture| texture.name.as_str()).collect();
     let mut files = std::collections::BTreeSet::new();
-    for effect in asset.materials.iter().flat_map(|material| &material.effects) {
+    for effect in materials.iter().flat_map(|material| &material.effects) {
         let strings = effect.parameters.iter().filter_map(|parameter| match &parameter.value {
             EffectValue::String(text) => Some(&**text),
             _ => None,

@@ -4,6 +4,7 @@ use super::Parser;
 use super::kind::MeshPart;
 use crate::asset::*;
 use crate::diagnostic::{Error, ErrorKind, Result, WarningCode};
+use crate::formats::x::document::{FrameIndex, WrittenMesh};
 use crate::formats::x::read::tokens::{Token, Tokens};
 
 impl<T: Tokens> Parser<'_, T> {
@@ -24,8 +25,8 @@ impl<T: Tokens> Parser<'_, T> {
         if let Some(scope) = self.scopes.last_mut() {
             scope.mesh = Some(MeshId::new(self.document.meshes.len()));
         }
-        self.document.meshes.push(Mesh { label, positions, faces, ..Mesh::default() });
-        self.document.mesh_frames.push(frame);
+        let mesh = Mesh { label, positions, faces, ..Mesh::default() };
+        self.document.meshes.push(WrittenMesh { mesh, frame, ..WrittenMesh::default() });
         Ok(())
     }
 
@@ -48,7 +49,7 @@ impl<T: Tokens> Parser<'_, T> {
 
     /// Where each vertex has one normal, these repeat the mesh's faces. They are kept only once they differ.
     fn normal_faces(&mut self, mesh: usize) -> Result<Option<Faces>> {
-        let (count, own) = (self.face_count()?, &self.document.meshes[mesh].faces);
+        let (count, own) = (self.face_count()?, &self.document.meshes[mesh].mesh.faces);
         if count != own.sizes.len() {
             return self.faces(count, Faces::default()).map(Some);
         }
@@ -75,12 +76,12 @@ impl<T: Tokens> Parser<'_, T> {
     /// Reads a part of the mesh `open`, or of the latest mesh. False if there is none, or it has such a part already.
     pub(super) fn mesh_part(&mut self, part: MeshPart, label: Label, open: Option<MeshId>) -> Result<bool> {
         let Some(id) = open.or(self.document.meshes.len().checked_sub(1).map(MeshId::new)) else { return Ok(false) };
-        let (mesh, at) = (&self.document.meshes[id.index()], label.at);
+        let (written, at) = (&self.document.meshes[id.index()], label.at);
         let repeated = match part {
-            MeshPart::Normals => mesh.normals.is_some(),
-            MeshPart::Uvs => mesh.uvs.is_some(),
-            MeshPart::Colors => mesh.colors.is_some(),
-            MeshPart::MaterialList => mesh.materials.as_ref().is_some_and(|list| list.declared > 0),
+            MeshPart::Normals => written.mesh.normals.is_some(),
+            MeshPart::Uvs => written.details.uvs.is_some(),
+            MeshPart::Colors => written.details.colors.is_some(),
+            MeshPart::MaterialList => written.declared_slots > 0,
             _ => false,
         };
         if repeated {
@@ -96,17 +97,25 @@ impl<T: Tokens> Parser<'_, T> {
             MeshPart::Normals => {
                 let count = self.count()?;
                 let value = Normals { vectors: self.floats(count)?, faces: self.normal_faces(id)? };
-                self.document.meshes[id].normals = Some(Labelled { label, value });
+                self.document.meshes[id].mesh.normals = Some(value);
+                self.document.meshes[id].details.normals = label;
             }
             MeshPart::Uvs => {
                 let count = self.count()?;
-                self.document.meshes[id].uvs = Some(Labelled { label, value: self.floats(count)? });
+                self.document.meshes[id].mesh.uv_sets = vec![self.floats(count)?];
+                self.document.meshes[id].details.uvs = Some(label);
             }
-            MeshPart::Colors => self.document.meshes[id].colors = Some(Labelled { label, value: self.colors()? }),
+            MeshPart::Colors => {
+                self.document.meshes[id].details.colors = Some(Labelled { label, value: self.colors()? })
+            }
             MeshPart::MaterialList => {
                 let (declared, count) = (self.count()?, self.count()?);
-                let list = MaterialList { label, declared, face_slots: self.ints(count)?, slots: Vec::new() };
-                self.document.meshes[id].materials = Some(list);
+                let face_slots = self.ints(count)?;
+                let written = &mut self.document.meshes[id];
+                written.mesh.materials = Some(MaterialList { face_slots, slots: Vec::new() });
+                written.details.material_list = label;
+                written.declared_slots = declared;
+                written.references.clear();
             }
             MeshPart::DeclData | MeshPart::FvfData => {
                 let first = self.int()?;
@@ -116,20 +125,20 @@ impl<T: Tokens> Parser<'_, T> {
                 };
                 let count = self.count()?;
                 let value = PackedData { layout, words: self.ints(count)? };
-                self.document.meshes[id].packed.push(Labelled { label, value });
+                self.document.meshes[id].details.packed.push(Labelled { label, value });
             }
             MeshPart::Duplication => {
                 let (count, originals) = (self.count()?, self.int()?);
                 let value = Duplication { originals, indices: self.ints(count)? };
-                self.document.meshes[id].duplication = Some(Labelled { label, value });
+                self.document.meshes[id].details.duplication = Some(Labelled { label, value });
             }
             MeshPart::SkinHeader => {
                 self.ints::<u32>(3)?;
-                self.document.meshes[id].skin_header = Some(label);
+                self.document.meshes[id].details.skin_header = Some(label);
             }
             MeshPart::SkinWeights => {
                 let bone = self.skin_weights(label)?;
-                self.document.meshes[id].bones.push(bone);
+                self.document.meshes[id].mesh.bones.push(bone);
             }
         }
         Ok(true)

@@ -4,11 +4,11 @@
 //! object in the file, so that a brace too many or too few costs a warning and no data.
 
 mod animation;
-mod foreign;
 mod kind;
 mod material;
 mod mesh;
 mod shared;
+mod unknown_objects;
 mod values;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -17,6 +17,7 @@ use super::text::WideBlanks;
 use super::tokens::{Token, Tokens};
 use crate::asset::*;
 use crate::diagnostic::{Error, ErrorKind, Location, Result, WarningCode, Warnings, counted, limits, quoted};
+use crate::formats::x::document::*;
 use kind::{Kind, MeshPart};
 pub(super) use shared::{Shared, following_references};
 
@@ -105,11 +106,13 @@ impl<T: Tokens> Parser<'_, T> {
     fn end(&mut self) -> Result<()> {
         let Some(&Scope { kind, at, mesh, .. }) = self.scopes.last() else { return Ok(()) };
         let in_list = self.scopes.iter().any(|scope| scope.kind == Kind::MeshPart(MeshPart::MaterialList));
-        let list = mesh.and_then(|mesh| self.document.meshes[mesh.index()].materials.as_ref());
+        let lacks_slots = |written: &WrittenMesh| {
+            written.mesh.materials.as_ref().is_some_and(|list| list.slots.len() < written.declared_slots)
+        };
         let animation = self.document.sets.last().and_then(|set| set.animations.last());
         let unfinished = match kind {
-            Kind::Animation => animation.is_none_or(|(_, animation)| animation.lists.is_empty()),
-            _ => in_list && list.is_some_and(|list| list.slots.len() < list.declared),
+            Kind::Animation => animation.is_none_or(|written| written.details.lists.is_empty()),
+            _ => in_list && mesh.is_some_and(|mesh| lacks_slots(&self.document.meshes[mesh.index()])),
         };
         if unfinished {
             return Err(self.cut_off(kind.name()));
@@ -219,7 +222,7 @@ impl<T: Tokens> Parser<'_, T> {
         if !self.values_of(kind, label, outer)? {
             self.scopes.pop();
             self.skip_to_close(kind.name())?;
-            self.document.foreign.dropped.insert(kind.name().into());
+            self.document.unknown.dropped.insert(kind.name().into());
         }
         Ok(())
     }
@@ -232,7 +235,8 @@ impl<T: Tokens> Parser<'_, T> {
             Kind::Effect | Kind::EffectParameter(_) => inside == kind.owner(),
             // Direct3D uses a material's first.
             Kind::Texture => {
-                inside != kind.owner() || self.document.materials.last().is_none_or(|own| own.texture_name.is_none())
+                inside != kind.owner()
+                    || self.document.materials.last().is_none_or(|own| own.details.texture_name.is_none())
             }
             _ => true,
         }
@@ -250,7 +254,8 @@ impl<T: Tokens> Parser<'_, T> {
             }
             Kind::FrameMatrix => {
                 if let Some(frame) = frame {
-                    self.document.frames[frame.index()].frame.matrix = Labelled { label, value: self.matrix()? };
+                    self.document.frames[frame.index()].frame.matrix = self.matrix()?;
+                    self.document.frames[frame.index()].matrix_label = label;
                 }
                 (inside == Some(Kind::Frame), frame.is_some())
             }
@@ -299,7 +304,12 @@ impl<T: Tokens> Parser<'_, T> {
             scope.mesh = None;
         }
         let frame = Frame::new(label, None, IDENTITY);
-        self.document.frames.push(WrittenFrame { frame, parent, references: Vec::new() });
+        self.document.frames.push(WrittenFrame {
+            frame,
+            matrix_label: Label::default(),
+            parent,
+            references: Vec::new(),
+        });
     }
 
     fn reference(&mut self, at: Option<Location>) -> Result<()> {
@@ -316,7 +326,8 @@ impl<T: Tokens> Parser<'_, T> {
             }
             Some(Scope { kind: Kind::Animation, .. }) => self.aim_animation(label),
             Some(Scope { kind: Kind::Mesh | Kind::MeshPart(MeshPart::MaterialList), mesh: Some(mesh), .. }) => {
-                self.add_slot(mesh, MaterialSlot::Reference(label), at);
+                let slot = self.add_slot(mesh, None, at);
+                self.document.meshes[mesh.index()].references.push((slot, label));
             }
             _ => self.warnings.add(WarningCode::MissingReference, at, 1, || {
                 "a reference stands where xplay follows none; ignored".into()

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Kind, Parser, Reading};
-use crate::asset::{FileCodePage, ForeignObject, Guid, Item, Label};
+use crate::asset::{FileCodePage, Guid, Item, Label, UnknownObject};
 use crate::diagnostic::{Error, Location, Result, limits};
 use crate::formats::x::read::tokens::{Token, Tokens, round_to_int};
 
@@ -39,8 +39,8 @@ pub(crate) struct Shared {
     /// With the kind of object in which the reference stands.
     wanted: HashSet<(Key, Kind)>,
     /// Objects of unknown types. References to them stay references.
-    foreign: HashSet<Key>,
-    objects: HashMap<(Key, Kind), ForeignObject>,
+    unknown: HashSet<Key>,
+    objects: HashMap<(Key, Kind), UnknownObject>,
     repeated_items: usize,
     /// How many objects are being read again, one inside another.
     nesting: usize,
@@ -50,7 +50,7 @@ pub(crate) fn following_references(mut parse: impl FnMut(&mut Shared) -> Reading
     let mut shared = Shared::default();
     let first = parse(&mut shared);
     shared.choose(&first);
-    if shared.wanted.is_empty() && shared.foreign.is_empty() {
+    if shared.wanted.is_empty() && shared.unknown.is_empty() {
         return first;
     }
     drop(first);
@@ -66,8 +66,8 @@ impl Shared {
             return;
         }
         let frames = document.frames.iter().map(|written| &written.frame.label);
-        let meshes = document.meshes.iter().map(|mesh| &mesh.label);
-        let materials = document.materials.iter().map(|material| &material.label);
+        let meshes = document.meshes.iter().map(|written| &written.mesh.label);
+        let materials = document.materials.iter().map(|written| &written.material.label);
         let ordinary: HashSet<Key> = frames.chain(meshes).chain(materials).flat_map(keys).collect();
         let children: HashSet<(Key, Option<Kind>)> =
             self.children.drain(..).map(|(key, kind)| (key, kind.and_then(Kind::owner))).collect();
@@ -78,7 +78,7 @@ impl Shared {
                 if children.contains(&(key.clone(), Some(inside))) {
                     self.wanted.insert((key, inside));
                 } else if inside != Kind::Animation && children.contains(&(key.clone(), None)) {
-                    self.foreign.insert(key);
+                    self.unknown.insert(key);
                 }
             }
         }
@@ -103,7 +103,7 @@ impl<T: Tokens> Parser<'_, T> {
             return Ok(false);
         }
         let (Some(object), _) = self.capture(word, label.clone())? else {
-            return Err(Error::limit(limits::FOREIGN_TOKENS, "tokens in objects that are referred to").at(label.at));
+            return Err(Error::limit(limits::UNKNOWN_TOKENS, "tokens in objects that are referred to").at(label.at));
         };
         for key in wanted {
             self.shared.objects.entry(key).or_insert_with(|| object.clone());
@@ -121,9 +121,9 @@ impl<T: Tokens> Parser<'_, T> {
                 if let Some(object) = keys(reference).find_map(|key| self.shared.objects.get(&(key, inside))).cloned() {
                     return self.repeat(&object, reference).map(|()| true);
                 }
-                if keys(reference).any(|key| self.shared.foreign.contains(&key)) {
+                if keys(reference).any(|key| self.shared.unknown.contains(&key)) {
                     let label = reference.clone();
-                    self.add_foreign(ForeignObject { kind: Default::default(), label, items: Default::default() });
+                    self.add_unknown(UnknownObject { kind: Default::default(), label, items: Default::default() });
                     return Ok(true);
                 }
             }
@@ -131,10 +131,10 @@ impl<T: Tokens> Parser<'_, T> {
         Ok(false)
     }
 
-    fn repeat(&mut self, object: &ForeignObject, reference: &Label) -> Result<()> {
+    fn repeat(&mut self, object: &UnknownObject, reference: &Label) -> Result<()> {
         self.shared.repeated_items += object.items.len() + 1;
-        if self.shared.repeated_items > limits::FOREIGN_TOKENS {
-            return Err(Error::limit(limits::FOREIGN_TOKENS, "tokens that references repeat").at(reference.at));
+        if self.shared.repeated_items > limits::UNKNOWN_TOKENS {
+            return Err(Error::limit(limits::UNKNOWN_TOKENS, "tokens that references repeat").at(reference.at));
         }
         if self.shared.nesting == limits::REFERENCE_DEPTH {
             return Err(Error::limit(limits::REFERENCE_DEPTH, "references inside objects that are referred to")

@@ -14,9 +14,9 @@ use crate::asset::{Guid, Text};
 pub(super) enum Number {
     Int(u32),
     Float(f32),
-    /// As a foreign object has it, which may be negative.
+    /// As an unknown object has it, which may be negative.
     Wide(i64),
-    /// As a foreign object has it, which may have more digits than a float.
+    /// As an unknown object has it, which may have more digits than a float.
     Double(f64),
 }
 

@@ -4,17 +4,17 @@
 use super::Writer;
 use super::sink::{Number, Sink};
 use super::templates::{Member, Template, Templates};
-use crate::asset::{ForeignObject, Item, Label, Text};
+use crate::asset::{Item, Label, Text, UnknownObject};
 
 /// Templates inside one another, past which an object is written as it is spelled.
 const DEEPEST: usize = 32;
 
 impl<S: Sink> Writer<'_, S> {
-    pub(super) fn foreign(&mut self, object: &ForeignObject) {
+    pub(super) fn unknown(&mut self, object: &UnknownObject) {
         if object.kind.is_empty() {
             return self.reference(&object.label);
         }
-        let mut rest = self.open_foreign(&object.kind, &object.label, &object.items);
+        let mut rest = self.open_unknown(&object.kind, &object.label, &object.items);
         while let Some(first) = rest.first() {
             rest = match (first, head_length(rest)) {
                 (Item::Word(kind), Some(length)) => {
@@ -24,7 +24,7 @@ impl<S: Sink> Writer<'_, S> {
                         label.guid = Some(*guid);
                         body = after;
                     }
-                    self.open_foreign(kind, &label, body)
+                    self.open_unknown(kind, &label, body)
                 }
                 (Item::Open, _) => {
                     let end = rest.iter().skip(1).position(|item| matches!(item, Item::Open | Item::Close));
@@ -33,7 +33,7 @@ impl<S: Sink> Writer<'_, S> {
                             self.reference(&label_of(name));
                             after
                         }
-                        _ => self.open_foreign(&Text::default(), &Label::default(), &rest[1..]),
+                        _ => self.open_unknown(&Text::default(), &Label::default(), &rest[1..]),
                     }
                 }
                 (Item::Close, _) => {
@@ -48,7 +48,7 @@ impl<S: Sink> Writer<'_, S> {
     }
 
     /// Returns what follows the object's own values.
-    fn open_foreign<'i>(&mut self, kind: &Text, label: &Label, body: &'i [Item]) -> &'i [Item] {
+    fn open_unknown<'i>(&mut self, kind: &Text, label: &Label, body: &'i [Item]) -> &'i [Item] {
         let spelled = self.speller.string(kind);
         let name = self.speller.name(&label.name);
         self.open_as(&spelled, &name, label.guid);

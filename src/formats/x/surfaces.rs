@@ -1,8 +1,10 @@
-//! What the names, effects and foreign objects of a .x material mean for its surface.
+//! What the names, effects and unknown objects of a .x material mean for its surface.
 
 use std::collections::HashMap;
 
-use super::{Asset, Blend, EffectValue, ForeignObject, Item, Material, SphereMap, Surface, Text, Texture, TextureId};
+use super::document::WrittenMaterial;
+use crate::asset::{Blend, EffectValue, Item, MaterialDetails, SphereMap, Surface, Text, Texture, TextureId};
+use crate::asset::{UnknownObject, UnknownObjects};
 use crate::diagnostic::Location;
 
 /// Words that mark an effect's texture as something other than the surface's colour or normals.
@@ -19,7 +21,7 @@ enum Role {
     Other,
 }
 
-fn effect_textures(material: &Material) -> impl Iterator<Item = (Role, &Text, Option<Location>)> {
+fn effect_textures(material: &MaterialDetails) -> impl Iterator<Item = (Role, &Text, Option<Location>)> {
     material.effects.iter().flat_map(|effect| &effect.parameters).filter_map(|parameter| {
         let EffectValue::String(value) = &parameter.value else { return None };
         let name = parameter.name.written().to_ascii_lowercase();
@@ -37,13 +39,12 @@ fn effect_textures(material: &Material) -> impl Iterator<Item = (Role, &Text, Op
     })
 }
 
-fn effect_color(material: &Material) -> Option<(Role, &Text, Option<Location>)> {
+fn effect_color(material: &MaterialDetails) -> Option<(Role, &Text, Option<Location>)> {
     effect_textures(material).filter(|texture| texture.0 <= Role::Unknown).min_by_key(|texture| texture.0)
 }
 
 /// The bytes that name a material's colour texture, from which a file's code page can be told.
-#[cfg(feature = "images")]
-pub(crate) fn color_name(material: &Material) -> Option<&[u8]> {
+pub(crate) fn color_name(material: &MaterialDetails) -> Option<&[u8]> {
     let own = material.texture_name.as_ref().map(|name| &name.value);
     own.or_else(|| Some(effect_color(material)?.1)).map(Text::written)
 }
@@ -59,9 +60,36 @@ fn is_live_screen(name: &str) -> bool {
     name.trim().eq_ignore_ascii_case("screen.bmp")
 }
 
-/// Lists one texture for each different name, not yet looked for, and fills in each material's surface.
-pub(crate) fn read_surfaces(asset: &mut Asset) {
-    let Asset { materials, textures, foreign, .. } = asset;
+/// The images that a material names.
+#[derive(Default)]
+pub(super) struct NamedImages<'a> {
+    pub color: Option<&'a str>,
+    /// With whether it adds.
+    pub sphere: Option<(&'a str, bool)>,
+    at: Option<Location>,
+    /// An effect names the colour, and its alpha may hold anything.
+    has_unknown_alpha: bool,
+}
+
+pub(super) fn named_images(material: &MaterialDetails) -> NamedImages<'_> {
+    let Some(name) = &material.texture_name else {
+        let Some((role, name, at)) = effect_color(material) else { return NamedImages::default() };
+        return NamedImages { color: Some(name), sphere: None, at, has_unknown_alpha: role == Role::Unknown };
+    };
+    let mut images = NamedImages { at: name.label.at, ..NamedImages::default() };
+    for part in name.value.splitn(2, '*').filter(|part| !part.trim().is_empty()) {
+        match sphere_adds(part) {
+            Some(adds) => images.sphere = Some((part, adds)),
+            None if is_live_screen(part) || images.color.is_some() => {}
+            None => images.color = Some(part),
+        }
+    }
+    images
+}
+
+/// Fills in each material's surface. Returns one texture for each different name, not yet looked for.
+pub(super) fn read_surfaces(materials: &mut [WrittenMaterial], unknown: &UnknownObjects) -> Vec<Texture> {
+    let mut textures: Vec<Texture> = Vec::new();
     let mut ids: HashMap<String, TextureId> = HashMap::new();
     let mut texture = |name: &str, at, optional| {
         let id = *ids.entry(name.to_owned()).or_insert_with(|| {
@@ -71,38 +99,28 @@ pub(crate) fn read_surfaces(asset: &mut Asset) {
         textures[id.index()].optional &= optional;
         id
     };
-    for material in materials.iter_mut() {
-        let mut surface = Surface::default();
-        if let Some(name) = &material.texture_name {
-            for (place, part) in name.value.splitn(2, '*').enumerate().filter(|(_, part)| !part.trim().is_empty()) {
-                match sphere_adds(part) {
-                    Some(adds) => {
-                        surface.sphere = Some(SphereMap { texture: texture(part, name.label.at, false), adds })
-                    }
-                    None if is_live_screen(part) || (place > 0 && surface.color_map.is_some()) => {}
-                    None => surface.color_map = Some(texture(part, name.label.at, false)),
-                }
-            }
-        } else if let Some((role, name, at)) = effect_color(material) {
-            surface.color_map = Some(texture(name, at, false));
-            if role == Role::Unknown && material.diffuse[3] >= 1.0 {
-                surface.blend = Blend::Opaque;
-            }
+    for WrittenMaterial { material, details } in materials.iter_mut() {
+        let NamedImages { color, sphere, at, has_unknown_alpha } = named_images(details);
+        let surface = &mut material.surface;
+        surface.color_map = color.map(|name| texture(name, at, false));
+        surface.sphere = sphere.map(|(name, adds)| SphereMap { texture: texture(name, at, false), adds });
+        if has_unknown_alpha && material.diffuse[3] >= 1.0 {
+            surface.blend = Blend::Opaque;
         }
-        for object in foreign.of(&material.label) {
-            read_flight_simulator(object, &mut surface);
+        for object in unknown.of(&material.label) {
+            read_flight_simulator(object, surface);
         }
-        material.surface = surface;
     }
     // These come last, so that the textures that are drawn have the first numbers.
-    for material in materials {
-        let normal_map = effect_textures(material).find(|texture| texture.0 == Role::Normal);
+    for WrittenMaterial { material, details } in materials {
+        let normal_map = effect_textures(details).find(|texture| texture.0 == Role::Normal);
         material.surface.normal_map = normal_map.map(|(_, name, at)| texture(name, at, true));
     }
+    textures
 }
 
 /// `FS10Material` ends in the blend factors of the source and the destination, and holds `DoubleSidedMaterial`.
-fn read_flight_simulator(object: &ForeignObject, surface: &mut Surface) {
+fn read_flight_simulator(object: &UnknownObject, surface: &mut Surface) {
     if !object.kind.eq_ignore_ascii_case("FS10Material") {
         return;
     }

@@ -1,7 +1,7 @@
 //! Objects that are kept token by token.
 
 use super::{Kind, Parser};
-use crate::asset::{ForeignObject, Item, Label};
+use crate::asset::{Item, Label, UnknownObject};
 use crate::diagnostic::{Result, WarningCode, limits, quoted};
 use crate::formats::x::read::tokens::{Token, Tokens};
 
@@ -23,23 +23,23 @@ impl<T: Tokens> Parser<'_, T> {
             || format!("{} holds keys that xplay cannot play; only a .x output keeps them", shown()),
         );
         match object {
-            Some(template) if kind == Some(Kind::Template) => self.document.foreign.templates.push(template),
-            Some(object) => self.add_foreign(object),
-            None => _ = self.document.foreign.dropped.insert(String::from_utf8_lossy(word).into()),
+            Some(template) if kind == Some(Kind::Template) => self.document.unknown.templates.push(template),
+            Some(object) => self.add_unknown(object),
+            None => _ = self.document.unknown.dropped.insert(String::from_utf8_lossy(word).into()),
         }
         Ok(())
     }
 
-    pub(super) fn add_foreign(&mut self, object: ForeignObject) {
-        let foreign = &mut self.document.foreign;
+    pub(super) fn add_unknown(&mut self, object: UnknownObject) {
+        let unknown = &mut self.document.unknown;
         match self.scopes.last() {
-            Some(owner) => foreign.inside.entry(owner.order).or_default().push(object),
-            None => foreign.top_level.push(object),
+            Some(owner) => unknown.inside.entry(owner.order).or_default().push(object),
+            None => unknown.top_level.push(object),
         }
     }
 
     /// Reads an open object to its end. Returns it unless it is past a limit, and whether it holds a `Mesh`.
-    pub(super) fn capture(&mut self, word: &[u8], label: Label) -> Result<(Option<ForeignObject>, bool)> {
+    pub(super) fn capture(&mut self, word: &[u8], label: Label) -> Result<(Option<UnknownObject>, bool)> {
         // Binary data has no punctuation, but for the end of a string.
         let keeps_marks = !self.document.encoding.is_binary() || Kind::named(word) == Some(Kind::Template);
         let mut items = Vec::new();
@@ -66,7 +66,7 @@ impl<T: Tokens> Parser<'_, T> {
                 Some(Item::Mark(_)) if !keeps_marks => continue,
                 _ => {}
             }
-            whole &= item.is_some() && self.progress.kept_items + items.len() < limits::FOREIGN_TOKENS;
+            whole &= item.is_some() && self.progress.kept_items + items.len() < limits::UNKNOWN_TOKENS;
             items.extend(item.filter(|_| whole));
         }
         if !whole {
@@ -74,7 +74,7 @@ impl<T: Tokens> Parser<'_, T> {
         }
         self.progress.kept_items += items.len();
         let kind = self.text(word, label.at)?;
-        Ok((Some(ForeignObject { kind, label, items: items.into() }), held_mesh))
+        Ok((Some(UnknownObject { kind, label, items: items.into() }), held_mesh))
     }
 
     /// The next token, which is no number and no punctuation. `None` for one that cannot be kept.

@@ -1,12 +1,11 @@
 //! Expands references into one tree, and finds the frames of each mesh's bones in it.
 
-use std::collections::HashSet;
-
-use super::replace_spoiled_matrix;
-use super::skin::frame_names;
+use super::frame_names;
 use crate::asset::names::Names;
-use crate::asset::{Document, Frame, FrameId, FrameIndex, Mesh, MeshId, Placement, affine, is_sheared};
+use crate::asset::repair::{Spent, check_matrix};
+use crate::asset::{FrameId, MeshId, Placement};
 use crate::diagnostic::{Error, Location, Result, WarningCode, Warnings, limits, quoted};
+use crate::formats::x::document::{Document, FrameIndex, WrittenMesh};
 
 /// How many frames of one name, on each side of a mesh, are weighed as its bone.
 const NEIGHBOURS: usize = 8;
@@ -71,29 +70,11 @@ pub(super) fn expand(document: &mut Document, warnings: &mut Warnings) -> Result
     Ok((tree.nodes, tree.placements))
 }
 
-pub(super) fn check_matrix(frame: &mut Frame, warnings: &mut Warnings) {
-    let (at, name) = (frame.label.at, || quoted(&frame.label.name));
-    warnings.add(WarningCode::NotFinite, at, replace_spoiled_matrix(&mut frame.matrix.value).into(), || {
-        format!("NaN or infinity spoils the matrix of frame {}; the identity is used", name())
-    });
-    let matrix = affine(&frame.matrix.value);
-    let last_column = glam::Mat4::from_cols_array(&frame.matrix.value).row(3);
-    let fault = if glam::Mat3::from(matrix.matrix3).as_dmat3().determinant() == 0.0 {
-        "is singular, which flattens what it holds; kept as it is"
-    } else if is_sheared(&matrix, 0.01) {
-        "is sheared; kept as it is"
-    } else if !last_column.abs_diff_eq(glam::Vec4::W, 0.01) {
-        "does not have 0, 0, 0, 1 as its last column; drawn as if it had"
-    } else {
-        return;
-    };
-    warnings.add(WarningCode::IrregularMatrix, at, 1, || format!("the matrix of frame {} {fault}", name()));
-}
-
 /// The contents of the top level, and of each frame.
 fn contents(document: &Document, warnings: &mut Warnings) -> (Contents, Vec<Contents>) {
-    let meshes = Names::new(document.meshes.iter().enumerate().map(|(id, mesh)| (MeshId::new(id), &mesh.label)));
-    let materials = Names::new(document.materials.iter().map(|material| ((), &material.label)));
+    let meshes =
+        Names::new(document.meshes.iter().enumerate().map(|(id, written)| (MeshId::new(id), &written.mesh.label)));
+    let materials = Names::new(document.materials.iter().map(|written| ((), &written.material.label)));
     let frames = frame_names(&document.frames);
     let (mut top, mut all) = (Contents::default(), vec![Contents::default(); document.frames.len()]);
     let mut referred = vec![false; document.meshes.len()];
@@ -104,7 +85,7 @@ fn contents(document: &Document, warnings: &mut Warnings) -> (Contents, Vec<Cont
             // A frame and its mesh often share a name, so a mesh is tried first.
             let is_frame = meshes.exactly(wanted).is_none() && frames.exactly(wanted).is_some();
             if !is_frame && let Some(found) = meshes.find(wanted, warnings) {
-                let before = found.partition_point(|id| document.meshes[id.index()].label.order < wanted.order);
+                let before = found.partition_point(|id| document.meshes[id.index()].mesh.label.order < wanted.order);
                 let mesh = found[before.saturating_sub(1)];
                 referred[mesh.index()] = true;
                 all[index].meshes.push(mesh);
@@ -117,8 +98,8 @@ fn contents(document: &Document, warnings: &mut Warnings) -> (Contents, Vec<Cont
             }
         }
     }
-    for (id, mesh) in document.meshes.iter().enumerate() {
-        match document.mesh_frames[id] {
+    for (id, WrittenMesh { mesh, frame, .. }) in document.meshes.iter().enumerate() {
+        match frame {
             Some(frame) => all[frame.index()].meshes.push(MeshId::new(id)),
             None if !referred[id] => top.meshes.push(MeshId::new(id)),
             None => warnings.add(WarningCode::InstancedTopLevelMesh, mesh.label.at, 1, || {
@@ -127,35 +108,6 @@ fn contents(document: &Document, warnings: &mut Warnings) -> (Contents, Vec<Cont
         }
     }
     (top, all)
-}
-
-/// What the placed meshes have used of each limit.
-#[derive(Default)]
-pub(super) struct Spent {
-    matrices: usize,
-    subsets: usize,
-    values: usize,
-    placed: HashSet<MeshId>,
-}
-
-impl Spent {
-    pub fn place(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
-        self.matrices += mesh.bones.len() + 1;
-        self.subsets += mesh.materials.as_ref().map_or(1, |list| list.slots.len());
-        if !self.placed.insert(id) {
-            self.values += mesh.value_count();
-        }
-        for (used, limit, what) in [
-            (self.matrices, limits::MATRICES, "placed meshes and their bones"),
-            (self.subsets, limits::SUBSETS, "subsets, with instances counted"),
-            (self.values, limits::INSTANCED_VALUES, "corners and weights added by instancing"),
-        ] {
-            if used > limit {
-                return Err(Error::limit(limit, what).at(mesh.label.at));
-            }
-        }
-        Ok(())
-    }
 }
 
 struct Tree<'a> {
@@ -168,7 +120,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn place(&mut self, meshes: &[MeshId], frame: Option<FrameId>) -> Result<()> {
         for &mesh in meshes {
-            self.spent.place(mesh, &self.document.meshes[mesh.index()])?;
+            self.spent.place(mesh, &self.document.meshes[mesh.index()].mesh)?;
             self.placements.push(Placement { mesh, frame, bones: Vec::new() });
         }
         Ok(())
@@ -176,13 +128,13 @@ impl Tree<'_> {
 
     fn find_bones(&mut self, warnings: &mut Warnings) {
         let Self { document, nodes, placements, .. } = self;
-        if document.meshes.iter().all(|mesh| mesh.bones.is_empty()) {
+        if document.meshes.iter().all(|written| written.mesh.bones.is_empty()) {
             return;
         }
         let label = |node: &Node| &document.frames[node.source.index()].frame.label;
         let names = Names::new(nodes.iter().enumerate().map(|(id, node)| (FrameId::new(id), label(node))));
         for placement in placements {
-            for bone in &document.meshes[placement.mesh.index()].bones {
+            for bone in &document.meshes[placement.mesh.index()].mesh.bones {
                 // `name_bones` has dropped the bones that have no frame.
                 let named = names.called(&bone.bone).unwrap_or_default();
                 let next = named.partition_point(|&id| Some(id) < placement.frame);

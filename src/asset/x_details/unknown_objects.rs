@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Guid, Label, Order, Text};
+use crate::asset::{Guid, Label, Order, Text};
 
 /// A token inside an object.
 #[derive(Clone, Debug)]
@@ -21,30 +21,29 @@ pub(crate) enum Item {
 
 /// An object with all that is inside its braces. One whose type is empty is a reference.
 #[derive(Clone, Debug)]
-pub(crate) struct ForeignObject {
+pub(crate) struct UnknownObject {
     pub kind: Text,
     pub label: Label,
     pub items: Arc<[Item]>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Foreign {
+pub(crate) struct UnknownObjects {
     /// Each is an object of the type `template`.
-    pub templates: Vec<ForeignObject>,
-    pub top_level: Vec<ForeignObject>,
+    pub templates: Vec<UnknownObject>,
+    pub top_level: Vec<UnknownObject>,
     /// By the object that holds them.
-    pub inside: BTreeMap<Order, Vec<ForeignObject>>,
+    pub inside: BTreeMap<Order, Vec<UnknownObject>>,
     /// The types of the objects that were not kept.
     pub dropped: BTreeSet<String>,
 }
 
-impl Foreign {
-    pub fn of(&self, owner: &Label) -> &[ForeignObject] {
+impl UnknownObjects {
+    pub fn of(&self, owner: &Label) -> &[UnknownObject] {
         self.inside.get(&owner.order).map_or(&[], Vec::as_slice)
     }
 
-    #[cfg(feature = "export")]
-    pub fn objects(&self) -> impl Iterator<Item = &ForeignObject> {
+    pub fn objects(&self) -> impl Iterator<Item = &UnknownObject> {
         self.top_level.iter().chain(self.inside.values().flatten())
     }
 }
