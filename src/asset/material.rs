@@ -91,6 +91,8 @@ pub struct Texture {
     pub(crate) passed_over: Vec<PathBuf>,
     /// Only an effect or an unknown object uses it, so it is no fault if it is missing.
     pub(crate) optional: bool,
+    /// `file` is a new picture for the game's file of this name.
+    pub(crate) is_repainted: bool,
     /// Not smoothed.
     pub(crate) nearest: bool,
     /// Drawn as square pixels, without filtering or repeating.

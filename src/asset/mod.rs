@@ -75,6 +75,8 @@ pub struct Asset {
     pub(crate) sections: Vec<edit::Section>,
     /// Other models are built in, so that its textures lie in several places.
     pub(crate) is_assembled: bool,
+    /// It takes the place of a game's file, so that a writer keeps what that had, even where it would mend it.
+    pub(crate) replaces_original: bool,
     pub(crate) x: Arc<XDetails>,
     pub(crate) origin: Origin,
 }
@@ -111,6 +113,11 @@ impl Asset {
     /// After [`Edit::JoinClips`](crate::Edit::JoinClips), where each clip lies on the one timeline.
     pub fn sections(&self) -> &[edit::Section] {
         &self.sections
+    }
+
+    /// After [`Edit::Like`](crate::Edit::Like), what differs from the original, in a few lines.
+    pub fn changes(&self) -> &[String] {
+        &self.origin.changes
     }
 
     pub(crate) fn add_warnings(&mut self, warnings: Warnings) {

@@ -44,6 +44,8 @@ pub(crate) struct Origin {
     /// The colour that the user has made clear in textures.
     pub color_key: Option<[u8; 3]>,
     pub warnings: Vec<Warning>,
+    /// What an edited copy has changed in it.
+    pub changes: Vec<String>,
 }
 
 impl Default for Origin {
@@ -61,6 +63,7 @@ impl Default for Origin {
             texture_folders: Vec::new(),
             color_key: None,
             warnings: Vec::new(),
+            changes: Vec::new(),
         }
     }
 }

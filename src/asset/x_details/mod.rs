@@ -18,6 +18,8 @@ pub(crate) struct XDetails {
     pub code_page: CodePage,
     /// The file's first `AnimTicksPerSecond`.
     pub stated_rate: Option<Labelled<u32>>,
+    /// The rate that is assumed for a file that states none, and whose game must go on choosing its own.
+    pub unstated_rate: Option<f64>,
     /// Of each frame's `FrameTransformMatrix`.
     pub matrix_labels: HashMap<Order, Label>,
     pub meshes: HashMap<Order, MeshDetails>,
@@ -32,6 +34,7 @@ impl Default for XDetails {
             encoding: None,
             code_page: CodePage::UTF_8,
             stated_rate: None,
+            unstated_rate: None,
             matrix_labels: HashMap::new(),
             meshes: HashMap::new(),
             materials: HashMap::new(),
