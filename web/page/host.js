@@ -18,7 +18,7 @@ export const log = (line) => console.log(line);
 export const japaneseFont = () => fetchBytes("japanese.ttf");
 
 /** Unlike a timer, a message is not held back in a hidden tab. */
-export function breathe() {
+export function yieldToPage() {
   const channel = new MessageChannel();
   return new Promise((resolve) => {
     channel.port1.onmessage = () => resolve(channel.port1.close());
@@ -32,7 +32,7 @@ export async function painted() {
     // A hidden tab has no frames.
     setTimeout(resolve, 100);
   });
-  await breathe();
+  await yieldToPage();
 }
 
 const deliveries = new TransformStream();
@@ -51,6 +51,24 @@ export function download(name, bytes) {
   const address = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
+}
+
+/** A browser may forbid storage, or have no room left. */
+export function stored(name) {
+  try {
+    return localStorage.getItem(`xplay/${name}`);
+  } catch {
+    return null;
+  }
+}
+
+export function store(name, text) {
+  try {
+    localStorage.setItem(`xplay/${name}`, text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function copy(text) {

@@ -16,6 +16,8 @@ use crate::app::viewer::{Purpose, Viewer};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::files;
 
+const RECENT: &str = "recent.json";
+
 pub(crate) struct Host {
     proxy: EventLoopProxy<Message>,
     alarm: Alarm,
@@ -54,16 +56,16 @@ impl Host {
 
     /// Answers with `Message::Outbox`.
     pub fn ask_outbox(&self, window: &Window, save: Save, near: Option<&Path>) {
-        match save {
+        match &save {
             Save::File { name } => {
-                let chosen = dialogs::save_file(window, &name, near);
-                self.send_outbox(async move { Ok(chosen.await?.map(|path| Outbox::file(path, &name))) });
+                let chosen = dialogs::save_file(window, name, near);
+                self.send_outbox(async move { Ok(chosen.await?.map(|path| Outbox::at(save, path))) });
             }
-            Save::Folder { name } => {
+            Save::Folder { .. } => {
                 let chosen = dialogs::choose(window, &Purpose::Destination, near);
-                self.send_outbox(async move { Ok(chosen.await?.pop().map(|path| Outbox::new_folder(&path, &name))) });
+                self.send_outbox(async move { Ok(chosen.await?.pop().map(|path| Outbox::at(save, path))) });
             }
-            Save::Screenshot { name } => self.send_outbox(async move { Ok(Some(Outbox::new_file(&name))) }),
+            Save::Screenshot { .. } => self.send_outbox(async move { Ok(Some(Outbox::at(save, PathBuf::new()))) }),
         }
     }
 
@@ -101,10 +103,20 @@ impl Host {
         self.clipboard.as_mut()
     }
 
+    /// The text that `store` was last given under this name, in this run or an earlier one.
+    pub fn stored(name: &str) -> Option<String> {
+        String::from_utf8(files::disk().read(&own_folder()?.join(name)).ok()?).ok()
+    }
+
+    /// Keeps a small text for later runs, and tells whether it could. `name` is that of a file.
+    pub fn store(name: &str, text: &str) -> bool {
+        let Some(folder) = own_folder() else { return false };
+        files::create_folder(&folder).and_then(|()| files::write(&folder.join(name), text.as_bytes())).is_ok()
+    }
+
     /// What was opened in earlier runs, latest first.
     pub fn recent() -> Vec<PathBuf> {
-        let bytes = recent_file().and_then(|path| files::disk().read(&path).ok());
-        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        Self::stored(RECENT).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
     }
 
     /// Returns the list as it is kept. It is a convenience, so a failure to keep it goes unsaid.
@@ -116,10 +128,8 @@ impl Host {
                 names.push(name);
             }
         }
-        if let (Some(path), Ok(bytes)) = (recent_file(), serde_json::to_vec_pretty(&names))
-            && files::create_folder(files::folder_of(&path)).is_ok()
-        {
-            let _ = files::write(&path, &bytes);
+        if let Ok(text) = serde_json::to_string_pretty(&names) {
+            Self::store(RECENT, &text);
         }
         names.into_iter().map(PathBuf::from).collect()
     }
@@ -131,10 +141,10 @@ impl Host {
 }
 
 /// Jobs await this between their steps. On a thread there is nobody to make way for.
-pub(crate) async fn breathe() {}
+pub(crate) async fn yield_to_page() {}
 
-fn recent_file() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("xplay").join("recent.json"))
+fn own_folder() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("xplay"))
 }
 
 fn finish<T>(work: impl AsyncFnOnce() -> T) -> Result<T, Error> {

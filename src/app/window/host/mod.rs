@@ -1,5 +1,5 @@
 //! What the viewer needs from an operating system or a browser: background work, dialogs, a place for exports, file
-//! watching, a timer, recent files and fonts. Each platform gives the same `Host`, `Outbox` and `breathe`.
+//! watching, a timer, stored texts and fonts. Each platform gives the same `Host`, `Outbox` and `yield_to_page`.
 
 #[cfg(not(target_family = "wasm"))]
 mod alarm;
@@ -14,15 +14,16 @@ mod watch;
 
 use std::path::PathBuf;
 
+pub(super) use self::yield_to_page as breathe;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use {
-    desktop::{Host, breathe},
+    desktop::{Host, yield_to_page},
     outbox::Outbox,
 };
 
 use super::jobs::Surveyed;
 #[cfg(target_family = "wasm")]
-pub(super) use super::web::{Host, Outbox, breathe};
+pub(super) use super::web::{Host, Outbox, yield_to_page};
 use crate::app::viewer::{Loaded, Purpose, Report};
 use crate::render::GpuModel;
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Save;
 use crate::asset::Asset;
 use crate::diagnostic::Result;
 use crate::export::{Exporter, Written};
@@ -14,9 +15,19 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
+    /// `chosen` is the file itself, which the user has agreed to replace, or the folder for a new folder or a
+    /// screenshot.
+    pub(in crate::app::window) fn at(save: Save, chosen: PathBuf) -> Self {
+        match save {
+            Save::File { name } => Self::file(chosen, &name),
+            Save::Folder { name } => Self::new_folder(&chosen, &name),
+            Save::Screenshot { name } => Self::new_file(&chosen.join(name)),
+        }
+    }
+
     /// A path that was typed without the extension of `suggested` gets it. The dialog has not asked about replacing
     /// that file, so none is replaced.
-    pub(super) fn file(path: PathBuf, suggested: &Path) -> Self {
+    fn file(path: PathBuf, suggested: &Path) -> Self {
         let extension = suggested.extension().unwrap_or_default();
         if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
             return Self::new_file(&path.with_added_extension(extension));
@@ -24,13 +35,13 @@ impl Outbox {
         Self { folder: folder_of(&path).to_owned(), name: path.file_name().unwrap_or_default().into() }
     }
 
-    pub(super) fn new_file(path: &Path) -> Self {
+    fn new_file(path: &Path) -> Self {
         let stem = path.with_extension("");
         let unused = unused(&stem, |name| name.with_added_extension(path.extension().unwrap_or_default()));
         Self { folder: folder_of(path).to_owned(), name: unused.file_name().unwrap_or_default().into() }
     }
 
-    pub(super) fn new_folder(parent: &Path, name: &Path) -> Self {
+    fn new_folder(parent: &Path, name: &Path) -> Self {
         Self { folder: unused(&parent.join(name), |folder| folder), name: PathBuf::new() }
     }
 

@@ -3,7 +3,7 @@
 use crate::app::thumbnail::Thumbnailer;
 use crate::app::viewer::{Finding, Survey};
 use crate::app::window::canvas::Canvas;
-use crate::app::window::host::{Host, Message};
+use crate::app::window::host::{Host, Message, yield_to_page};
 use crate::diagnostic::Error;
 use crate::load::Loader;
 use crate::scene::Image;
@@ -38,6 +38,7 @@ pub(super) fn start(
         };
         let mut picture = None;
         if survey.draws {
+            yield_to_page().await;
             thumbnailer = thumbnailer.or_else(|| Thumbnailer::new(gpu).ok());
             if let Some(thumbnailer) = &mut thumbnailer {
                 picture = thumbnailer.still(&model, [side, side]).await.ok();

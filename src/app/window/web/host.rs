@@ -77,6 +77,16 @@ impl Host {
         page::pasted()
     }
 
+    /// The text that `store` was last given under this name, also before a reload.
+    pub fn stored(name: &str) -> Option<String> {
+        page::stored(name)
+    }
+
+    /// Keeps a small text in the browser, and tells whether it could.
+    pub fn store(name: &str, text: &str) -> bool {
+        page::store(name, text)
+    }
+
     /// A page cannot open a file again by its name.
     pub fn recent() -> Vec<PathBuf> {
         Vec::new()
@@ -92,6 +102,6 @@ impl Host {
 }
 
 /// Jobs await this between their steps.
-pub(crate) async fn breathe() {
-    page::breathe().await;
+pub(crate) async fn yield_to_page() {
+    page::yield_to_page().await;
 }

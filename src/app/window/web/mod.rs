@@ -14,7 +14,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-pub(super) use host::{Host, breathe};
+pub(super) use host::{Host, yield_to_page};
 pub(super) use outbox::Outbox;
 
 use super::app::App;

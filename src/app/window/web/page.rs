@@ -29,7 +29,8 @@ extern "C" {
     pub fn set_busy(label: Option<&str>);
 
     /// Lets the browser handle its events.
-    pub async fn breathe();
+    #[wasm_bindgen(js_name = yieldToPage)]
+    pub async fn yield_to_page();
 
     /// Lets the browser show what has changed.
     pub async fn painted();
@@ -42,6 +43,10 @@ extern "C" {
     pub async fn choose(folder: bool, several: bool) -> JsValue;
 
     pub fn download(name: &str, bytes: &[u8]);
+
+    pub fn stored(name: &str) -> Option<String>;
+
+    pub fn store(name: &str, text: &str) -> bool;
 
     pub fn copy(text: &str);
 
