@@ -18,6 +18,6 @@ pub(crate) fn comment(subject: Option<&Path>) -> String {
 }
 
 /// Whether xplay drew the PNG or GIF: from `subject`, or without one from anything.
-pub(super) fn is_in(bytes: &[u8], subject: Option<&Path>) -> bool {
+pub(crate) fn is_in(bytes: &[u8], subject: Option<&Path>) -> bool {
     memmem::find(&bytes[..bytes.len().min(SEARCHED_BYTES)], comment(subject).as_bytes()).is_some()
 }

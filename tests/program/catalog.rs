@@ -114,3 +114,49 @@ fn a_second_run_replaces_the_catalog_and_nothing_else() {
     folder.assert_refuses("catalog sword.x -o knight.x", 1, "knight.x");
     folder.assert_refuses("catalog home -o other", 1, "home");
 }
+
+#[test]
+fn a_catalog_is_known_by_its_mark_and_a_file_that_only_looks_like_one_is_kept() {
+    let folder = Folder::with_knight();
+    let rows = catalog(&folder, "knight.x sword.x");
+    let page = String::from_utf8(folder.read("site/index.html")).unwrap();
+    folder.write("site/index.html", format!("\u{feff}{}", page.replace('\n', "\r\n")));
+    folder.write("site/catalog-pictures/0123456789abcdef-still.png", "mine");
+    catalog(&folder, "knight.x sword.x");
+    assert_eq!(folder.read("site/catalog-pictures/0123456789abcdef-still.png"), b"mine");
+
+    let picture = format!("site/{}", rows[1]["picture"].as_str().unwrap());
+    let mine = "[\n{\"path\":\"mine.x\"}\n]\n";
+    for (name, output) in [(picture.as_str(), "site"), ("site/catalog.json", "site"), ("shop/catalog.json", "shop")] {
+        folder.write(name, mine);
+        folder.assert_refuses(&format!("catalog sword.x -o {output}"), 1, "never written over");
+        assert_eq!(folder.read(name), mine.as_bytes());
+    }
+}
+
+#[test]
+fn a_catalog_of_the_first_release_is_replaced() {
+    let folder = Folder::with_knight();
+    for name in ["index.html", "catalog.json"] {
+        let released = std::fs::read(project(&format!("tests/data/page/catalog-0.1.0/{name}"))).unwrap();
+        folder.write(&format!("site/{name}"), released);
+    }
+    assert_eq!(column(&catalog(&folder, "knight.x"), "path"), json!(["knight.x"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link() {
+    let folder = Folder::with_knight();
+    let picture = catalog(&folder, "sword.x")[0]["picture"].as_str().unwrap().to_owned();
+    std::fs::create_dir(folder.path("outside")).unwrap();
+    let links = [("index.html", "a"), ("catalog.json", "b"), ("catalog-pictures", ""), (picture.as_str(), "c")];
+    for (number, (name, target)) in links.into_iter().enumerate() {
+        let link = folder.path(&format!("pack{number}/{name}"));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(folder.path("outside").join(target), link).unwrap();
+        let (_, message) = folder.run(&format!("catalog sword.x -o pack{number}"), 1);
+        assert!(message.contains("this is a link"), "{name}");
+    }
+    assert!(folder.list("outside").is_empty());
+}

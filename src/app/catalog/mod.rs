@@ -1,6 +1,7 @@
 //! A folder that shows many models in a browser: a page, its pictures, and the same list as JSON.
 
 mod duplicates;
+mod own_files;
 mod page;
 
 use std::collections::HashSet;
@@ -20,7 +21,6 @@ use crate::scene::{Image, Model};
 
 const PAGE: &str = "index.html";
 const LIST: &str = "catalog.json";
-const LIST_START: &str = "[\n{\"path\":";
 const PICTURES: &str = "catalog-pictures";
 const STILL_SIZE: [u32; 2] = [256, 256];
 const PREVIEW_SIZE: [u32; 2] = [176, 176];
@@ -71,13 +71,7 @@ pub(crate) struct Catalog {
 impl Catalog {
     /// It replaces an earlier catalog in `folder`, and nothing else.
     pub fn create(folder: &Path) -> Result<Self> {
-        for (name, start) in [(PAGE, page::START), (LIST, LIST_START)] {
-            let path = folder.join(name);
-            if files::disk().kind(&path).is_some() && !files::disk().read(&path)?.starts_with(start.as_bytes()) {
-                let cause = "this is not part of a catalog, and is never written over; choose another output folder";
-                return Err(Error::argument(cause).in_file(&path));
-            }
-        }
+        own_files::claim(folder)?;
         let mut easels = vec![Easel::new()?];
         if easels[0].gpu.is_software_vulkan() {
             for _ in 1..rayon::current_num_threads().min(MOST_SOFTWARE_DEVICES) {
@@ -113,6 +107,7 @@ impl Catalog {
         let save = |image: &Image, kind: &str| {
             let name = format!("{PICTURES}/{:016x}-{kind}.png", hasher.finish());
             let path = self.folder.join(&name);
+            own_files::claim_picture(&path)?;
             files::write(&path, &image.to_quick_png_of(Some(model))?)?;
             self.saved.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
             Ok::<_, Error>(name)
@@ -146,16 +141,10 @@ impl Catalog {
         let saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
         for entry in files::disk().list(&folder)? {
             let path = folder.join(&entry.name);
-            if entry.name.to_str().is_some_and(is_picture_name) && !saved.contains(&path) {
+            if !saved.contains(&path) && own_files::is_picture(&path) {
                 files::remove_file(&path)?;
             }
         }
         Ok(())
     }
-}
-
-fn is_picture_name(name: &str) -> bool {
-    name.split_at_checked(16).is_some_and(|(hash, end)| {
-        hash.bytes().all(|digit| digit.is_ascii_hexdigit()) && matches!(end, "-still.png" | "-moving.png")
-    })
 }

@@ -1,6 +1,6 @@
-"use strict";
-
+// What the list of models says, and the cards and details that show it.
 // Whatever comes from a file enters the page as a text node, never as markup.
+
 const byId = (id) => document.getElementById(id);
 const models = JSON.parse(byId("models").textContent);
 
@@ -30,29 +30,30 @@ function sharedFolders() {
 }
 
 const root = sharedFolders();
-const shortened = (path) => partsOf(path).slice(root.length);
-const copies = new Map();
+const copies = Map.groupBy(models, (model) => model.same_as ?? model.path);
 for (const model of models) {
-  const original = model.same_as ?? model.path;
-  if (!copies.has(original)) copies.set(original, []);
-  copies.get(original).push(model);
+  const names = [...model.clips, ...model.textures].map(({ name }) => name);
+  const warnings = Object.groupBy(model.warnings, ({ urgency }) => urgency);
+  model.parts = partsOf(model.path).slice(root.length);
+  model.words = searchable([model.path, ...names].join("\n"));
+  model.twins = copies.get(model.same_as ?? model.path);
+  model.animations = model.clips.filter((clip) => clip.seconds > 0).length;
+  model.missing = warnings["missing-texture"] ?? [];
+  model.faults = warnings["needs-user"] ?? [];
+  model.handled = warnings.handled ?? [];
 }
-const twinsOf = (model) => copies.get(model.same_as ?? model.path);
 
-const filters = {
-  All: () => true,
-  Animated: (model) => model.clips.some((clip) => clip.seconds > 0),
-  Broken: (model) => model.error !== null,
-  Warnings: (model) => model.warnings.length > 0,
-  "Missing textures": (model) => model.textures.some((texture) => texture.path === null),
-  Duplicates: (model) => twinsOf(model).length > 1,
-};
-const orders = {
-  path: () => 0,
-  triangles: (a, b) => (b.triangles ?? 0) - (a.triangles ?? 0),
-  bytes: (a, b) => (b.bytes ?? 0) - (a.bytes ?? 0),
-  warnings: (a, b) => b.warnings.length - a.warnings.length,
-};
+function badges(model) {
+  const all = [
+    [model.error !== null, "broken", "Broken"],
+    [model.missing.length > 0, "missing", `${counted(model.missing.length, "texture")} missing`],
+    [model.faults.length > 0, "warned", counted(model.faults.length, "warning")],
+    [model.animations > 0, "animated", counted(model.animations, "animation")],
+    [model.twins.length > 1, "", `${model.twins.length} alike`],
+  ];
+  const due = all.filter(([isDue]) => isDue);
+  return element("span", "badges", ...due.map(([, kind, text]) => element("span", `badge ${kind}`, text)));
+}
 
 function image(className, source) {
   return Object.assign(element("img", className), { loading: "lazy", alt: "", src: source });
@@ -62,25 +63,25 @@ function stage(model) {
   const made = element("span", "stage");
   if (model.picture) made.append(image("still", model.picture));
   else if (model.error) made.append("Cannot be shown");
-  else made.append(model.clips.length > 0 ? "Only clips" : "Nothing to draw");
+  else made.append(model.clips.length > 0 ? "Only animations" : "Nothing to draw");
   if (model.preview) {
     const strip = image("strip", model.preview.picture);
     strip.style.animationDuration = `${model.preview.seconds}s`;
     strip.style.animationTimingFunction = `steps(${model.preview.frames})`;
-    made.classList.add("moves");
+    strip.onload = () => made.classList.add("moves");
     made.append(strip);
   }
-  const badges = element("span", "badges");
-  if (filters.Broken(model)) badges.append(element("span", "badge broken", "Broken"));
-  if (filters.Animated(model)) badges.append(element("span", "badge animated", counted(model.clips.length, "clip")));
-  if (filters.Warnings(model)) badges.append(element("span", "badge warned", counted(model.warnings.length, "warning")));
-  if (model.same_as !== null) badges.append(element("span", "badge", "Copy"));
-  made.append(badges);
   return made;
 }
 
-function card(model) {
-  const parts = shortened(model.path);
+/** Names of one series differ at their ends, so a long one loses its middle. */
+function cutInTheMiddle(className, text) {
+  const letters = [...text];
+  const end = letters.splice(-9).join("");
+  return element("span", `line ${className}`, element("span", "start", letters.join("")), element("span", "end", end));
+}
+
+function card(model, onClick) {
   const facts = [];
   if (model.triangles !== null) facts.push(counted(model.triangles, "triangle"));
   if (model.bytes !== null) facts.push(fileSize(model.bytes));
@@ -88,17 +89,18 @@ function card(model) {
     "button",
     "card",
     stage(model),
-    element("span", "line name", parts.at(-1)),
-    element("span", "line faint", parts.length > 2 ? `…/${parts.at(-2)}` : (parts.at(-2) ?? "")),
-    element("span", "line faint", facts.join(" · ")),
+    cutInTheMiddle("name", model.parts.at(-1)),
+    cutInTheMiddle("faint", model.parts.at(-2) ?? ""),
+    element("span", "line faint", element("span", "start", facts.join(" · "))),
+    badges(model),
   );
-  made.title = parts.join("/");
-  made.onclick = () => showDetails(model);
+  made.title = model.parts.join("/");
+  made.onclick = onClick;
   return made;
 }
 
-function section(title, items) {
-  return items.length === 0 ? [] : [element("h3", "", title), element("ul", "", ...items)];
+function section(title, className, items) {
+  return items.length === 0 ? [] : [element("h3", className, title), element("ul", "", ...items)];
 }
 
 function facts(model) {
@@ -107,7 +109,7 @@ function facts(model) {
     Triangles: model.triangles?.toLocaleString("en"),
     Meshes: model.meshes,
     Materials: model.materials,
-    Frames: model.frames,
+    "Bones, parts": model.frames,
     Size: size,
     File: model.bytes === null ? null : fileSize(model.bytes),
   };
@@ -115,83 +117,25 @@ function facts(model) {
   return element("dl", "", ...known.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
 }
 
-function showDetails(model) {
+/** What needs the user comes first, since a phone shows these one below another. */
+function details(model) {
   const item = (...children) => element("li", "", ...children);
   const note = (text, kind = "faint") => element("span", kind, ` ${text}`);
+  const warning = ({ message, code }) => item(message, note(code));
   const clip = ({ name, seconds }) => item(name || "(no name)", note(`${rounded(seconds)} s`));
-  const texture = ({ name, path }) => item(name, path === null ? note("not found", "warned") : "");
-  const twins = twinsOf(model).filter((twin) => twin !== model);
-  const name = Object.assign(element("h2", "", shortened(model.path).at(-1)), { id: "details-name" });
-  const text = element(
-    "div",
-    "",
-    name,
+  const texture = ({ name, size }) => item(name, size ? note(size.join(" × ")) : note("missing", "missing"));
+  const twins = model.twins.filter((twin) => twin !== model);
+  const lead = [
     element("div", "faint", model.path),
     ...(model.error === null ? [] : [element("p", "broken", model.error)]),
-    ...section("Warnings", model.warnings.map(({ message, code }) => item(message, note(code)))),
-    ...section("Clips", model.clips.map(clip)),
-    ...section("Textures", model.textures.map(texture)),
-    ...section("Same content as", twins.map((twin) => item(shortened(twin.path).join("/")))),
-  );
-  byId("details-body").replaceChildren(element("div", "", stage(model), facts(model)), text);
-  detailed = model;
-  if (!byId("details").open) byId("details").showModal();
+    ...section("Missing textures", "missing", model.missing.map(warning)),
+    ...section("Warnings", "warned", model.faults.map(warning)),
+  ];
+  const rest = [
+    ...section("Animations", "", model.clips.map(clip)),
+    ...section("Textures", "", model.textures.map(texture)),
+    ...section("Same content as", "", twins.map((twin) => item(twin.parts.join("/")))),
+    ...section("Handled for you", "", model.handled.map(warning)),
+  ];
+  return [element("div", "lead", ...lead), element("div", "look", stage(model), facts(model)), element("div", "", ...rest)];
 }
-
-function step(by) {
-  showDetails(shown.at((shown.indexOf(detailed) + by) % shown.length));
-}
-
-function update() {
-  const words = searchable(byId("search").value).split(/\s+/);
-  const found = models.filter((model) => words.every((word) => model.words.includes(word)));
-  shown = found.filter(filters[filter]);
-  if (filter === "Duplicates") shown.sort((a, b) => twinsOf(a)[0].number - twinsOf(b)[0].number);
-  shown.sort(orders[byId("order").value]);
-  const cards = document.createDocumentFragment();
-  for (const model of shown) cards.append((model.card ??= card(model)));
-  byId("cards").replaceChildren(cards);
-  byId("none").hidden = shown.length > 0;
-  const all = counted(models.length, "model");
-  byId("count").value = shown.length === models.length ? all : `${shown.length.toLocaleString("en")} of ${all}`;
-  for (const button of byId("filters").children) {
-    const count = found.filter(filters[button.value]).length;
-    button.lastChild.textContent = count.toLocaleString("en");
-    button.disabled = count === 0 && button.value !== filter && button.value !== "All";
-    button.ariaPressed = button.value === filter;
-  }
-}
-
-let filter = "All";
-let shown = [];
-let detailed = null;
-
-for (const [number, model] of models.entries()) {
-  const names = [...model.clips, ...model.textures].map(({ name }) => name);
-  model.number = number;
-  model.words = searchable([shortened(model.path).join("/"), ...names].join("\n"));
-}
-for (const name of Object.keys(filters)) {
-  const button = Object.assign(element("button", "", name, element("span", "")), { value: name });
-  button.onclick = () => {
-    filter = name;
-    update();
-  };
-  byId("filters").append(button);
-}
-if (root.at(-1)?.replaceAll(".", "")) {
-  document.title = root.at(-1);
-  byId("name").textContent = root.at(-1);
-}
-byId("search").oninput = update;
-byId("order").onchange = update;
-byId("play").checked = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-byId("play").onchange = () => document.body.classList.toggle("playing", byId("play").checked);
-byId("play").onchange();
-byId("previous").onclick = () => step(-1);
-byId("next").onclick = () => step(1);
-byId("details").onkeydown = ({ key }) => {
-  if (key === "ArrowLeft") step(-1);
-  if (key === "ArrowRight") step(1);
-};
-update();
