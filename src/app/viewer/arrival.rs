@@ -36,6 +36,8 @@ impl Viewer {
         };
         if let Change::Opened(path) = &change {
             self.session.remember(path.clone());
+            self.timeline.playing = true;
+            self.close_empty_browser();
             self.panes.shown |= self.shown.as_ref().is_some_and(|shown| matches!(shown.subject, Subject::Demo(_)));
         }
         let same_path = self.shown.as_ref().is_some_and(|shown| shown.path() == options.path());

@@ -4,10 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::purpose::MODELS;
-use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::files::{folder_of, list_folder, list_tree};
-use crate::load::Loader;
+use crate::asset::Asset;
+use crate::diagnostic::{Error, WarningCode};
 use crate::scene::Image;
 
 /// Older thumbnails are dropped, and drawn again if they come back into sight.
@@ -15,54 +13,41 @@ const MOST_PICTURES: usize = 400;
 
 #[derive(Default)]
 pub(crate) struct Listing {
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     /// The user asked for several models, and not for one that has neighbours.
     pub is_collection: bool,
-}
-
-impl Listing {
-    /// The models among and below `given`, or for one model those beside it, with the one to show first.
-    pub fn of(given: &[PathBuf], loader: &Loader) -> Result<(PathBuf, Self)> {
-        let files = &*loader.files;
-        if let [only] = given
-            && !files.is_folder(only)
-        {
-            let beside = list_folder(files, folder_of(only), MODELS).unwrap_or_default();
-            let mut paths: Vec<PathBuf> =
-                beside.iter().filter_map(|other| Some(only.with_file_name(other.file_name()?))).collect();
-            if !paths.contains(only) {
-                paths.insert(0, only.clone());
-            }
-            return Ok((only.clone(), Self { paths, is_collection: false }));
-        }
-        let mut paths = Vec::new();
-        for path in given {
-            if !files.is_folder(path) {
-                paths.push(path.clone());
-                continue;
-            }
-            let (found, errors) = list_tree(files, path, MODELS);
-            if found.is_empty() {
-                let none = || {
-                    Error::new(
-                        ErrorKind::NotFound,
-                        "there is no model (.x, glTF, FBX or OBJ) in this folder or below it",
-                    )
-                };
-                return Err(errors.into_iter().next().unwrap_or_else(none).in_file(path));
-            }
-            paths.extend(found);
-        }
-        let first = paths.first().cloned().ok_or_else(|| Error::argument("no file was given"))?;
-        Ok((first, Self { is_collection: paths.len() > 1, paths }))
-    }
 }
 
 /// What loading a model showed.
 #[derive(Clone)]
 pub(crate) enum Finding {
-    Model { triangles: usize, clips: usize, warnings: usize },
+    Model(Counts),
     Broken(Error),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub triangles: usize,
+    pub clips: usize,
+    pub missing_textures: usize,
+    /// The other warnings that need the user.
+    pub warnings: usize,
+    pub handled: usize,
+}
+
+impl Finding {
+    pub fn of(model: &Asset) -> Self {
+        let is_missing = |code| matches!(code, WarningCode::TextureNotFound | WarningCode::TextureUnreadable);
+        let missing_textures = model.warnings().iter().filter(|warning| is_missing(warning.code())).count();
+        let handled = model.warnings().iter().filter(|warning| warning.code() == WarningCode::TextureElsewhere).count();
+        Self::Model(Counts {
+            triangles: model.origin.triangles,
+            clips: model.clips.iter().filter(|clip| clip.ticks > 0).count(),
+            missing_textures,
+            warnings: model.warnings().len() - missing_textures - handled,
+            handled,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -70,19 +55,36 @@ pub(crate) enum Filter {
     #[default]
     All,
     Animated,
+    MissingTextures,
     Warnings,
     Broken,
 }
 
+impl Filter {
+    fn keeps(self, finding: Option<&Finding>) -> bool {
+        match (self, finding) {
+            (Self::All, _) | (Self::Broken, Some(Finding::Broken(_))) => true,
+            (Self::Animated, Some(Finding::Model(counts))) => counts.clips > 0,
+            (Self::MissingTextures, Some(Finding::Model(counts))) => counts.missing_textures > 0,
+            (Self::Warnings, Some(Finding::Model(counts))) => counts.warnings > 0,
+            _ => false,
+        }
+    }
+}
+
 pub(crate) struct Entry {
     pub path: PathBuf,
-    /// The path below the browser's folder, in lower case.
+    /// The path as a search reads it.
     key: String,
+    /// It stays on show while a changed model waits for another look.
     pub finding: Option<Finding>,
+    is_judged: bool,
     /// `Some(None)` if there is nothing to draw.
     pub picture: Option<Option<Image>>,
     /// Differs for each picture that was ever drawn.
     pub stamp: u64,
+    /// Differs for each listing, and for each state of the model.
+    revision: u64,
 }
 
 /// A look at one entry.
@@ -90,7 +92,7 @@ pub(crate) struct Entry {
 pub(crate) struct Survey {
     pub index: usize,
     pub path: PathBuf,
-    pub draws: bool,
+    revision: u64,
 }
 
 #[derive(Default)]
@@ -107,10 +109,16 @@ pub(crate) struct Browser {
     pub reveal: bool,
     /// The search field should take the keyboard, once.
     pub focus: bool,
+    /// The panel should scroll to the first row, once.
+    pub rewind: bool,
     search: String,
     filter: Filter,
-    /// The entries that pass the search and the filter, in order.
+    /// The entries that pass the search, in order.
+    found: Vec<usize>,
+    /// Those of them that pass the filter.
     rows: Vec<usize>,
+    /// Those of them that the filter waits for.
+    unjudged: Vec<usize>,
     pictured: VecDeque<usize>,
     stamps: u64,
 }
@@ -119,13 +127,14 @@ impl Browser {
     pub(super) fn list(&mut self, Listing { paths, is_collection }: Listing) {
         let mut folder = paths.first().and_then(|first| first.parent()).unwrap_or(Path::new("")).to_owned();
         while !paths.iter().all(|path| path.starts_with(&folder)) && folder.pop() {}
+        let revision = self.stamps + 1;
         let entry = |path: PathBuf| {
-            let key = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().to_lowercase().replace('\\', "/");
-            Entry { path, key, finding: None, picture: None, stamp: 0 }
+            let key = searchable(&path.to_string_lossy());
+            Entry { path, key, finding: None, is_judged: false, picture: None, stamp: 0, revision }
         };
         let entries = paths.into_iter().map(entry).collect();
-        *self = Self { folder, is_collection, entries, stamps: self.stamps, ..Self::default() };
-        self.refresh();
+        *self = Self { folder, is_collection, entries, stamps: revision, ..Self::default() };
+        self.narrow(String::new(), Filter::All);
     }
 
     pub(super) fn set_current(&mut self, path: Option<&Path>) {
@@ -163,68 +172,93 @@ impl Browser {
 
     /// The rows are the paths that hold every word of `search`, in any letter case.
     pub fn narrow(&mut self, search: String, filter: Filter) {
+        let text = searchable(&search);
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let is_found = |&index: &usize| words.iter().all(|word| self.entries[index].key.contains(word));
+        self.found = (0..self.entries.len()).filter(is_found).collect();
         self.search = search;
         self.filter = filter;
-        self.refresh();
+        self.rewind = true;
+        self.apply_filter();
     }
 
-    fn refresh(&mut self) {
-        let search = self.search.to_lowercase().replace('\\', "/");
-        let words: Vec<&str> = search.split_whitespace().collect();
-        let passes = |entry: &Entry| {
-            let kept = matches!(
-                (self.filter, &entry.finding),
-                (Filter::All, _)
-                    | (Filter::Animated, Some(Finding::Model { clips: 1.., .. }))
-                    | (Filter::Warnings, Some(Finding::Model { warnings: 1.., .. }))
-                    | (Filter::Broken, Some(Finding::Broken(_)))
-            );
-            kept && words.iter().all(|word| entry.key.contains(word))
+    fn apply_filter(&mut self) {
+        let found = self.found.iter().copied();
+        self.rows = found.clone().filter(|&index| self.filter.keeps(self.entries[index].finding.as_ref())).collect();
+        self.unjudged = match self.filter {
+            Filter::All => Vec::new(),
+            _ => found.filter(|&index| !self.entries[index].is_judged).collect(),
         };
-        self.rows = (0..self.entries.len()).filter(|&index| passes(&self.entries[index])).collect();
     }
 
-    /// How many entries a filter cannot yet judge.
-    pub fn unknown(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.finding.is_none()).count()
+    /// While a filter is still looking: how many models it has judged, and of how many.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        (!self.unjudged.is_empty()).then(|| (self.found.len() - self.unjudged.len(), self.found.len()))
     }
 
-    /// Pictures of what is in sight come first. The other entries are loaded only for a filter.
-    pub fn next_survey(&self) -> Option<Survey> {
-        let in_sight = self.rows.iter().take(self.in_sight.end).skip(self.in_sight.start).take(MOST_PICTURES);
-        let unseen = in_sight.copied().find(|&index| self.entries[index].picture.is_none());
-        let index = match unseen {
-            None if self.filter != Filter::All => self.entries.iter().position(|entry| entry.finding.is_none())?,
-            _ => unseen?,
-        };
-        Some(Survey { index, path: self.entries[index].path.clone(), draws: unseen.is_some() })
+    /// Models that are out of sight are loaded only for a filter.
+    pub fn unjudged(&self) -> impl Iterator<Item = Survey> {
+        self.unjudged.iter().map(|&index| self.survey(index))
     }
 
-    /// The outcome of a survey of an earlier listing is dropped.
-    pub fn record(&mut self, survey: &Survey, finding: Finding, picture: Option<Image>) {
-        let Some(entry) = self.entries.get_mut(survey.index).filter(|entry| entry.path == survey.path) else { return };
-        entry.finding = Some(finding);
-        if survey.draws {
-            self.stamps += 1;
-            entry.stamp = self.stamps;
-            entry.picture = Some(picture);
-            self.pictured.retain(|&index| index != survey.index);
-            self.pictured.push_back(survey.index);
+    /// The first row in sight that has no picture.
+    pub fn next_picture(&self) -> Option<Survey> {
+        let mut in_sight = self.rows.iter().take(self.in_sight.end).skip(self.in_sight.start).take(MOST_PICTURES);
+        in_sight.find(|&&index| self.entries[index].picture.is_none()).map(|&index| self.survey(index))
+    }
+
+    fn survey(&self, index: usize) -> Survey {
+        Survey { index, path: self.entries[index].path.clone(), revision: self.entries[index].revision }
+    }
+
+    /// `None` if the listing or the model has changed since the survey began.
+    fn surveyed(&mut self, survey: &Survey) -> Option<&mut Entry> {
+        self.entries.get_mut(survey.index).filter(|entry| entry.revision == survey.revision)
+    }
+
+    pub fn record(&mut self, findings: Vec<(Survey, Finding)>) {
+        for (survey, finding) in findings {
+            if let Some(entry) = self.surveyed(&survey) {
+                entry.finding = Some(finding);
+                entry.is_judged = true;
+            }
         }
+        self.apply_filter();
+    }
+
+    pub fn record_picture(&mut self, survey: Survey, finding: Finding, picture: Option<Image>) {
+        self.stamps += 1;
+        let stamp = self.stamps;
+        let Some(entry) = self.surveyed(&survey) else { return };
+        entry.stamp = stamp;
+        entry.picture = Some(picture);
+        self.pictured.retain(|&index| index != survey.index);
+        self.pictured.push_back(survey.index);
         if self.pictured.len() > MOST_PICTURES
             && let Some(oldest) = self.pictured.pop_front()
         {
             self.entries[oldest].picture = None;
         }
-        if self.filter != Filter::All {
-            self.refresh();
-        }
+        self.record(vec![(survey, finding)]);
     }
 
     /// The current entry has changed, and needs another look.
     pub(super) fn forget_current(&mut self) {
-        if let Some(current) = self.current {
-            self.entries[current].picture = None;
-        }
+        self.forget(self.current);
     }
+
+    pub(super) fn forget(&mut self, indices: impl IntoIterator<Item = usize>) {
+        self.stamps += 1;
+        for index in indices {
+            let entry = &mut self.entries[index];
+            entry.picture = None;
+            entry.is_judged = false;
+            entry.revision = self.stamps;
+        }
+        self.apply_filter();
+    }
+}
+
+fn searchable(text: &str) -> String {
+    text.to_lowercase().replace('\\', "/")
 }

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::browser::Listing;
 use super::mend::{Mend, last_part, missing_textures};
+use super::purpose::MODELS;
 use crate::app::playback::{PlaybackOptions, Sprites, Subject, TimeOptions};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::edit::Edit;
-use crate::files::{folder_of, has_extension, sort_naturally};
+use crate::files::{Files, folder_of, has_extension, list_folder, list_tree, sort_naturally};
 use crate::images;
+use crate::load::Loader;
 use crate::scene::Model;
 
-/// Files that belong to a model, and that it finds by itself.
-const COMPANIONS: &[&str] = &["bin", "mtl", "txt", "json", "fx", "md"];
+const OTHER_ARCHIVES: &[&str] = &["rar", "7z", "lzh", "lha", "cab", "tar", "gz", "tgz", "xz", "bz2"];
+/// How many models of a collection are loaded in search of one with a mesh.
+const MOST_TRIED: usize = 200;
 
 pub(super) enum Meaning {
     Models(Opening),
@@ -27,6 +30,7 @@ pub(super) struct Opening {
     pub listing: Listing,
     clips: Vec<PathBuf>,
     images: Vec<PathBuf>,
+    image_folders: Vec<PathBuf>,
 }
 
 /// `model` is on the screen, and `selected` names the texture of its selected surface.
@@ -36,55 +40,157 @@ pub(super) fn meaning(
     model: &Model,
     selected: Option<&str>,
 ) -> Result<Meaning> {
-    let mut paths = paths.to_vec();
-    sort_naturally(&mut paths);
-    let mut take = |test: &dyn Fn(&Path) -> bool| paths.extract_if(.., |path| test(path)).collect::<Vec<_>>();
+    let loader = &wanted.loader;
+    let files = &*loader.files;
+    let mut strays = paths.to_vec();
+    sort_naturally(&mut strays);
+    let mut take = |test: &dyn Fn(&Path) -> bool| strays.extract_if(.., |path| test(path)).collect::<Vec<_>>();
+    let image_folders = take(&|path| holds_only_images(files, path));
+    let mut models = take(&|path| files.is_folder(path) || has_extension(path, MODELS));
     let images = take(&|path| has_extension(path, images::EXTENSIONS));
-    let companions = take(&|path| has_extension(path, COMPANIONS));
-    let mut clips = take(&|path| Some(path) != wanted.path() && wanted.loader.holds_only_clips(path));
+    let mut clips: Vec<PathBuf> =
+        models.extract_if(.., |path| Some(path.as_path()) != wanted.path() && loader.holds_only_clips(path)).collect();
     let has_model = matches!(wanted.subject, Subject::Model(_)) && model.path().is_some();
 
-    if paths.is_empty() {
-        if let Some(sheet) = companions.iter().find(|path| has_extension(path, &["json"])) {
-            return Ok(sprites(vec![sheet.clone()], wanted));
+    if models.is_empty() && clips.is_empty() {
+        if let Some(sheet) = strays.iter().find(|path| has_extension(path, &["json"])) {
+            return sprites(vec![sheet.clone()], wanted);
         }
-        if clips.is_empty() && !images.is_empty() {
+        if !images.is_empty() {
             let mend = if has_model { retexture(&images, model, selected)? } else { None };
-            return Ok(mend.map_or_else(|| sprites(images, wanted), Meaning::Mend));
+            return mend.map_or_else(|| sprites(images, wanted), |mend| Ok(Meaning::Mend(mend)));
         }
-        if has_model && !clips.is_empty() {
+        if let Some(folder) = image_folders.first() {
+            if !has_model {
+                let advice = "this folder has only images; open their model first, and then add the folder";
+                return Err(Error::argument(advice).in_file(folder));
+            }
+            return Ok(Meaning::Mend(Mend::TextureFolder(folder.clone())));
+        }
+        models = models_by_content(strays, loader)?;
+    }
+    if models.is_empty() {
+        if has_model {
             return Ok(Meaning::Mend(Mend::AddClips(clips)));
         }
-        paths = if clips.is_empty() { companions } else { std::mem::take(&mut clips) };
+        models = std::mem::take(&mut clips);
     }
-    let (first, listing) = Listing::of(&paths, &wanted.loader)?;
-    Ok(Meaning::Models(Opening { given: paths.swap_remove(0), first, listing, clips, images }))
+    let (first, listing) = Listing::of(&models, loader)?;
+    Ok(Meaning::Models(Opening { given: models.swap_remove(0), first, listing, clips, images, image_folders }))
+}
+
+fn holds_only_images(files: &dyn Files, path: &Path) -> bool {
+    let holds = |extensions| !list_tree(files, path, extensions).0.is_empty();
+    files.is_folder(path) && !holds(MODELS) && holds(images::EXTENSIONS)
+}
+
+/// Games give their models other extensions too. What is no model must not take the place of the one on the screen.
+fn models_by_content(mut paths: Vec<PathBuf>, loader: &Loader) -> Result<Vec<PathBuf>> {
+    refuse_other_archives(&paths)?;
+    let first = paths.first().cloned().ok_or_else(|| Error::argument("no file was given"))?;
+    paths.retain(|path| loader.load(path).is_ok());
+    if paths.is_empty() {
+        loader.load(&first)?;
+    }
+    Ok(paths)
+}
+
+fn refuse_other_archives(paths: &[PathBuf]) -> Result<()> {
+    let Some(archive) = paths.iter().find(|path| has_extension(path, OTHER_ARCHIVES)) else { return Ok(()) };
+    let advice = "xplay opens no other archive than a .zip; unpack this one, or pack its files as a .zip";
+    Err(Error::argument(advice).in_file(archive))
+}
+
+impl Listing {
+    /// The models among and below `given`, or for one model those beside it, with the one to show first.
+    pub fn of(given: &[PathBuf], loader: &Loader) -> Result<(PathBuf, Self)> {
+        let files = &*loader.files;
+        if let [only] = given
+            && !files.is_folder(only)
+        {
+            refuse_other_archives(given)?;
+            let beside = list_folder(files, folder_of(only), MODELS).unwrap_or_default();
+            let mut paths: Vec<PathBuf> =
+                beside.iter().filter_map(|other| Some(only.with_file_name(other.file_name()?))).collect();
+            if !paths.contains(only) {
+                paths.insert(0, only.clone());
+            }
+            return Ok((only.clone(), Self { paths, is_collection: false }));
+        }
+        let mut paths = Vec::new();
+        let mut fault = None;
+        for path in given {
+            let (found, errors) =
+                if files.is_folder(path) { list_tree(files, path, MODELS) } else { (vec![path.clone()], Vec::new()) };
+            paths.extend(found);
+            fault = fault.or(errors.into_iter().next());
+        }
+        if let Some(first) = first_with_mesh(&paths, loader).or(paths.first()) {
+            return Ok((first.clone(), Self { is_collection: paths.len() > 1, paths }));
+        }
+        let folder = given.first().ok_or_else(|| Error::argument("no file was given"))?;
+        refuse_other_archives(&list_tree(files, folder, OTHER_ARCHIVES).0)?;
+        let none = || Error::new(ErrorKind::NotFound, "there is no model in this folder or below it");
+        Err(fault.unwrap_or_else(none).in_file(folder))
+    }
+}
+
+/// A game may keep thousands of files of animations apart from its models, so each folder gets an early try.
+fn first_with_mesh<'a>(paths: &'a [PathBuf], loader: &Loader) -> Option<&'a PathBuf> {
+    const EARLY_TRIES: usize = 4;
+    if paths.len() < 2 {
+        return None;
+    }
+    let folders = || paths.chunk_by(|one, other| one.parent() == other.parent());
+    let early = folders().flat_map(|folder| folder.iter().take(EARLY_TRIES));
+    let late = folders().flat_map(|folder| folder.iter().skip(EARLY_TRIES));
+    early
+        .chain(late)
+        .take(MOST_TRIED)
+        .find(|path| loader.load_asset(path).is_ok_and(|asset| asset.origin.triangles > 0))
 }
 
 impl Opening {
-    /// Gives the first model the clips and images that came with it.
+    /// Gives the first model the clips and images that came with it. Those that do not suit it were strays.
     pub fn equip(&self, options: &mut PlaybackOptions) {
-        if !self.clips.is_empty() {
-            Mend::AddClips(self.clips.clone()).apply(options);
-        }
-        let loader = &mut options.loader;
-        for folder in self.images.iter().map(|image| folder_of(image)) {
+        let beside = folder_of(&self.first);
+        let folders = self.images.iter().map(|image| folder_of(image)).filter(|&folder| folder != beside);
+        for folder in folders.chain(self.image_folders.iter().map(PathBuf::as_path)) {
             let edit = Edit::TextureFolder(folder.to_owned());
-            if folder != folder_of(&self.first) && !loader.edits.contains(&edit) {
-                loader.edits.push(edit);
+            if !options.loader.edits.contains(&edit) {
+                options.loader = options.loader.clone().edit_in_its_stage(edit);
             }
         }
-        match &self.images[..] {
-            [] => {}
-            [only] if loader.load(&self.first).is_ok_and(|model| model.textures().is_empty()) => {
-                loader.edits.push(Edit::Texture(only.clone()));
-            }
-            _ => loader.edits.push(Edit::GuessTextures),
+        let is_bare = || options.loader.load(&self.first).is_ok_and(|model| model.textures().is_empty());
+        let dressing = match &self.images[..] {
+            [] => None,
+            [only] if is_bare() => Some(Edit::Texture(only.clone())),
+            _ => Some(Edit::GuessTextures),
+        };
+        self.try_edits(&mut options.loader, dressing.as_slice());
+        let clips: Vec<Edit> = self.clips.iter().map(|path| Edit::AddClips(path.clone().into())).collect();
+        if !self.try_edits(&mut options.loader, &clips) && clips.len() > 1 {
+            let Ok(asset) = options.loader.load_asset(&self.first) else { return };
+            let binds = |edit: &Edit| options.loader.apply(&mut asset.clone(), edit).is_ok();
+            let clips: Vec<Edit> = clips.into_iter().filter(binds).collect();
+            self.try_edits(&mut options.loader, &clips);
         }
+    }
+
+    /// Adds the edits that `loader` lacks, if the first model loads with them.
+    fn try_edits(&self, loader: &mut Loader, edits: &[Edit]) -> bool {
+        let new = edits.iter().filter(|edit| !loader.edits.contains(edit)).cloned();
+        let edited = new.fold(loader.clone(), Loader::edit_in_its_stage);
+        let loads = edited.edits.len() == loader.edits.len() || edited.load_asset(&self.first).is_ok();
+        if loads {
+            *loader = edited;
+        }
+        loads
     }
 }
 
-fn sprites(paths: Vec<PathBuf>, wanted: &PlaybackOptions) -> Meaning {
+/// Images that cannot be played leave the screen as it is.
+fn sprites(paths: Vec<PathBuf>, wanted: &PlaybackOptions) -> Result<Meaning> {
     let mut options = PlaybackOptions::new(Subject::Sprites(match &wanted.subject {
         // A grid is for one sheet.
         Subject::Sprites(sprites) if paths.len() == sprites.paths.len() => Sprites { paths, ..sprites.clone() },
@@ -92,7 +198,8 @@ fn sprites(paths: Vec<PathBuf>, wanted: &PlaybackOptions) -> Meaning {
     }));
     options.loader = wanted.loader.for_props();
     options.time = TimeOptions { speed: wanted.time.speed, repeat: wanted.time.repeat, ..TimeOptions::default() };
-    Meaning::Sprites(Box::new(options))
+    options.open()?;
+    Ok(Meaning::Sprites(Box::new(options)))
 }
 
 /// An image replaces the texture of its name. One with another name replaces the only texture that it can be meant

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub(crate) use action::*;
 pub(crate) use bindings::{GROUPS, Key};
-pub(crate) use browser::{Browser, Entry, Filter, Finding, Listing, Survey};
+pub(crate) use browser::{Browser, Counts, Entry, Filter, Finding, Listing, Survey};
 pub(crate) use job::Loaded;
 pub(crate) use mend::{Mend, file_name, last_part, missing_textures};
 pub(crate) use outline::{Outline, Row};

@@ -48,6 +48,13 @@ impl Viewer {
         }
     }
 
+    /// In a narrow window it would cover the model, and list nothing.
+    pub(super) fn close_empty_browser(&mut self) {
+        if self.browser.entries.len() < 2 && self.panes.width < ROOM_FOR_ONE {
+            self.panes.browser = None;
+        }
+    }
+
     pub(super) fn inspect(&mut self, tab: Tab) {
         self.set_pane(Pane::Inspector, true);
         self.panes.tab = Some(tab);

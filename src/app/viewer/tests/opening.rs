@@ -177,19 +177,118 @@ fn of_thousands_of_models_only_those_in_sight_are_loaded_and_a_search_narrows_th
     viewer.take(&[Path::new("pack")]);
     assert!(viewer.shows(Pane::Browser));
 
-    let mut surveyed = Vec::new();
+    let finding = |index: usize| Finding::Model(Counts { warnings: index % 100, ..Counts::default() });
+    let mut pictured = Vec::new();
     viewer.browser.in_sight = 3000..3600;
-    while let Some(survey) = viewer.browser.next_survey() {
-        let finding = Finding::Model { triangles: 2, clips: 0, warnings: survey.index % 100 };
-        viewer.browser.record(&survey, finding, None);
-        surveyed.push(survey.index);
+    while let Some(survey) = viewer.browser.next_picture() {
+        pictured.push(survey.index);
+        viewer.browser.record_picture(survey.clone(), finding(survey.index), None);
     }
-    assert_eq!(surveyed, (3000..3400).collect::<Vec<_>>());
+    assert_eq!((pictured, viewer.browser.unjudged().count()), ((3000..3400).collect(), 0));
     viewer.browser.narrow(String::new(), Filter::Warnings);
-    assert_eq!((viewer.browser.rows().len(), viewer.browser.unknown()), (396, 3600));
+    assert_eq!((viewer.browser.rows().len(), viewer.browser.progress()), (396, Some((400, 4000))));
+
+    viewer.browser.narrow("PACK\\set1".into(), Filter::Warnings);
+    let batch: Vec<_> = viewer.browser.unjudged().map(|survey| (survey.clone(), finding(survey.index))).collect();
+    assert_eq!(batch.len(), 1000, "a filter looks only at what the search has found");
+    viewer.browser.record(batch);
+    assert_eq!((viewer.browser.rows().len(), viewer.browser.progress()), (990, None));
 
     viewer.browser.narrow("SET2 99.x".into(), Filter::All);
     assert_eq!(viewer.browser.rows().len(), 10);
     viewer.press(&[Key::Right, Key::Right]);
     assert_eq!(viewer.title(), "m2199.x: Slide - xplay");
+}
+
+fn clips_only() -> String {
+    format!("xof 0303txt 0032 {}", clip("Sink", "2; 0;3;0,0,0;;, 100;3;0,-3,0;;;"))
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> PathBuf {
+    let path = folder.join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, text).unwrap();
+    path
+}
+
+#[track_caller]
+fn assert_refused(viewer: &mut Viewer, paths: &[&Path], words: &str) {
+    let before = (viewer.title(), viewer.generation);
+    viewer.take(paths);
+    let notice = viewer.notice.take();
+    assert!(matches!(&notice, Some(Notice::Failed(text)) if text.contains(words)), "{notice:?}");
+    assert_eq!((viewer.title(), viewer.generation), before);
+}
+
+#[test]
+fn a_dropped_folder_of_images_dresses_the_model_that_is_open_or_comes_with_it() {
+    let [folder, far] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let house = house(folder.path());
+    image(far.path(), "wall.png", 1);
+    let mut viewer = Viewer::on(&house);
+    viewer.take(&[far.path()]);
+    assert_eq!(reds(&viewer), [Some(1), None]);
+
+    let (mut viewer, _other) = opened();
+    viewer.take(&[far.path(), &house]);
+    assert_eq!(reds(&viewer), [Some(1), None]);
+}
+
+#[test]
+fn a_collection_opens_on_a_model_with_a_mesh_and_plays() {
+    let (mut viewer, _folder) = opened();
+    let game = tempfile::tempdir().unwrap();
+    for number in 0..300 {
+        write(game.path(), &format!("anims/a{number}.x"), &clips_only());
+    }
+    write(game.path(), "models/broken.x", "xof 0303txt 0032 Mesh {");
+    write(game.path(), "models/hero.x", &model(4));
+    viewer.press(&[Key::Space]);
+    viewer.take(&[game.path()]);
+    assert_eq!((viewer.title().as_str(), viewer.browser.entries.len()), ("hero.x: Slide - xplay", 302));
+    viewer.assert_after(0.25, 1.0, 0.0);
+}
+
+#[test]
+fn stray_files_do_not_keep_a_model_from_opening() {
+    let (mut viewer, _folder) = opened();
+    let pack = tempfile::tempdir().unwrap();
+    let other_clips = clips_only().replace("Body", "Tail");
+    let strays = [("a.pdf", "%PDF"), ("b.rar", "Rar!"), ("c.png", "no image"), ("d.x", &other_clips), ("e.json", "{}")];
+    let mut paths = strays.map(|(name, text)| write(pack.path(), name, text)).to_vec();
+    paths.push(write(pack.path(), "hero.x", &model(4)));
+    viewer.take(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>());
+    assert!(viewer.title().contains("hero.x: Slide"), "{}", viewer.title());
+    viewer.assert_after(0.25, 1.0, 0.0);
+}
+
+#[test]
+fn what_cannot_be_used_leaves_the_model_on_the_screen() {
+    let (mut viewer, _folder) = opened();
+    let far = tempfile::tempdir().unwrap();
+    let [one, two, sheet, notes, rar] =
+        ["1.png", "2.png", "a.json", "notes.txt", "in/pack.RAR"].map(|name| write(far.path(), name, "words"));
+    assert_refused(&mut viewer, &[&one], "1.png");
+    assert_refused(&mut viewer, &[&one, &two], "1.png");
+    assert_refused(&mut viewer, &[&sheet], "a.json");
+    assert_refused(&mut viewer, &[&notes], "notes.txt");
+    assert_refused(&mut viewer, &[&rar], "as a .zip");
+    assert_refused(&mut viewer, &[rar.parent().unwrap()], "as a .zip");
+
+    viewer.take(&[&write(far.path(), "hero.mesh", &model(4))]);
+    assert_eq!(viewer.title(), "hero.mesh: Slide - xplay");
+}
+
+#[test]
+fn the_filters_tell_a_missing_texture_from_what_was_handled() {
+    let folder = tempfile::tempdir().unwrap();
+    let house = house(folder.path());
+    let counts = || match Finding::of(&Loader::new().load_asset(&house).unwrap()) {
+        Finding::Model(counts) => (counts.missing_textures, counts.warnings, counts.handled),
+        Finding::Broken(error) => panic!("{error}"),
+    };
+    let (missing, warnings, handled) = counts();
+    assert_eq!((missing, warnings), (2, 0));
+    image(folder.path(), "wall.png", 1);
+    assert_eq!(counts(), (1, 0, handled + 1));
 }

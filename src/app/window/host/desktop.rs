@@ -11,12 +11,10 @@ use winit::window::Window;
 
 use super::alarm::Alarm;
 use super::watch::{Watch, Watched};
-use super::{Message, Outbox, Save, dialogs};
+use super::{Message, Outbox, Save, dialogs, store_recent, stored_recent};
 use crate::app::viewer::{Purpose, Viewer};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::files;
-
-const RECENT: &str = "recent.json";
 
 pub(crate) struct Host {
     proxy: EventLoopProxy<Message>,
@@ -116,22 +114,25 @@ impl Host {
 
     /// What was opened in earlier runs, latest first.
     pub fn recent() -> Vec<PathBuf> {
-        Self::stored(RECENT).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+        stored_recent()
     }
 
-    /// Returns the list as it is kept. It is a convenience, so a failure to keep it goes unsaid.
+    /// Returns the list as it is kept.
     pub fn remember(recent: &[PathBuf]) -> Vec<PathBuf> {
         let whole = recent.iter().filter_map(|path| std::path::absolute(path).ok());
-        let mut names: Vec<String> = Vec::new();
-        for name in whole.filter_map(|path| path.into_os_string().into_string().ok()) {
-            if !names.contains(&name) {
-                names.push(name);
+        let mut paths: Vec<PathBuf> = Vec::new();
+        for path in whole.filter(|path| path.to_str().is_some()) {
+            if !paths.contains(&path) {
+                paths.push(path);
             }
         }
-        if let Ok(text) = serde_json::to_string_pretty(&names) {
-            Self::store(RECENT, &text);
-        }
-        names.into_iter().map(PathBuf::from).collect()
+        store_recent(&paths);
+        paths
+    }
+
+    /// Makes an error of a panic in `work`.
+    pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| fault(&*panic))
     }
 
     /// Fonts for the scripts that the built-in one lacks.
@@ -148,7 +149,7 @@ fn own_folder() -> Option<PathBuf> {
 }
 
 fn finish<T>(work: impl AsyncFnOnce() -> T) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(|| pollster::block_on(work()))).map_err(|panic| fault(&*panic))
+    Host::guard(|| pollster::block_on(work()))
 }
 
 fn fault(panic: &dyn Any) -> Error {

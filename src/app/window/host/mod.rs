@@ -59,3 +59,16 @@ pub(super) enum Save {
     /// One file, without a question.
     Screenshot { name: PathBuf },
 }
+
+const RECENT: &str = "recent.json";
+
+pub(super) fn stored_recent() -> Vec<PathBuf> {
+    Host::stored(RECENT).and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}
+
+/// The list is a convenience, so a failure to keep it goes unsaid.
+pub(super) fn store_recent(recent: &[PathBuf]) {
+    if let Ok(text) = serde_json::to_string_pretty(recent) {
+        Host::store(RECENT, &text);
+    }
+}

@@ -11,7 +11,6 @@ pub(super) use survey::Surveyed;
 
 use super::canvas::Canvas;
 use super::host::{Host, Message, Outbox, Save};
-use crate::app::thumbnail::Thumbnailer;
 use crate::app::viewer::{ExportSettings, Loaded, Notice, Pane, Progress, Report, Source, Task, Viewer};
 use crate::render::{Gpu, GpuModel, Picture};
 use picture::Shoot;
@@ -27,9 +26,7 @@ enum Prepared {
 pub(super) struct Jobs {
     /// It waits for its outbox.
     prepared: Option<Prepared>,
-    surveying: bool,
-    /// It travels with each survey.
-    thumbnailer: Option<Thumbnailer>,
+    surveyor: survey::Surveyor,
     busy: Option<&'static str>,
 }
 
@@ -60,15 +57,9 @@ impl Jobs {
             };
             host.spawn(load, move |error| Message::Loaded(Box::new(on_failure(error)), Vec::new()));
         }
-        let is_idle = !self.surveying && !viewer.session.loading && viewer.work.is_none();
-        if is_idle
-            && viewer.shows(Pane::Browser)
-            && canvas.is_visible()
-            && let Some(wanted) = viewer.browser.next_survey()
-        {
-            self.surveying = true;
-            let loader = viewer.session.options_for(&wanted.path).loader;
-            survey::start(host, wanted, loader, self.thumbnailer.take(), canvas);
+        let is_idle = !viewer.session.loading && viewer.work.is_none();
+        if is_idle && viewer.shows(Pane::Browser) && canvas.is_visible() {
+            self.surveyor.start_next(viewer, host, canvas);
         }
         let busy = viewer.work.as_ref().map(|work| work.label).or(viewer.session.loading.then_some("Loading"));
         if std::mem::replace(&mut self.busy, busy) != busy {
@@ -86,16 +77,12 @@ impl Jobs {
     }
 
     pub fn finish_survey(&mut self, surveyed: Surveyed, viewer: &mut Viewer) {
-        if std::mem::take(&mut self.surveying) {
-            self.thumbnailer = surveyed.thumbnailer;
-            viewer.browser.record(&surveyed.survey, surveyed.finding, surveyed.picture);
-        }
+        self.surveyor.finish(surveyed, &mut viewer.browser);
     }
 
     /// Drops what was made on a device that has failed.
     pub fn forget_device(&mut self) {
-        self.thumbnailer = None;
-        self.surveying = false;
+        self.surveyor.forget_device();
     }
 
     /// Returns what to ask the host for, and a path near which to save it. Its answer goes to `start_task`.

@@ -1,12 +1,13 @@
 //! The pane of thumbnails. Only the rows in sight are laid out.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, Label, Pos2, Rect, Response, RichText, ScrollArea, TextureHandle, Ui, pos2, vec2};
+use egui::{Align2, Color32, Galley, Label, Pos2, Rect, Response, RichText, ScrollArea, TextureHandle, Ui, pos2, vec2};
 
 use super::widgets::{self, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Browser, Entry, Filter, Finding, Request, file_name};
+use crate::app::viewer::{Action, Browser, Counts, Entry, Filter, Finding, Mend, Request, file_name};
 use crate::diagnostic::counted;
 
 /// The largest side of a thumbnail, in points.
@@ -29,7 +30,12 @@ impl Panel<'_> {
         ui.horizontal(|ui| {
             ui.label(RichText::new(icons::FOLDER).color(theme::ACCENT));
             let name = browser.folder.file_name().map_or("This folder".into(), |_| label(&file_name(&browser.folder)));
-            let count = RichText::new(widgets::grouped(browser.rows().len())).size(12.0).color(theme::WEAK);
+            let count = match (browser.rows().len(), browser.progress()) {
+                (0, Some(_)) => String::new(),
+                (rows, Some(_)) => format!("{} so far", widgets::grouped(rows)),
+                (rows, None) => widgets::grouped(rows),
+            };
+            let count = RichText::new(count).size(12.0).color(theme::WEAK);
             let name = Label::new(widgets::strong(name)).truncate();
             egui::Sides::new().shrink_left().show(ui, |ui| ui.add(name), |ui| ui.label(count));
         });
@@ -37,10 +43,9 @@ impl Panel<'_> {
         if let Some(&first) = browser.rows().first().filter(|_| submitted) {
             self.actions.push(Action::File(Request::Show(browser.entries[first].path.clone())));
         }
-        let unknown = if browser.filter() == Filter::All { 0 } else { browser.unknown() };
-        if unknown > 0 {
-            let done = 1.0 - unknown as f32 / browser.entries.len() as f32;
-            ui.add(egui::ProgressBar::new(done).desired_height(3.0).fill(theme::ACCENT));
+        if let Some((done, total)) = browser.progress() {
+            widgets::note(ui, format!("Still looking: {} to go", widgets::grouped(total - done)));
+            ui.add(egui::ProgressBar::new(done as f32 / total as f32).desired_height(3.0).fill(theme::ACCENT));
         } else if browser.rows().is_empty() {
             widgets::empty(ui, RichText::new(icons::SEARCH).weak(), "No model matches.");
         }
@@ -59,6 +64,8 @@ impl Panel<'_> {
     }
 
     fn cards(&mut self, ui: &mut Ui) {
+        let model = self.viewer.playback.model();
+        let takes_clips = self.viewer.can_mend() && !model.frames().is_empty() && !model.instances().is_empty();
         let browser = &mut self.viewer.browser;
         let columns = ((ui.available_width() + GAP) / (NARROWEST + GAP)).max(1.0) as usize;
         let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
@@ -66,7 +73,10 @@ impl Panel<'_> {
         let wanted = browser.position().filter(|_| std::mem::take(&mut browser.reveal));
         let mut earlier = std::mem::take(&mut self.state.thumbnails.0);
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        let area = ScrollArea::vertical().id_salt("cards").auto_shrink(false);
+        let mut area = ScrollArea::vertical().id_salt("cards").auto_shrink(false);
+        if std::mem::take(&mut browser.rewind) {
+            area = area.vertical_scroll_offset(0.0);
+        }
         area.show_rows(ui, size.y, browser.rows().len().div_ceil(columns), |ui, lines| {
             if let Some(row) = wanted {
                 widgets::scroll_to_row(ui, row / columns, &lines, size.y);
@@ -82,8 +92,11 @@ impl Panel<'_> {
                             Some(widgets::upload(ui, image, 256, egui::TextureOptions::LINEAR))
                         });
                         let is_mended = !self.viewer.session.mends_of(&entry.path).is_empty();
-                        if card(ui, entry, texture.as_ref(), size, browser.current == Some(index), is_mended).clicked()
-                        {
+                        let is_current = browser.current == Some(index);
+                        let response = card(ui, entry, texture.as_ref(), size, is_current, is_mended);
+                        if takes_clips && !is_current && offer_clips(ui, entry, &response) {
+                            self.actions.push(Mend::AddClips(vec![entry.path.clone()]).into());
+                        } else if response.clicked() {
                             self.actions.push(Action::File(Request::Show(entry.path.clone())));
                         }
                         self.state.thumbnails.0.extend(texture.map(|texture| (entry.stamp, texture)));
@@ -107,8 +120,9 @@ fn narrowing(ui: &mut Ui, browser: &mut Browser) -> bool {
     let filters = [
         (Filter::All, "All"),
         (Filter::Animated, "Animated"),
-        (Filter::Warnings, "Warned"),
         (Filter::Broken, "Broken"),
+        (Filter::MissingTextures, "Missing textures"),
+        (Filter::Warnings, "Warnings"),
     ];
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y -= 4.0;
@@ -137,22 +151,56 @@ fn card(
         widgets::picture(ui, texture, Rect::from_center_size(plate.center(), egui::Vec2::splat(plate.height())));
     } else if let Some(Finding::Broken(_)) = entry.finding {
         widgets::glyph(ui, plate.center(), icons::FILE_X, 26.0, theme::RED);
-    } else if let Some(Finding::Model { triangles: 0, clips: 1.., .. }) = entry.finding {
+    } else if let Some(Finding::Model(Counts { triangles: 0, clips: 1.., .. })) = entry.finding {
         widgets::glyph(ui, plate.center(), icons::FILM, 26.0, theme::WEAK);
     } else {
         widgets::glyph(ui, plate.center(), icons::BOX, 26.0, theme::HOVERED);
     }
-    if let Some(Finding::Model { clips, warnings, .. }) = entry.finding {
-        badge(ui, plate.shrink(3.0), Align2::RIGHT_TOP, icons::TRIANGLE_ALERT, warnings, theme::AMBER);
-        badge(ui, plate.shrink(3.0), Align2::LEFT_BOTTOM, icons::PLAY, clips, theme::TEXT);
+    if let Some(Finding::Model(counts)) = entry.finding {
+        let room = plate.shrink(3.0);
+        badge(ui, room, Align2::RIGHT_TOP, icons::TRIANGLE_ALERT, counts.warnings, theme::AMBER);
+        badge(ui, room, Align2::RIGHT_BOTTOM, icons::IMAGE_OFF, counts.missing_textures, theme::RED);
+        badge(ui, room, Align2::LEFT_BOTTOM, icons::PLAY, counts.clips, theme::TEXT);
     }
     if is_mended {
         widgets::glyph(ui, plate.left_top() + vec2(10.0, 10.0), icons::WRENCH, 11.0, theme::GREEN);
     }
-    let caption = widgets::elided(ui, &name, theme::SMALL, theme::TEXT, size.x - 8.0);
+    let caption = cut_in_the_middle(ui, &name, size.x - 8.0);
     let middle: Pos2 = pos2(plate.center().x, plate.bottom().midpoint(response.rect.bottom()));
     ui.painter().galley(middle - caption.size() / 2.0, caption, theme::TEXT);
     response.on_hover_ui(|ui| describe(ui, entry))
+}
+
+/// Names of one series differ at their ends.
+fn cut_in_the_middle(ui: &Ui, name: &str, width: f32) -> Arc<Galley> {
+    let line = |text: String| ui.painter().layout_no_wrap(text, theme::SMALL, theme::TEXT);
+    let whole = line(name.to_owned());
+    if whole.size().x <= width {
+        return whole;
+    }
+    let letters: Vec<char> = name.chars().collect();
+    let keeping = |count: usize| {
+        let (start, end) = (&letters[..count * 2 / 5], &letters[letters.len() - (count - count * 2 / 5)..]);
+        line([start, &['…'], end].concat().into_iter().collect())
+    };
+    let counts: Vec<usize> = (1..letters.len()).collect();
+    keeping(counts.partition_point(|&count| keeping(count).size().x <= width))
+}
+
+/// A button on a file that has only animations, and a menu on any that has some. Returns whether either was used.
+fn offer_clips(ui: &mut Ui, entry: &Entry, card: &Response) -> bool {
+    const OFFER: &str = "Add its animations to the open model";
+    let Some(Finding::Model(Counts { clips: 1.., triangles, .. })) = entry.finding else { return false };
+    let mut is_taken = false;
+    card.context_menu(|ui| is_taken = ui.button(OFFER).clicked());
+    if triangles == 0 {
+        let side = ui.spacing().interact_size.y + 2.0;
+        let place = Align2::LEFT_TOP.align_size_within_rect(vec2(side, side), card.rect.shrink(5.0));
+        let button = ui.place(place, egui::Button::new(icons::FILE_PLUS).fill(theme::PRIMARY));
+        let name = format!("Add the animations of {}", label(&file_name(&entry.path)));
+        is_taken |= button.accessible_name(name).on_hover_text(OFFER).clicked();
+    }
+    is_taken
 }
 
 fn badge(ui: &Ui, room: Rect, corner: Align2, icon: &str, count: usize, color: Color32) {
@@ -167,10 +215,18 @@ fn badge(ui: &Ui, room: Rect, corner: Align2, icon: &str, count: usize, color: C
 fn describe(ui: &mut Ui, entry: &Entry) {
     ui.label(widgets::strong(label(&entry.path.to_string_lossy())));
     match &entry.finding {
-        &Some(Finding::Model { triangles, clips, warnings }) => {
-            let counts =
-                [(triangles, "triangle", "triangles"), (clips, "clip", "clips"), (warnings, "warning", "warnings")];
-            ui.label(counts.map(|(count, one, many)| counted(count, one, many)).join(", "));
+        Some(Finding::Model(counts)) => {
+            let clips = counted(counts.clips, "animation", "animations");
+            ui.label(format!("{}, {clips}", counted(counts.triangles, "triangle", "triangles")));
+            for (count, one, many, color) in [
+                (counts.missing_textures, "texture is missing", "textures are missing", theme::RED),
+                (counts.warnings, "warning needs you", "warnings need you", theme::AMBER),
+                (counts.handled, "oddity was handled", "oddities were handled", theme::WEAK),
+            ] {
+                if count > 0 {
+                    ui.colored_label(color, counted(count, one, many));
+                }
+            }
         }
         Some(Finding::Broken(error)) => _ = ui.colored_label(theme::RED, label(error.message())),
         None => {}
