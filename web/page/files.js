@@ -1,11 +1,13 @@
-// Reads what the user drops or chooses. A delivery is { roots, files }: the names that were given, and every file in
-// them as { path, bytes }.
+// Reads what the user drops or chooses. A delivery is { roots, files }: the paths of what was given, and every file
+// in them as { path, bytes }.
 
+import { fingerprintOf, settle } from "./places.js";
 import { dismissProblem, refuse, setBusy } from "./status.js";
 
 const MEGABYTE = 2 ** 20;
 const MOST_BYTES = 256 * MEGABYTE;
 const MOST_FILES = 20000;
+const FILES_AT_ONCE = 32;
 const ADVICE = "Choose less at once, or use the xplay program.";
 const NOTHING = { roots: [], files: [] };
 
@@ -16,21 +18,28 @@ async function read(source) {
     const { found, total } = await withinLimits(source);
     const files = [];
     let done = 0;
-    for (const { path, file } of found) {
-      setBusy(`Reading ${file.name}`, done / Math.max(total, 1));
-      const buffer = await file.arrayBuffer().catch((error) => {
-        throw new Error(`${path}: cannot read the file: ${error.message}`);
-      });
-      files.push({ path, bytes: new Uint8Array(buffer) });
-      done += file.size;
+    for (let first = 0; first < found.length; first += FILES_AT_ONCE) {
+      const some = found.slice(first, first + FILES_AT_ONCE);
+      const what = found.length === 1 ? some[0].path : `file ${first + 1} of ${found.length}`;
+      setBusy(`Reading ${what}`, done / Math.max(total, 1));
+      files.push(...(await Promise.all(some.map(readOne))));
+      done += some.reduce((sum, { file }) => sum + file.size, 0);
     }
-    return { roots: [...new Set(files.map(({ path }) => path.split("/")[0]))], files };
+    return settle(files);
   } catch (error) {
     refuse(error.message);
     return NOTHING;
   } finally {
     setBusy();
   }
+}
+
+async function readOne({ path, file }) {
+  const buffer = await file.arrayBuffer().catch((error) => {
+    throw new Error(`${path}: cannot read the file: ${error.message}`);
+  });
+  const bytes = new Uint8Array(buffer);
+  return { path, blob: file, bytes, fingerprint: fingerprintOf(path, bytes) };
 }
 
 async function withinLimits(source) {
@@ -40,6 +49,7 @@ async function withinLimits(source) {
   for await (const item of source) {
     found.push(item);
     total += item.file.size;
+    if (found.length % 100 === 0) setBusy(`Looking for files: ${found.length} so far`);
     if (total > MOST_BYTES) {
       throw new Error(`${item.path}: this goes past the ${MOST_BYTES / MEGABYTE} MiB that the page takes. ${ADVICE}`);
     }
@@ -56,11 +66,11 @@ async function* walk(entries) {
     if (entry instanceof File) {
       yield { path: entry.webkitRelativePath || entry.name, file: entry };
     } else if (entry.isFile) {
-      yield { path: entry.fullPath.slice(1), file: await new Promise((...settle) => entry.file(...settle)) };
+      yield { path: entry.fullPath.slice(1), file: await new Promise((...ends) => entry.file(...ends)) };
     } else {
       // A reader gives a hundred entries at a time.
       const reader = entry.createReader();
-      const next = () => new Promise((...settle) => reader.readEntries(...settle));
+      const next = () => new Promise((...ends) => reader.readEntries(...ends));
       for (let batch = await next(); batch.length > 0; batch = await next()) yield* walk(batch);
     }
   }

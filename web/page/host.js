@@ -3,6 +3,8 @@
 import { fetchBytes } from "./files.js";
 
 export { choose } from "./files.js";
+export { pasted, setCaret, setDialogOpen, takeTyped } from "./keyboard.js";
+export { keptFiles, store, stored } from "./places.js";
 export { announce, setBusy, started, stopped } from "./status.js";
 
 export const canvas = () => document.querySelector("canvas");
@@ -15,7 +17,20 @@ export const logFilter = () => settings.get("log") ?? "off";
 
 export const log = (line) => console.log(line);
 
-export const japaneseFont = () => fetchBytes("japanese.ttf");
+/** It asks until the font comes, ever more seldom. */
+export async function japaneseFont() {
+  for (let seconds = 1; ; seconds = Math.min(2 * seconds, 60)) {
+    const bytes = await fetchBytes("japanese.ttf").catch(() => undefined);
+    if (bytes) return bytes;
+    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+  }
+}
+
+let isUnsaved = false;
+
+export const setUnsaved = (unsaved) => (isUnsaved = unsaved);
+
+addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
 /** Unlike a timer, a message is not held back in a hidden tab. */
 export function yieldToPage() {
@@ -53,36 +68,6 @@ export function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
 
-/** A browser may forbid storage, or have no room left. */
-export function stored(name) {
-  try {
-    return localStorage.getItem(`xplay/${name}`);
-  } catch {
-    return null;
-  }
-}
-
-export function store(name, text) {
-  try {
-    localStorage.setItem(`xplay/${name}`, text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 export function copy(text) {
   navigator.clipboard?.writeText(text).catch(console.warn);
-}
-
-let pastedText;
-
-export const pasted = () => pastedText;
-
-/** The clipboard can be read only in this event, so the canvas hears of the keys afterwards. */
-export function passOnPaste(event) {
-  pastedText = event.clipboardData.getData("text");
-  const keys = { key: "v", code: "KeyV", ctrlKey: true };
-  canvas().dispatchEvent(new KeyboardEvent("keydown", keys));
-  canvas().dispatchEvent(new KeyboardEvent("keyup", keys));
 }

@@ -1,7 +1,8 @@
 // Starts the program, and connects the page's buttons and events to it.
 
 import { choose, readDropped, readSample } from "./files.js";
-import { canvas, deliver, passOnPaste } from "./host.js";
+import { canvas, deliver } from "./host.js";
+import { pressKey } from "./keyboard.js";
 import { setBusy, stopped } from "./status.js";
 import start from "./xplay.js";
 
@@ -18,6 +19,11 @@ canvas().addEventListener("webglcontextlost", () => stopped("the browser took it
 document.getElementById("open-files").onclick = () => deliver(choose(false, true));
 document.getElementById("open-folder").onclick = () => deliver(choose(true, false));
 document.getElementById("open-sample").onclick = () => deliver(readSample());
+// The Tab key itself leaves the canvas.
+document.getElementById("panels").onclick = () => {
+  canvas().focus();
+  pressKey({ key: "Tab", code: "Tab" });
+};
 
 addEventListener("dragover", (event) => {
   event.preventDefault();
@@ -30,23 +36,9 @@ addEventListener("drop", (event) => {
   deliver(readDropped(event.dataTransfer));
 });
 
-// The canvas would swallow every key. Reloading, the address bar, full screen and pasting stay the browser's.
-addEventListener(
-  "keydown",
-  (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey) && ["l", "r", "v"].includes(event.key);
-    if (event.isTrusted && (isShortcut || ["F5", "F6", "F11"].includes(event.key))) event.stopPropagation();
-  },
-  { capture: true },
-);
-addEventListener("paste", passOnPaste);
-
 // winit puts a window's title in this attribute.
 const showTitle = () => (document.title = canvas().getAttribute("alt"));
 new MutationObserver(showTitle).observe(canvas(), { attributeFilter: ["alt"] });
-
-// The title starts with a star while there are mends that were not exported.
-addEventListener("beforeunload", (event) => document.title.startsWith("*") && event.preventDefault());
 
 setBusy("Starting xplay");
 start({ module_or_path: "xplay_bg.wasm" }).catch((error) => stopped(`the program cannot be loaded (${error.message}).`));

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -12,6 +14,19 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const project = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+export const data = (name) => readFileSync(project(`data/${name}`));
+
+/** A folder that goes with `test`. `files` has the bytes for each path in it. */
+export function folderWith(test, name, files) {
+  const folder = join(mkdtempSync(join(tmpdir(), "xplay-")), name);
+  test.after(() => rmSync(dirname(folder), { recursive: true }));
+  for (const [path, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
+}
 
 const PATIENCE = 120_000;
 const SOFTWARE_WEBGPU = [
@@ -46,6 +61,14 @@ export function countPixels({ data }, test) {
 export function differing(first, second) {
   assert.deepEqual([first.width, first.height], [second.width, second.height]);
   return countPixels(first, (color, at) => color.some((level, index) => Math.abs(level - second.data[at + index]) > 2));
+}
+
+/** Only the knight's texture has this red. */
+export const redPixels = (picture) =>
+  countPixels(picture, ([red, green, blue]) => red > 100 && red > 2.5 * Math.max(green, blue));
+
+export async function waitForTexturedKnight(tab) {
+  await waitFor("the texture", async () => redPixels(await tab.scene()) > 200);
 }
 
 /** The page lies in a folder, as it does on GitHub Pages. */
@@ -102,15 +125,22 @@ class Tab {
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => {
       const [, controls] = message.text().split("[TRACE controls] ");
-      if (controls) this.controls = JSON.parse(controls);
+      if (controls) {
+        this.controls = JSON.parse(controls);
+        this.onFrame?.();
+      }
       if (message.type() === "error") this.errors.push(message.text());
     });
+  }
+
+  shows(words) {
+    return this.controls.some(([name]) => name.includes(words));
   }
 
   async waitForWords(words) {
     await waitFor(words, async () => {
       assert.equal(await this.problem(), "");
-      return this.controls.some(([name]) => name.includes(words));
+      return this.shows(words);
     });
   }
 

@@ -1,8 +1,7 @@
 // The page as a user drives it, on both of the browser's ways to draw.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 
@@ -10,23 +9,9 @@ import { unzipSync, zipSync } from "fflate";
 import validator from "gltf-validator";
 import { PNG } from "pngjs";
 
-import { Browser, countPixels, differing, project, waitFor } from "./browser.js";
+import { Browser, data, differing, folderWith, redPixels, waitFor, waitForTexturedKnight } from "./browser.js";
 
-const data = (name) => readFileSync(project(`data/${name}`));
 const KNIGHT_ZIP = zipSync({ "hero/knight.x": data("knight.x"), "hero/knight.png": data("knight.png") });
-
-function temporaryFolder(context) {
-  const folder = mkdtempSync(join(tmpdir(), "xplay-"));
-  context.after(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
-/** Only the knight's texture has this red. */
-const redPixels = (picture) => countPixels(picture, ([red, green, blue]) => red > 100 && red > 2.5 * Math.max(green, blue));
-
-async function waitForTexturedKnight(tab) {
-  await waitFor("the texture", async () => redPixels(await tab.scene()) > 200);
-}
 
 /** Stills the model, since drawing it in software would slow everything else. */
 async function openKnight(tab) {
@@ -115,10 +100,8 @@ describe("either way to draw", () => {
 
   test("a dropped folder opens, and its Japanese names fetch their font", async (context) => {
     const tab = await browser.open(context);
-    const folder = join(temporaryFolder(context), "模型");
-    cpSync(project("data/knight.x"), join(folder, "騎士.x"));
-    cpSync(project("data/knight.png"), join(folder, "knight.png"));
-    cpSync(project("data/sword.x"), join(folder, "鉄", "つるぎ.x"));
+    const files = { "騎士.x": data("knight.x"), "knight.png": data("knight.png"), "鉄/つるぎ.x": data("sword.x") };
+    const folder = folderWith(context, "模型", files);
     const font = `GET ${tab.address}japanese.ttf`;
     assert.ok(!tab.requests.includes(font));
     const fetched = tab.page.waitForResponse(/japanese\.ttf/);
@@ -131,7 +114,7 @@ describe("either way to draw", () => {
     assert.equal(tab.requests.filter((request) => request === font).length, 1);
   });
 
-  test("a file that is given again replaces the old one", async (context) => {
+  test("a second zip of one name opens as itself", async (context) => {
     const tab = await browser.open(context);
     await openKnight(tab);
     await tab.openBytes("pack.zip", zipSync({ "sword.x": data("sword.x") }));
@@ -157,8 +140,7 @@ describe("either way to draw", () => {
 
   test("an oversized file is refused before it is read", async (context) => {
     const tab = await browser.open(context);
-    const path = join(temporaryFolder(context), "huge.x");
-    writeFileSync(path, "xof 0303txt 0032");
+    const path = join(folderWith(context, "large", { "huge.x": "xof 0303txt 0032" }), "huge.x");
     truncateSync(path, 3 * 2 ** 30);
     await tab.drop([path]);
     assert.match(await waitFor("the refusal", () => tab.problem()), /^huge\.x: .* 256 MiB/);

@@ -58,6 +58,8 @@ impl Gui {
 
     /// Returns whether a frame is due.
     pub fn take_event(&mut self, screen: &Screen, event: &winit::event::WindowEvent) -> bool {
+        #[cfg(target_family = "wasm")]
+        self.input.egui_input_mut().events.extend(super::web::typed());
         self.input.on_window_event(&screen.window, event).repaint
     }
 
@@ -95,6 +97,8 @@ impl Gui {
         let output = self.context.run_ui(self.input.take_egui_input(&screen.window), |ui| {
             room = self.workbench.show(ui, viewer, background, &mut actions);
         });
+        #[cfg(target_family = "wasm")]
+        super::web::follow_frame(viewer, &output);
         for command in &output.platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
                 host.copy(text.clone());

@@ -24,9 +24,9 @@ fn is_east_asian(letter: char) -> bool {
     matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}')
 }
 
-/// Without the font, such names show as boxes.
+/// Until the font has come, such names show as boxes.
 async fn add_japanese(context: egui::Context) {
-    let Ok(bytes) = page::japanese_font().await else { return };
+    let bytes = page::japanese_font().await;
     let families = context.fonts(|fonts| fonts.families()).into_iter();
     let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
     let font = FontData::from_owned(Uint8Array::from(bytes).to_vec());

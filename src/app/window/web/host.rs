@@ -7,9 +7,9 @@ use web_time::Instant;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Window;
 
-use super::{Outbox, fonts, page, shelf};
+use super::{Outbox, fonts, page, places};
 use crate::app::viewer::{Purpose, Viewer};
-use crate::app::window::host::{Message, Save};
+use crate::app::window::host::{Message, Save, store_recent, stored_recent};
 use crate::diagnostic::Error;
 
 pub(in crate::app::window) struct Host {
@@ -22,7 +22,12 @@ impl Host {
     pub fn new(proxy: EventLoopProxy<Message>) -> Self {
         let courier = proxy.clone();
         spawn_local(async move {
-            while courier.send_event(Message::Dropped(shelf::keep(page::next_delivery().await))).is_ok() {}
+            loop {
+                let paths = places::keep(page::next_delivery().await).await;
+                if courier.send_event(Message::Dropped(paths)).is_err() {
+                    return;
+                }
+            }
         });
         Self { proxy }
     }
@@ -44,7 +49,7 @@ impl Host {
     pub fn choose(&self, _: &Window, purpose: Purpose, _near: Option<&Path>) {
         let proxy = self.proxy.clone();
         spawn_local(async move {
-            let paths = shelf::keep(page::choose(purpose.is_folder(), purpose == Purpose::Open).await);
+            let paths = places::keep(page::choose(purpose.is_folder(), purpose == Purpose::Open).await).await;
             let _ = proxy.send_event(Message::Chosen(purpose, paths));
         });
     }
@@ -54,8 +59,10 @@ impl Host {
         let _ = self.proxy.send_event(Message::Outbox(Some(Outbox::new(save))));
     }
 
-    /// The page holds copies, which never change.
-    pub fn watch(&mut self, _: &Viewer) {}
+    /// The page holds copies, which never change. A load may have added a mend, also in a tab that draws no frames.
+    pub fn watch(&mut self, viewer: &Viewer) {
+        super::follow_mends(viewer);
+    }
 
     pub fn wake_at(&mut self, event_loop: &ActiveEventLoop, when: Option<Instant>) {
         event_loop.set_control_flow(when.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -87,13 +94,21 @@ impl Host {
         page::store(name, text)
     }
 
-    /// A page cannot open a file again by its name.
+    /// Of what was opened before a reload, what the browser has kept.
     pub fn recent() -> Vec<PathBuf> {
-        Vec::new()
+        let files = crate::files::in_memory(&places::files());
+        let mut recent = stored_recent();
+        recent.retain(|path| files.kind(path).is_some());
+        recent
     }
 
-    pub fn remember(_: &[PathBuf]) -> Vec<PathBuf> {
-        Vec::new()
+    pub fn remember(recent: &[PathBuf]) -> Vec<PathBuf> {
+        store_recent(recent);
+        recent.to_vec()
+    }
+
+    pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+        Ok(work())
     }
 
     pub fn add_fonts(context: &egui::Context) {

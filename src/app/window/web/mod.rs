@@ -4,7 +4,7 @@ mod fonts;
 mod host;
 mod outbox;
 mod page;
-mod shelf;
+mod places;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
@@ -51,8 +51,9 @@ async fn start() -> Result<()> {
     let backend = if gpu.adapter.get_info().backend == wgpu::Backend::Gl { "WebGL 2" } else { "WebGPU" };
     CONNECTION.set(Some((gpu, instance, Some(surface))));
 
+    places::keep(page::kept_files().await).await;
     let mut options = PlaybackOptions::new(Subject::Demo(None));
-    options.loader = Loader::new().files(&shelf::files());
+    options.loader = Loader::new().files(&places::files());
     let demo = options.open();
     let viewer = Viewer::new(options, Listing::default(), demo);
     let picture = viewer.default_picture();
@@ -84,6 +85,27 @@ pub(super) fn on_one_touch_screen(event: WindowEvent) -> WindowEvent {
         WindowEvent::Touch(touch) => WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), ..touch }),
         other => other,
     }
+}
+
+/// Tells the page what it must know of a frame, in order to share the keyboard and to ask before a reload.
+pub(super) fn follow_frame(viewer: &Viewer, output: &egui::FullOutput) {
+    let caret = output.platform_output.ime.map(|field| field.cursor_rect.min * output.pixels_per_point);
+    page::set_caret(caret.map(|caret| vec![caret.x, caret.y]));
+    page::set_dialog_open(viewer.dialog.is_some());
+    follow_mends(viewer);
+}
+
+fn follow_mends(viewer: &Viewer) {
+    page::set_unsaved(!viewer.session.unsaved().is_empty());
+}
+
+/// What an input method has typed since the last call.
+pub(super) fn typed() -> Vec<egui::Event> {
+    let event = |typed: page::Typed| match typed.is_final() {
+        true => egui::ImeEvent::Commit(typed.text()),
+        false => egui::ImeEvent::Preedit { text: typed.text(), active_range_chars: None },
+    };
+    page::take_typed().into_iter().map(event).map(egui::Event::Ime).collect()
 }
 
 fn redraw() {

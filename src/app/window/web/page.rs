@@ -52,8 +52,27 @@ extern "C" {
 
     pub fn pasted() -> Option<String>;
 
-    #[wasm_bindgen(js_name = japaneseFont, catch)]
-    pub async fn japanese_font() -> Result<JsValue, JsValue>;
+    /// Where an input method is to type, in pixels; `None` if no field is in use.
+    #[wasm_bindgen(js_name = setCaret)]
+    pub fn set_caret(left_and_top: Option<Vec<f32>>);
+
+    #[wasm_bindgen(js_name = takeTyped)]
+    pub fn take_typed() -> Vec<Typed>;
+
+    /// Tab then goes through the dialog, and does not leave the canvas.
+    #[wasm_bindgen(js_name = setDialogOpen)]
+    pub fn set_dialog_open(is_open: bool);
+
+    /// The browser then asks before it leaves the page.
+    #[wasm_bindgen(js_name = setUnsaved)]
+    pub fn set_unsaved(is_unsaved: bool);
+
+    /// The delivery of the files that stored texts named before a reload.
+    #[wasm_bindgen(js_name = keptFiles)]
+    pub async fn kept_files() -> JsValue;
+
+    #[wasm_bindgen(js_name = japaneseFont)]
+    pub async fn japanese_font() -> JsValue;
 }
 
 #[wasm_bindgen]
@@ -61,13 +80,22 @@ extern "C" {
     /// Files that arrived together.
     pub type Delivery;
 
-    /// The names of the files and folders that the user gave.
+    /// The paths of the files and folders that the user gave.
     #[wasm_bindgen(method, getter)]
     pub fn roots(this: &Delivery) -> Vec<String>;
 
     /// Of `DeliveredFile`: those, and what lies in them.
     #[wasm_bindgen(method, getter)]
     pub fn files(this: &Delivery) -> Array;
+
+    /// What an input method has made.
+    pub type Typed;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Typed) -> String;
+
+    #[wasm_bindgen(method, getter, js_name = isFinal)]
+    pub fn is_final(this: &Typed) -> bool;
 
     pub type DeliveredFile;
 
