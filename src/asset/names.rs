@@ -1,9 +1,9 @@
 //! Finds the objects that a name or GUID refers to.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use super::{Guid, Label, Text};
+use super::{Asset, Guid, Label, Text};
 use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings, listed, quoted};
 
 pub(crate) struct Names<'a, Id> {
@@ -63,6 +63,73 @@ impl<'a, Id: Copy> Names<'a, Id> {
         names.sort_unstable_by_key(|name| name.written());
         names.into_iter().rev()
     }
+}
+
+impl<'a> Names<'a, usize> {
+    /// Of frames that share a name, the bones come first.
+    pub fn of_frames(asset: &'a Asset) -> Self {
+        let is_bone = is_bone(asset);
+        let mut frames: Vec<_> = asset.frames.iter().map(|frame| &frame.label).enumerate().collect();
+        frames.sort_by_key(|(index, _)| !is_bone[*index]);
+        Self::new(frames)
+    }
+}
+
+/// For each frame, whether a skin names it.
+pub(crate) fn is_bone(asset: &Asset) -> Vec<bool> {
+    let mut is_bone = vec![false; asset.frames.len()];
+    for bone in asset.placements.iter().flat_map(|placement| &placement.bones) {
+        is_bone[bone.index()] = true;
+    }
+    is_bone
+}
+
+/// The bones of one file, by their names without what an exporter puts before them all.
+pub(crate) struct BareNames<'a> {
+    /// The first word of most names, such as `Bip01` or `mixamorig7`.
+    prefix: Option<String>,
+    /// `None` for a bare name that several names have.
+    owners: HashMap<String, Option<&'a str>>,
+}
+
+impl<'a> BareNames<'a> {
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let names: BTreeSet<&str> = names.filter(|name| !name.is_empty()).collect();
+        let mut words: Vec<String> = names.iter().map(|name| first_word(&forgiving(name)).0.to_owned()).collect();
+        words.sort_unstable();
+        let most = words.chunk_by(|a, b| a == b).find(|same| same.len() > 1 && same.len() * 2 > words.len());
+        let mut bare = Self { prefix: most.map(|same| same[0].clone()), owners: HashMap::new() };
+        for name in names {
+            bare.owners.entry(bare.bare(name)).and_modify(|owner| *owner = None).or_insert(Some(name));
+        }
+        bare
+    }
+
+    fn bare(&self, name: &str) -> String {
+        if let Some((_, own)) = name.rsplit_once([':', '|']) {
+            return forgiving(own);
+        }
+        let name = forgiving(name);
+        let (word, rest) = first_word(&name);
+        let is_prefix =
+            self.prefix.as_deref() == Some(word) && !rest.starts_with(|letter: char| letter.is_ascii_digit());
+        if is_prefix { rest.to_owned() } else { name }
+    }
+
+    /// What `other` calls the bone that has `name` here.
+    pub fn name_in<'b>(&self, other: &BareNames<'b>, name: &str) -> Option<&'b str> {
+        let bare = self.bare(name);
+        self.owners.get(&bare).copied().flatten().and(*other.owners.get(&bare)?)
+    }
+}
+
+fn first_word(name: &str) -> (&str, &str) {
+    name.split_once('_').unwrap_or((name, ""))
+}
+
+/// Whether it is what an exporter calls every clip.
+pub(crate) fn is_stock_clip_name(name: &str) -> bool {
+    name.split('|').any(|part| matches!(&*forgiving(part), "mixamo_com" | "take_001" | "take001" | "unreal_take"))
 }
 
 /// A name that was made safe for Direct3D, such as `Sword_` or `_9lives`, still matches its original.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Loader, Stage};
-use crate::asset::edit::{add_clips, attach, clips, drop, flatten, flip_faces, join, keep_strongest, space, wear};
+use crate::asset::edit::{attach, clips, drop, flatten, flip_faces, join, keep_strongest, space, wear};
 use crate::asset::{Asset, SourceFormat, guess};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::edit::{Edit, OtherModel};
@@ -50,7 +50,7 @@ impl Loader {
             Edit::Up(up) => space::stand_up(asset, *up),
             Edit::Scale(factor) => space::scale(asset, *factor)?,
             Edit::Height(height) => space::set_height(asset, *height)?,
-            Edit::AddClips(source) => self.take_clips(asset, source, add_clips::add_clips)?,
+            Edit::AddClips(source) => self.take_clips(asset, source, retarget::add_clips_by_name)?,
             Edit::Retarget { source, bone_map, in_place } => {
                 self.take_clips(asset, source, |asset, source, path| {
                     retarget::add_clips(asset, source, path, bone_map, *in_place)

@@ -96,7 +96,23 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
         };
         writeln!(out, "  {}: {place}", Printable(texture.name()))?;
     }
-    tree(out, model)
+    tree(out, model)?;
+    bone_maps(out, model)
+}
+
+/// In the form that `--bone-map` reads. Files that follow one another with the same match share it.
+fn bone_maps(out: &mut String, model: &Model) -> fmt::Result {
+    let retargeted: Vec<_> = model.added_clips().iter().filter(|added| !added.bone_map().is_empty()).collect();
+    for files in retargeted.chunk_by(|a, b| a.bone_map() == b.bone_map()) {
+        writeln!(out)?;
+        for added in files {
+            writeln!(out, "# Bones matched with {}", shown(added.path()))?;
+        }
+        for (source, target) in files[0].bone_map() {
+            writeln!(out, "{}={}", Printable(source), Printable(target))?;
+        }
+    }
+    Ok(())
 }
 
 fn tree(out: &mut String, model: &Model) -> fmt::Result {
@@ -146,6 +162,14 @@ pub(super) struct Summary<'a> {
     pub textures: Vec<Texture<'a>>,
     pub bounds: Option<Bounds>,
     pub warnings: Vec<JsonWarning<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    retargeted: Vec<Retargeted<'a>>,
+}
+
+#[derive(Serialize)]
+struct Retargeted<'a> {
+    path: Cow<'a, str>,
+    bone_map: &'a [(String, String)],
 }
 
 #[derive(Serialize)]
@@ -195,7 +219,11 @@ impl<'a> Summary<'a> {
             path: texture.path().map(Path::to_string_lossy),
             size: texture.file.as_ref().map(|file| file.size()),
         });
+        let retargeted = model.added_clips().iter().filter(|added| !added.bone_map().is_empty());
         Self {
+            retargeted: retargeted
+                .map(|added| Retargeted { path: added.path().to_string_lossy(), bone_map: added.bone_map() })
+                .collect(),
             format: model.scene.origin.format.as_str(),
             encoding: model.encoding().as_str(),
             code_page: model.code_page(),

@@ -45,14 +45,27 @@ pub(crate) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str, offset: Off
         asset.frames.push(Frame::new(Label::named(&name), Some(bone), matrix_array(&offset.matrix())));
         bone = FrameId::new(asset.frames.len() - 1);
     }
+    let first = asset.frames.len();
+    let moved = |frame: FrameId| FrameId::new(first + frame.index());
+    for frame in &mut prop.frames {
+        frame.parent = Some(frame.parent.map_or(bone, moved));
+    }
+    for placement in &mut prop.placements {
+        placement.frame = Some(placement.frame.map_or(bone, moved));
+        placement.bones = placement.bones.iter().copied().map(moved).collect();
+    }
     let mut warnings = Warnings::default();
     warnings.add(WarningCode::NotExported, None, prop.clips.len(), || {
         let clips = listed(prop.clips.iter().map(|clip| &*clip.label.name), 10);
         format!("the prop is built in at rest, without its clips {clips}")
     });
     prop.add_warnings(warnings);
-    renumber(&mut prop, asset, bone);
+    build_in(asset, prop)
+}
 
+/// Adds all of `prop` but its clips. It must refer to frames by the ids that they have once its own follow the asset's.
+pub(super) fn build_in(asset: &mut Asset, mut prop: Asset) -> Result<()> {
+    renumber(&mut prop, asset);
     asset.frames.extend(prop.frames);
     asset.meshes.extend(prop.meshes);
     asset.placements.extend(prop.placements);
@@ -67,16 +80,10 @@ pub(crate) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str, offset: Off
     repair::check_limits(asset)
 }
 
-/// Gives the prop's parts the ids that they have after the carrier's, and hangs its top level on `bone`.
-fn renumber(prop: &mut Asset, carrier: &Asset, bone: FrameId) {
-    let moved = |frame: FrameId| FrameId::new(carrier.frames.len() + frame.index());
-    for frame in &mut prop.frames {
-        frame.parent = Some(frame.parent.map_or(bone, moved));
-    }
-    for Placement { mesh, frame, bones } in &mut prop.placements {
+/// Gives the prop's meshes, materials and textures the ids that they have after the carrier's.
+fn renumber(prop: &mut Asset, carrier: &Asset) {
+    for Placement { mesh, .. } in &mut prop.placements {
         *mesh = MeshId::new(carrier.meshes.len() + mesh.index());
-        *frame = Some(frame.map_or(bone, moved));
-        *bones = bones.iter().copied().map(moved).collect();
     }
     let lists = prop.meshes.iter_mut().flat_map(|mesh| &mut Arc::make_mut(mesh).materials);
     for id in lists.flat_map(|list| &mut list.slots).flatten() {

@@ -9,6 +9,7 @@ pub(crate) mod flatten;
 pub(crate) mod join;
 pub(crate) mod keys;
 mod naming;
+pub(crate) mod same_skeleton;
 pub(crate) mod space;
 pub(crate) mod wear;
 pub(crate) mod weights;

@@ -1,10 +1,11 @@
 //! Binds tracks to frames by name, and settles the names of clips.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{check_track_count, keys};
-use crate::asset::names::Names;
+use crate::asset::names::{Names, is_bone, is_stock_clip_name};
 use crate::asset::{Animation, Asset, Clip, FrameId, KeyKind, Label, Order, Track};
 use crate::diagnostic::{Location, Result, WarningCode, Warnings, quoted};
 use crate::unique::UniqueNames;
@@ -46,8 +47,8 @@ pub(crate) enum Binding<'a> {
     Own,
     /// The model's own, which are to be given to another: they keep their names, and the tracks that find no frame.
     ForAnother,
-    /// Those of another file, whose name without its extension this is.
-    Added(&'a str),
+    /// Those of this other file.
+    Added(&'a Path),
 }
 
 pub(super) fn mend_imported(clips: &mut [Clip], warnings: &mut Warnings) {
@@ -74,7 +75,7 @@ pub(crate) fn bind_clips(
     let labels = clips.iter_mut().map(|clip| &mut clip.label).collect();
     match binding {
         Binding::Own => name_clips(&asset.clips, labels, None),
-        Binding::Added(stem) => name_clips(&asset.clips, labels, Some(stem)),
+        Binding::Added(path) => name_added_clips(&asset.clips, labels, path),
         Binding::ForAnother => {}
     }
     let instances = instances_by_nearness_to_a_mesh(asset);
@@ -98,14 +99,9 @@ pub(crate) fn bind_clips(
 fn instances_by_nearness_to_a_mesh(asset: &Asset) -> Vec<Vec<FrameId>> {
     let frames = &asset.frames;
     let mut steps = vec![usize::MAX; frames.len()];
-    let mut is_bone = vec![false; frames.len()];
-    for placement in &asset.placements {
-        if let Some(frame) = placement.frame {
-            steps[frame.index()] = 0;
-        }
-        for bone in &placement.bones {
-            is_bone[bone.index()] = true;
-        }
+    let is_bone = is_bone(asset);
+    for frame in asset.placements.iter().filter_map(|placement| placement.frame) {
+        steps[frame.index()] = 0;
     }
     let links = || frames.iter().enumerate().filter_map(|(child, frame)| Some((child, frame.parent?.index())));
     for (from, to) in links().rev().chain(links().map(|(child, parent)| (parent, child))) {
@@ -118,6 +114,18 @@ fn instances_by_nearness_to_a_mesh(asset: &Asset) -> Vec<Vec<FrameId>> {
     let mut instances: Vec<Vec<FrameId>> = ids.chunk_by(same_source).map(<[_]>::to_vec).collect();
     instances.sort_by_cached_key(|ids| ids.iter().map(|id| (!is_bone[id.index()], steps[id.index()])).min());
     instances
+}
+
+/// A clip whose name says nothing takes that of its file, `path`.
+pub(crate) fn name_added_clips(existing: &[Clip], mut labels: Vec<&mut Label>, path: &Path) {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if stem.is_empty() {
+        return name_clips(existing, labels, None);
+    }
+    for label in labels.iter_mut().filter(|label| is_stock_clip_name(&label.name)) {
+        label.name = "".into();
+    }
+    name_clips(existing, labels, Some(&stem));
 }
 
 /// The first clip of each name keeps it. A later one is named after its file, or numbered.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use clips::{Binding, LooseClip, bind_clips};
+pub(crate) use clips::{Binding, LooseClip, bind_clips, name_added_clips};
 pub(crate) use frames::check_matrix;
 pub(crate) use geometry::all_below;
 pub(crate) use keys::repair as repair_keys;

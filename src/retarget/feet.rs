@@ -1,0 +1,175 @@
+//! Keeps feet on the floor. Two bodies whose limbs point alike still stand differently, so the hips make up for that,
+//! and the knees for the little that is left.
+
+use std::ops::Range;
+
+use glam::{Quat, Vec3};
+
+use super::figure::{Foot, Measure};
+use super::turns::{ease, swing};
+
+/// A thigh or shin is turned away from its direction by at most so many degrees.
+const MOST_DEGREES: f32 = 10.0;
+/// In leg lengths a second. A foot on the floor that is faster glides, or walks on the spot.
+const STILL: f32 = 0.4;
+/// A foot is let go over so many seconds.
+const RELEASE: f32 = 0.25;
+/// How far the hips may sway in a clip that is to stay in place.
+const SWAY: f32 = 0.08;
+
+/// One moment of a clip, with the target's limbs pointing as the source's do.
+pub(super) struct Moment {
+    pub seconds: f32,
+    pub source: Measure,
+    pub target: Measure,
+}
+
+/// How the hips are to move, and each ankle beyond that.
+pub(super) struct Correction {
+    pub hips: Vec3,
+    pub ankles: [Vec3; 2],
+}
+
+pub(super) fn corrections(moments: &[Moment]) -> Vec<Correction> {
+    let [left, right] = [0, 1].map(|side| holds(moments, side));
+    let each = moments.iter().zip(left).zip(right).map(|((moment, left), right)| {
+        let shift = (left.offset * left.weight + right.offset * right.weight) / (left.weight + right.weight).max(1.0);
+        let (lift, raised) = heights(moment);
+        let ankle = |hold: Hold, raised: f32| ((hold.offset - shift) * hold.weight).with_y(raised);
+        Correction { hips: shift.with_y(lift), ankles: [ankle(left, raised[0]), ankle(right, raised[1])] }
+    });
+    each.collect()
+}
+
+/// How far to lift the hips, and each ankle beyond that, for the soles to be as high as the source's. A body that lies
+/// is also brought down to the floor, or up out of it.
+fn heights(Moment { source, target, .. }: &Moment) -> (f32, [f32; 2]) {
+    let wanted = source.feet.map(|foot| foot.height.max(0.0));
+    let lowest = wanted[0].min(wanted[1]);
+    let errors = [0, 1].map(|side| wanted[side] - target.feet[side].height);
+    let bearing = wanted.map(|height| 1.0 - ease(0.0, 0.12, height - lowest));
+    let standing = (errors[0] * bearing[0] + errors[1] * bearing[1]) / (bearing[0] + bearing[1]);
+
+    let trunk = target.trunk_height + standing;
+    let lying = (source.trunk_height.max(0.0) - trunk) * (1.0 - ease(0.05, 0.45, source.trunk_height));
+    let lift = standing + lying.max(-trunk).clamp(-0.25, 0.25);
+    let grounded = 1.0 - ease(0.05, 0.3, lowest);
+    let raised = [0, 1].map(|side| {
+        let out_of_floor = -(target.feet[side].height + lift);
+        ((errors[side] - lift) * bearing[side] * grounded).max(out_of_floor)
+    });
+    (lift, raised)
+}
+
+/// What keeps one foot in its place.
+#[derive(Clone, Copy, Default)]
+struct Hold {
+    offset: Vec3,
+    /// 1 while the foot is planted.
+    weight: f32,
+}
+
+/// How far a foot moves along the floor, at its heel or its ball, whichever the source stands on.
+fn step(from: &Foot, to: &Foot, source: &Foot) -> Vec3 {
+    (to.heel - from.heel).lerp(to.ball - from.ball, ease(-0.02, 0.02, source.heel.y - source.ball.y)).with_y(0.0)
+}
+
+/// The runs of moments in which the source's foot is planted.
+fn plants(moments: &[Moment], side: usize) -> Vec<Range<usize>> {
+    let mut plants: Vec<Range<usize>> = Vec::new();
+    for (index, pair) in moments.windows(2).enumerate() {
+        let (from, to) = (&pair[0].source.feet[side], &pair[1].source.feet[side]);
+        let is_down = to.height < 0.12 && to.height < pair[1].source.lowest_sole().max(0.0) + 0.05;
+        if is_down && step(from, to, to).length() < STILL * (pair[1].seconds - pair[0].seconds) {
+            match plants.last_mut() {
+                Some(last) if pair[0].seconds - moments[last.end - 1].seconds < RELEASE => last.end = index + 2,
+                _ => plants.push(index..index + 2),
+            }
+        }
+    }
+    plants
+}
+
+/// The offsets are zero at both ends of the clip where they can be, so that it loops and follows others as before.
+fn holds(moments: &[Moment], side: usize) -> Vec<Hold> {
+    let mut holds = vec![Hold::default(); moments.len()];
+    let plants = plants(moments, side);
+    for plant in &plants {
+        let mut offsets = vec![Vec3::ZERO];
+        let mut offset = Vec3::ZERO;
+        for pair in moments[plant.clone()].windows(2) {
+            let source = &pair[1].source.feet[side];
+            offset += step(&pair[0].source.feet[side], source, source);
+            offset -= step(&pair[0].target.feet[side], &pair[1].target.feet[side], source);
+            offsets.push(offset);
+        }
+        let mean = offsets.iter().sum::<Vec3>() / offsets.len() as f32;
+        for (index, own) in plant.clone().zip(offsets) {
+            let zero = match (plant.start == 0, plant.end == moments.len()) {
+                (true, true) if offset.length() < 0.02 => offset * index as f32 / (moments.len() - 1) as f32,
+                (true, _) => Vec3::ZERO,
+                (false, true) => offset,
+                (false, false) => mean,
+            };
+            holds[index] = Hold { offset: own - zero, weight: 1.0 };
+        }
+    }
+    let starts = [0].into_iter().chain(plants.iter().map(|plant| plant.end - 1));
+    let ends = plants.iter().map(|plant| plant.start).chain([moments.len().saturating_sub(1)]);
+    for (start, end) in starts.zip(ends) {
+        for index in start + 1..end {
+            let (before, after) = (holds[start], holds[end]);
+            let [from, now, to] = [start, index, end].map(|at| moments[at].seconds);
+            let fade = RELEASE.min(to - from);
+            let weights =
+                [before.weight * (1.0 - ease(0.0, fade, now - from)), after.weight * (1.0 - ease(0.0, fade, to - now))];
+            let weight = weights[0] + weights[1];
+            let offset = (before.offset * weights[0] + after.offset * weights[1]) / weight.max(1e-6);
+            holds[index] = Hold { offset, weight: weight.min(1.0) };
+        }
+    }
+    holds
+}
+
+/// The swings of a thigh and a shin that move the ankle by as much of `offset` as they may. A straight knee bends
+/// towards `front`.
+pub(super) fn reach([hip, knee, ankle]: [Vec3; 3], front: Vec3, offset: Vec3) -> [Quat; 2] {
+    let (thigh, shin) = (knee - hip, ankle - knee);
+    let (upper, lower) = (thigh.length(), shin.length());
+    let line = (ankle - hip).normalize_or_zero();
+    let outwards = thigh.reject_from_normalized(line).normalize_or(front);
+    let solve = |share: f32| {
+        let goal = ankle + offset * share - hip;
+        let distance = goal.length().min(upper + lower).max((upper - lower).abs() + 1e-4);
+        let along = goal.normalize_or(line);
+        let forward = (upper * upper - lower * lower + distance * distance) / (2.0 * distance);
+        let bent =
+            along * forward + swing(line, along) * outwards * (upper * upper - forward * forward).max(0.0).sqrt();
+        [swing(thigh, bent), swing(shin, along * distance - bent)]
+    };
+    let least_w = (MOST_DEGREES.to_radians() / 2.0).cos();
+    let is_allowed = |share: f32| solve(share).iter().all(|turn| turn.w.abs() >= least_w);
+    if is_allowed(1.0) {
+        return solve(1.0);
+    }
+    let (mut low, mut high) = (0.0_f32, 1.0);
+    for _ in 0..10 {
+        let middle = low.midpoint(high);
+        if is_allowed(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    solve(low)
+}
+
+/// Takes the travel out of a path, and leaves it its sway.
+pub(super) fn stay_in_place(path: Vec<&mut Vec3>, ticks: &[u32]) {
+    let (Some(first), Some(last), Some(&end)) = (path.first(), path.last(), ticks.last()) else { return };
+    let (first, last) = (**first, **last);
+    for (place, &tick) in path.into_iter().zip(ticks) {
+        let sway = (*place - first.lerp(last, tick as f32 / end.max(1) as f32)).with_y(0.0);
+        *place = (sway.normalize_or_zero() * SWAY * (sway.length() / SWAY).tanh()).with_y(place.y);
+    }
+}
