@@ -23,6 +23,8 @@ pub enum Edit {
     Texture(PathBuf),
     /// Gives each mesh that lacks a texture the image that has the model's name.
     GuessTextures,
+    /// Puts on one of the skins in the game's [`Definition`](crate::Definition), by its name or its number from 0.
+    Skin(String),
     /// Makes the pixels of textures clear where they have this red, green and blue.
     ColorKey([u8; 3]),
     /// Draws and exports textures without smoothing.

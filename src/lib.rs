@@ -49,6 +49,8 @@ mod id;
 mod images;
 mod like;
 mod load;
+#[cfg(feature = "export")]
+mod mends;
 #[cfg(feature = "render")]
 mod render;
 mod retarget;
@@ -64,12 +66,14 @@ pub use app::cli::run as run_program;
 #[doc(hidden)]
 pub use app::window::web::run as run_page;
 pub use asset::edit::{ClipRef, Offset, Section, Up};
-pub use asset::{Asset, Encoding, SourceFormat};
-pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Warning, WarningCode};
+pub use asset::{Asset, Definition, Encoding, GameSkin, SourceFormat};
+pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Urgency, Warning, WarningCode};
 pub use edit::{Edit, OtherModel};
 pub use files::MemoryFiles;
 pub use like::Take;
 pub use load::Loader;
+#[cfg(feature = "export")]
+pub use mends::Mends;
 #[cfg(feature = "render")]
 pub use render::{Picture, Renderer};
 pub use scene::{

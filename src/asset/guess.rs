@@ -6,12 +6,13 @@ use crate::diagnostic::{WarningCode, Warnings};
 use crate::images::Alpha;
 
 pub(crate) fn guess_looks(asset: &mut Asset, warnings: &mut Warnings) {
+    // A game that chooses the texture ignores the colour.
+    for material in &mut asset.materials {
+        material.guessed_diffuse = material.guessed_color_map.map(|_| [1.0; 4]);
+    }
     let is_from_direct3d = asset.x.encoding.is_some();
     if !is_from_direct3d {
         return;
-    }
-    for material in &mut asset.materials {
-        material.guessed_diffuse = None;
     }
     show_clear_materials(asset, warnings);
     lighten_black_materials(asset, warnings);
@@ -31,7 +32,7 @@ fn show_clear_materials(asset: &mut Asset, warnings: &mut Warnings) {
     let mut used = lists.flat_map(|list| list.face_slots.iter().filter_map(|&slot| list.slots[slot as usize]));
     let is_clear = |id: &MaterialId| {
         let material = &asset.materials[id.index()];
-        material.diffuse[3] <= 0.0 && material.surface.blend == Blend::ByAlpha
+        material.guessed_diffuse.unwrap_or(material.diffuse)[3] <= 0.0 && material.surface.blend == Blend::ByAlpha
     };
     let Some(first) = used.next().filter(|first| is_clear(first) && used.all(|id| is_clear(&id))) else { return };
     let is_blank = |material: &Material| material.diffuse == [0.0; 4] && material.emissive == [0.0; 3];
@@ -66,7 +67,7 @@ fn lighten_black_materials(asset: &mut Asset, warnings: &mut Warnings) {
 /// For games that ignore the colour of a textured material.
 pub(crate) fn remove_tint(asset: &mut Asset) {
     for material in &mut asset.materials {
-        if material.guessed_color_map.or(material.surface.color_map).is_some() {
+        if material.shown_color_map().is_some() {
             for color in material.guessed_diffuse.iter_mut().chain([&mut material.diffuse]) {
                 color[..3].fill(1.0);
             }

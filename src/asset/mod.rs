@@ -2,6 +2,7 @@
 
 mod attributes;
 mod clip;
+mod definition;
 pub(crate) mod edit;
 mod encoding;
 pub(crate) mod guess;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 pub(crate) use attributes::Blankness;
 pub(crate) use clip::*;
+pub use definition::{Definition, GameSkin};
 pub use edit::add_clips::AddedClips;
 pub use encoding::Encoding;
 pub use material::Texture;
@@ -118,6 +120,11 @@ impl Asset {
     /// After [`Edit::Like`](crate::Edit::Like), what differs from the original, in a few lines.
     pub fn changes(&self) -> &[String] {
         &self.origin.changes
+    }
+
+    /// What its game's definition files say about it, if any name it.
+    pub fn definition(&self) -> Option<&Definition> {
+        self.origin.definition.as_ref()
     }
 
     pub(crate) fn add_warnings(&mut self, warnings: Warnings) {

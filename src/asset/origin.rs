@@ -35,6 +35,7 @@ pub(crate) struct Origin {
     /// The files that were read or meant besides the model's, its textures and added clips: buffers, material
     /// libraries, props and replaced textures.
     pub other_inputs: Vec<PathBuf>,
+    pub definition: Option<super::Definition>,
     /// An image that has the name of a model without textures, and was not used.
     pub namesake_image: Option<PathBuf>,
     /// What it was read from, and what later edits read from.
@@ -58,6 +59,7 @@ impl Default for Origin {
             triangles: 0,
             added_clips: Vec::new(),
             other_inputs: Vec::new(),
+            definition: None,
             namesake_image: None,
             files: None,
             texture_folders: Vec::new(),

@@ -4,6 +4,19 @@ use std::sync::Arc;
 
 use super::{Asset, Label, Material, MaterialId, MaterialList, TextureId};
 
+impl Material {
+    /// The texture that pictures and modern formats give it.
+    pub(crate) fn shown_color_map(&self) -> Option<TextureId> {
+        self.guessed_color_map.or(self.surface.color_map)
+    }
+
+    /// It was made for faces that have no material in the file.
+    fn only_carries_a_skin(&self) -> bool {
+        let is_made_up = self.label.at.is_none() && self.label.name.is_empty() && self.diffuse == [1.0; 4];
+        is_made_up && self.surface.color_map.is_none() && self.guessed_color_map.is_some()
+    }
+}
+
 impl Asset {
     /// Gives a white material to the faces that have none.
     pub(crate) fn give_default_materials(&mut self) {
@@ -24,6 +37,48 @@ impl Asset {
         }
         if used {
             self.materials.push(Material::white(Label::default()));
+        }
+    }
+
+    /// A texture that a game's skin covers wherever it is used is no fault if it is missing.
+    pub(crate) fn excuse_hidden_textures(&mut self) {
+        for material in &self.materials {
+            if let Some(own) = material.surface.color_map {
+                self.textures[own.index()].optional = true;
+            }
+        }
+        for material in &self.materials {
+            if let Some(shown) = material.shown_color_map() {
+                self.textures[shown.index()].optional = false;
+            }
+        }
+    }
+
+    /// Takes off what the game's definitions put on, so that a .x output or an engine's rule sees the file's own.
+    pub(crate) fn forget_game_looks(&mut self) {
+        if self.materials.iter().all(|material| material.guessed_color_map.is_none()) {
+            return;
+        }
+        if self.materials.last().is_some_and(Material::only_carries_a_skin) {
+            self.remove_last_material();
+        }
+        for material in &mut self.materials {
+            if material.guessed_color_map.take().is_some() {
+                material.guessed_diffuse = None;
+            }
+        }
+        self.drop_unused_textures();
+    }
+
+    /// Undoes [`Asset::give_default_materials`].
+    fn remove_last_material(&mut self) {
+        self.materials.pop();
+        let last = Some(MaterialId::new(self.materials.len()));
+        for mesh in &mut self.meshes {
+            let Some(list) = mesh.materials.as_ref().filter(|list| list.slots.contains(&last)) else { continue };
+            let slots: Vec<_> = list.slots.iter().map(|&slot| if slot == last { None } else { slot }).collect();
+            let face_slots = list.face_slots.clone();
+            Arc::make_mut(mesh).materials = (slots != [None]).then_some(MaterialList { face_slots, slots });
         }
     }
 

@@ -1,17 +1,21 @@
 //! Errors, warnings and limits.
 
+mod advice;
 mod budget;
 mod code;
 mod error;
 pub(crate) mod limits;
+mod summary;
 mod warning;
 
 use std::fmt::{self, Write};
 use std::path::Path;
 
+pub use advice::Urgency;
 pub(crate) use budget::Budget;
 pub use code::{Direct3d, WarningCode};
 pub use error::{Error, ErrorKind, Result};
+pub(crate) use summary::{Cause, differing_parts, failure_line, failure_lines, file_names, grouped, last_part};
 pub use warning::Warning;
 pub(crate) use warning::Warnings;
 
@@ -61,10 +65,17 @@ pub(crate) fn steers_terminal(letter: char) -> bool {
 
 /// A name in quotes for a message, cut short if it is very long.
 pub(crate) fn quoted(name: &str) -> String {
-    match name.char_indices().nth(120) {
-        Some((end, _)) => format!("\"{}…\"", &name[..end]),
-        None => format!("\"{name}\""),
+    format!("\"{}\"", shortened(name, 120))
+}
+
+/// At most so many letters. It loses its middle, since the end of a path tells the most.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.into();
     }
+    let start: String = text.chars().take(most / 4).collect();
+    let end = text.char_indices().nth_back((most - most / 4).saturating_sub(2)).map_or("", |(at, _)| &text[at..]);
+    format!("{start}…{end}")
 }
 
 pub(crate) fn or_no_name(name: &str) -> &str {

@@ -3,7 +3,7 @@ use std::collections::hash_map::Entry;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Location, Place, Printable, WarningCode};
+use super::{Location, Place, Printable, Urgency, WarningCode};
 
 /// A fault that was repaired or passed over. Repeats are folded into the first.
 #[derive(Clone, Debug)]
@@ -20,6 +20,11 @@ impl Warning {
     /// The kind of fault.
     pub fn code(&self) -> WarningCode {
         self.code
+    }
+
+    /// Whether the user has anything to do.
+    pub fn urgency(&self) -> Urgency {
+        self.code.urgency()
     }
 
     /// The cause and what was done about it, at the first place where it occurs.
@@ -53,14 +58,23 @@ impl Warning {
         }
         text
     }
+
+    pub(super) fn placed_explanation(&self) -> String {
+        if self.path.is_none() && self.location.is_none() {
+            return self.explanation();
+        }
+        format!("{}: {}", Place(self.path(), self.location), self.explanation())
+    }
+
+    /// The texture or object that it is about, which is the first name that its message quotes.
+    pub(super) fn subject(&self) -> Option<&str> {
+        self.message.split('"').nth(1)
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.path.is_some() || self.location.is_some() {
-            write!(out, "{}: ", Place(self.path(), self.location))?;
-        }
-        write!(out, "{} [{}]", Printable(&self.explanation()), self.code)
+        write!(out, "{} [{}]", Printable(&self.placed_explanation()), self.code)
     }
 }
 

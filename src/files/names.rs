@@ -47,6 +47,20 @@ pub(crate) fn harmless_name(text: &str) -> String {
     if name.is_empty() || is_device(&name) { format!("_{name}") } else { name }
 }
 
+/// The way from `folder` to `path`, with `/`, if the two paths tell it. Otherwise `path`.
+pub(crate) fn way_to(path: &std::path::Path, folder: &std::path::Path) -> String {
+    use std::path::Component;
+    let [to, from]: [Vec<Component>; 2] =
+        [path, folder].map(|path| path.components().filter(|part| *part != Component::CurDir).collect());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let is_plain = |part: &Component| matches!(part, Component::Normal(_));
+    if !from[shared..].iter().all(is_plain) || (shared == 0 && path.has_root()) {
+        return path.to_string_lossy().into_owned();
+    }
+    let way = from[shared..].iter().map(|_| Component::ParentDir).chain(to[shared..].iter().copied());
+    way.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
 /// Windows takes these names for devices in any folder, and with any extension.
 #[cfg(any(feature = "images", feature = "zip"))]
 fn is_device(name: &str) -> bool {

@@ -40,6 +40,7 @@ impl Loader {
             | Edit::Relink(_)
             | Edit::Texture(_)
             | Edit::GuessTextures
+            | Edit::Skin(_)
             | Edit::ColorKey(_)
             | Edit::Nearest => cfg_select! {
                 feature = "images" => super::textures::find_again(self, edit, asset)?,

@@ -1,6 +1,8 @@
 //! Runs the steps from a file to an asset: read, repair, find textures, edit.
 
 mod apply;
+#[cfg(feature = "export")]
+mod mends;
 #[cfg(feature = "images")]
 pub(crate) mod textures;
 
@@ -28,6 +30,8 @@ pub struct Loader {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) code_page: Option<String>,
     pub(crate) edits: Vec<Edit>,
+    #[cfg(feature = "export")]
+    pub(crate) mends: Option<Arc<crate::mends::Mends>>,
     #[cfg(feature = "images")]
     pub(crate) textures: textures::TextureOptions,
 }
@@ -53,7 +57,9 @@ impl Stage {
         use Edit::*;
         match edit {
             Salvage => Self::Reading,
-            TextureFolder(_) | Relink(_) | Texture(_) | GuessTextures | ColorKey(_) | Nearest => Self::Textures,
+            TextureFolder(_) | Relink(_) | Texture(_) | GuessTextures | Skin(_) | ColorKey(_) | Nearest => {
+                Self::Textures
+            }
             AddClips(_) | Retarget { .. } => Self::AddingClips,
             TicksPerSecond(_) => Self::Rate,
             _ => Self::Later,
@@ -72,6 +78,8 @@ impl Loader {
             files,
             code_page: None,
             edits: Vec::new(),
+            #[cfg(feature = "export")]
+            mends: None,
             #[cfg(feature = "images")]
             textures: Default::default(),
         }
@@ -141,6 +149,10 @@ impl Loader {
     /// Loads a model to edit or save it.
     pub fn load_asset(&self, path: impl AsRef<Path>) -> Result<Asset> {
         let path = path.as_ref();
+        #[cfg(feature = "export")]
+        if let Some(mends) = &self.mends {
+            return self.load_mended(mends, path);
+        }
         self.read(self.open(path)?, Some(path)).map_err(|error| error.in_file(path))
     }
 
@@ -154,7 +166,7 @@ impl Loader {
         let mut loader = self.clone();
         loader.edits.retain(|edit| match Stage::of(edit) {
             Stage::Reading | Stage::Rate => true,
-            Stage::Textures => !matches!(edit, Edit::Texture(_)),
+            Stage::Textures => !matches!(edit, Edit::Texture(_) | Edit::Skin(_)),
             Stage::AddingClips | Stage::Later => false,
         });
         #[cfg(feature = "images")]
@@ -203,7 +215,7 @@ impl Loader {
     pub(crate) fn first_search(&self) -> &[Edit] {
         let mut choices = 0;
         let fits = |edit: &&Edit| {
-            choices += usize::from(matches!(edit, Edit::Relink(_) | Edit::Texture(_)));
+            choices += usize::from(matches!(edit, Edit::Relink(_) | Edit::Texture(_) | Edit::Skin(_)));
             Stage::of(edit) <= Stage::Textures && choices <= 1
         };
         &self.edits[..self.edits.iter().take_while(fits).count()]

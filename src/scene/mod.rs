@@ -218,6 +218,11 @@ impl Model {
         &self.scene.origin.added_clips
     }
 
+    /// What its game's definition files say about it, if any name it.
+    pub fn definition(&self) -> Option<&crate::asset::Definition> {
+        self.scene.origin.definition.as_ref()
+    }
+
     /// The first frame called `name`. The error lists the names there are.
     pub fn frame(&self, name: &str) -> Result<FrameId> {
         let found = names::position_of("frame", name, self.frames().iter().map(Frame::name));

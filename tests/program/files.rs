@@ -90,30 +90,6 @@ fn a_folder_yields_the_formats_that_are_asked_for() {
 }
 
 #[test]
-fn a_check_of_a_tree_ends_with_its_missing_textures() {
-    let folder = Folder::with(&[]);
-    folder.write("game/models/a.x", square("C:\\art\\Brick_Wall.bmp"));
-    folder.write("game/models/b.x", square("brick_wall.bmp"));
-    folder.write("game/models/c.x", square("sky.bmp"));
-    folder.write("game/models/d.x", square("grass.jpg"));
-    folder.write("game/textures/brickwal.png", red());
-    folder.write("game/models/grass.png", red());
-    let said = folder.run("check game", 0).0.replace("game\\", "game/").replace("s\\", "s/");
-    let list = "Missing textures
-  Brick_Wall.bmp, wanted by 2 models
-    game/models/a.x
-    game/models/b.x
-    near match: game/textures/brickwal.png
-  sky.bmp, wanted by 1 model
-    game/models/c.x
-
-4 files: 0 clean, 4 with warnings, 0 failed
-";
-    assert!(said.ends_with(list), "{said}");
-    assert!(folder.run("check game/models/d.x --strict", 1).0.contains("[texture-elsewhere]"));
-}
-
-#[test]
 fn info_mentions_an_image_with_the_model_s_name() {
     let folder = Folder::with(&[]);
     folder.write("Crate.x", square(""));

@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::common::*;
+use crate::files::square;
+use crate::games::{RED, png};
 
 const SLIDING: &str = "xof 0303txt 0032
 Frame Root { Frame A { Mesh { 4; 0;0;0;, 0;2;0;, 1;2;0;, 1;0;0;; 1; 4;0,1,2,3;;
@@ -24,8 +26,8 @@ fn info_has_the_documented_fields() {
         "textures": [{"name": "D:\\art\\wall.bmp", "path": null, "size": null}],
         "bounds": {"min": [3.0, 0.0, 0.0], "max": [4.0, 2.0, 0.0]},
         "warnings": [{
-            "code": "texture-not-found", "message": null, "line": 3, "offset": null, "count": 1, "direct3d": null,
-            "path": "模型.x",
+            "code": "texture-not-found", "urgency": "missing-texture", "message": null, "line": 3, "offset": null,
+            "count": 1, "direct3d": null, "path": "模型.x",
         }],
     });
     assert_eq!(info, want);
@@ -67,7 +69,7 @@ fn check_goes_past_a_bad_file_and_counts() {
         report.contains("cut.X:2: the file is cut off") && report.contains("Direct3D turns the long way"),
         "{report}"
     );
-    assert!(report.ends_with("3 files: 1 clean, 1 with warnings, 1 failed\n"), "{report}");
+    assert!(report.ends_with("3 files: 1 clean, 1 handled, 0 with warnings, 1 failed\n"), "{report}");
 
     let lines: Vec<Value> = folder.run("check . --json", 1).0.lines().map(|line| line.parse().unwrap()).collect();
     let facts: Vec<_> =
@@ -88,4 +90,103 @@ fn names_from_a_file_stay_text() {
         assert!(all.contains("[2J") && !all.contains(['\x1b', '\u{9b}', '\u{202e}']), "{args}: {all}");
     }
     assert_eq!(folder.json("info a.x --json")["textures"][0]["name"], "D:\\art\\\x1b[2J\u{9b}\u{202e}.bmp");
+}
+
+/// With the paths of every system alike.
+fn checked(folder: &Folder, args: &str, code: i32) -> String {
+    folder.run(&format!("check {args}"), code).0.replace('\\', "/")
+}
+
+fn game_with_faults() -> Folder {
+    let folder = Folder::with(&[]);
+    for number in 0..12 {
+        folder.write(&format!("game/models/rail{number}.x"), square("rail.tga"));
+    }
+    folder.write("game/models/rail.png", png(RED));
+    folder.write("game/models/a.x", square("C:\\art\\Brick_Wall.bmp"));
+    folder.write("game/models/b.x", square("brick_wall.bmp"));
+    folder.write("game/models/c.x", square("sky.bmp"));
+    folder.write("game/textures/brickwal.png", png(RED));
+    folder
+}
+
+#[test]
+fn each_cause_is_one_line_and_the_worst_comes_first() {
+    let folder = game_with_faults();
+    let want = r#"warning: A texture is missing in 3 models: "Brick_Wall.bmp", "sky.bmp". Add its folder with --texture-dir, or choose an image with --relink [texture-not-found]
+handled: A texture has another folder or format in 12 models: "rail.tga" [texture-elsewhere]
+
+Missing textures
+  Brick_Wall.bmp, wanted by 2 models (a.x, b.x); near match: game/textures/brickwal.png
+  sky.bmp, wanted by 1 model (c.x)
+
+First find the missing textures: try a near match, as in --relink "Brick_Wall.bmp=game/textures/brickwal.png".
+15 files: 0 clean, 12 handled, 3 with warnings, 0 failed
+"#;
+    assert_eq!(checked(&folder, "game", 0), want);
+    let fixed = checked(&folder, "game --relink Brick_Wall.bmp=game/textures/brickwal.png", 0);
+    assert!(fixed.ends_with("2 clean, 12 handled, 1 with warnings, 0 failed\n"), "{fixed}");
+    assert!(checked(&folder, "game/models/rail1.x --strict", 1).contains("[texture-elsewhere]"));
+}
+
+#[test]
+fn verbose_and_json_keep_every_detail() {
+    let folder = game_with_faults();
+    let said = checked(&folder, "game --verbose", 0);
+    assert_eq!(said.lines().filter(|line| line.starts_with("warning: game/models/")).count(), 15);
+    let list = "Missing textures
+  Brick_Wall.bmp, wanted by 2 models
+    game/models/a.x
+    game/models/b.x
+    near match: game/textures/brickwal.png
+  sky.bmp, wanted by 1 model
+    game/models/c.x
+";
+    assert!(said.contains(list), "{said}");
+
+    let rows: Vec<Value> = folder.run("check game --json", 0).0.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(rows.iter().filter(|row| row["warnings"][0]["urgency"] == "handled").count(), 12);
+    assert_eq!(rows[1]["missing_textures"], json!(["brick_wall.bmp"]));
+    assert!(rows[1]["near_matches"]["brick_wall.bmp"][0].as_str().unwrap().ends_with("brickwal.png"));
+}
+
+#[test]
+fn files_that_fail_alike_share_a_line() {
+    let folder = Folder::with(&[]);
+    for name in ["a.x", "b.x", "c.x"] {
+        folder.write(name, &SLIDING[..70]);
+    }
+    folder.write("d.x", "no model");
+    let said = checked(&folder, ".", 1);
+    let errors: Vec<&str> = said.lines().filter(|line| line.starts_with("error: ")).collect();
+    assert!(errors.len() == 2 && errors[0].ends_with("Likewise in 2 more files: b.x, c.x"), "{said}");
+    assert!(said.contains("First see to the 4 files that did not load; --salvage"), "{said}");
+    assert_eq!(checked(&folder, ". --verbose", 1).matches("error: ").count(), 4);
+}
+
+#[test]
+fn a_long_list_of_missing_textures_is_cut_and_guessing_is_offered() {
+    let folder = Folder::with(&[]);
+    for number in 0..14 {
+        folder.write(&format!("mod/models/item{number}.x"), square(&format!("lost{number}.bmp")));
+    }
+    folder.write("mod/models/item0.png", png(RED));
+    folder.write("mod/textures/item1.png", png(RED));
+    let said = checked(&folder, "mod", 0);
+    assert!(said.contains("  and 4 more, 0 of them with a near match; --verbose lists all\n"), "{said}");
+    assert!(said.contains("--guess-textures would give 2 models the image of their own name: item0.x, item1.x"));
+    assert!(checked(&folder, "mod --guess-textures", 0).ends_with("2 clean, 12 with warnings, 0 failed\n"));
+}
+
+#[test]
+fn two_choices_in_a_deep_folder_differ() {
+    let folder = Folder::with(&[]);
+    let deep = ["a-folder-with-a-long-name"; 5].join("/");
+    folder.write(&format!("{deep}/meshbank/floor.x"), square("floor.png"));
+    folder.write(&format!("{deep}/texturebank/scifi/floor.png"), png(RED));
+    folder.write(&format!("{deep}/texturebank/ww2/floor.png"), png([0; 3]));
+    let said = checked(&folder, &format!("{deep}/meshbank/floor.x"), 0);
+    let warning = said.lines().next().unwrap();
+    assert!(warning.contains("scifi/floor.png") && warning.contains("ww2/floor.png"), "{said}");
+    assert!(said.contains("near matches: scifi/floor.png or ww2/floor.png"), "{said}");
 }

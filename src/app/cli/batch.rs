@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::wildcards::expand_wildcards;
 use super::{report, values};
 use crate::asset::SourceFormat;
-use crate::diagnostic::{Error, ErrorKind, Result, Warning, counted};
+use crate::diagnostic::{Error, ErrorKind, Result, Urgency, Warning, counted};
 use crate::files::{self, list_tree};
 use crate::load::Loader;
 
@@ -98,6 +98,7 @@ impl Batch {
 /// How a batch went.
 pub(super) struct Tally {
     pub clean: usize,
+    pub handled: usize,
     pub warned: usize,
     pub failed: usize,
 }
@@ -109,10 +110,11 @@ impl Tally {
 
     /// Each file's warnings, or `None` if it failed.
     pub fn counting<'a>(outcomes: impl Iterator<Item = Option<&'a [Warning]>>) -> Self {
-        let mut tally = Self { clean: 0, warned: 0, failed: 0 };
+        let mut tally = Self { clean: 0, handled: 0, warned: 0, failed: 0 };
         for outcome in outcomes {
             match outcome {
                 Some([]) => tally.clean += 1,
+                Some(warnings) if Urgency::worst(warnings) == Some(Urgency::Handled) => tally.handled += 1,
                 Some(_) => tally.warned += 1,
                 None => tally.failed += 1,
             }
@@ -123,11 +125,9 @@ impl Tally {
 
 impl std::fmt::Display for Tally {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { clean, warned, failed } = self;
-        write!(
-            out,
-            "{}: {clean} clean, {warned} with warnings, {failed} failed",
-            counted(clean + warned + failed, "file", "files")
-        )
+        let Self { clean, handled, warned, failed } = self;
+        let files = counted(clean + handled + warned + failed, "file", "files");
+        let handled = if *handled > 0 { format!(" {handled} handled,") } else { String::new() };
+        write!(out, "{files}: {clean} clean,{handled} {warned} with warnings, {failed} failed")
     }
 }

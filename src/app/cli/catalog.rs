@@ -64,7 +64,7 @@ impl<'a> Row<'a> {
 
 pub(super) fn run(args: Args) -> Outcome {
     super::clean_up_on_interrupt();
-    let loader = args.search.loader();
+    let loader = args.search.loader()?;
     let items = in_path_order(args.batch.items(&args.batch.paths()));
     let paths: Vec<&Path> = items.iter().map(|item| item.path.as_path()).collect();
     let contents = contents(&*loader.files, &paths);

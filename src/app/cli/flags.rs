@@ -25,7 +25,16 @@ pub(super) struct SearchArgs {
     /// The code page of the file's names, such as shift_jis or 1251 [default: guessed]
     #[arg(long, value_name = "NAME", value_parser = values::code_page)]
     code_page: Option<String>,
-    /// Give a mesh that has UVs and no texture the image that has the model's name
+    /// Make the mends that the viewer saved in this file
+    #[arg(long, value_name = "FILE")]
+    mends: Option<PathBuf>,
+    /// Leave the game's own definition files unread, such as FPS Creator's .fpe
+    #[arg(long)]
+    no_definitions: bool,
+    /// Wear this one of the skins that the game defines; info lists them
+    #[arg(long, value_name = "INDEX|NAME", conflicts_with = "no_definitions")]
+    skin: Option<String>,
+    /// Give a mesh that has UVs and shows no texture the image that has the model's name
     #[arg(long)]
     guess_textures: bool,
     /// Use this image for the texture that the file calls OLD; may be repeated
@@ -49,8 +58,12 @@ pub(super) struct SearchArgs {
 }
 
 impl SearchArgs {
-    pub fn loader(&self) -> Loader {
+    pub fn loader(&self) -> Result<Loader, Failure> {
         let mut loader = Loader::new().guess_textures(self.guess_textures).nearest(self.nearest).salvage(self.salvage);
+        loader = loader.definitions(!self.no_definitions);
+        loader =
+            self.mends.as_ref().map(crate::mends::Mends::load).transpose()?.into_iter().fold(loader, Loader::mends);
+        loader = self.skin.clone().map(Edit::Skin).into_iter().fold(loader, Loader::edit_in_its_stage);
         for (old, new) in &self.relink {
             loader = loader.relink(old, new);
         }
@@ -59,7 +72,7 @@ impl SearchArgs {
         loader.code_page = self.code_page.clone();
         loader.edits.extend(self.no_tint.then_some(Edit::NoTint));
         loader.edits.extend(self.flip_faces.then_some(Edit::FlipFaces));
-        loader
+        Ok(loader)
     }
 }
 
@@ -93,7 +106,7 @@ pub(super) struct LoadArgs {
 
 impl LoadArgs {
     pub fn loader(&self) -> Result<Loader, Failure> {
-        let mut loader = expand_wildcards(&self.anim).into_iter().fold(self.search.loader(), Loader::animation);
+        let mut loader = expand_wildcards(&self.anim).into_iter().fold(self.search.loader()?, Loader::animation);
         let bone_map = self.bone_map.as_deref().map(read_bone_map).transpose()?.unwrap_or_default();
         for path in expand_wildcards(&self.retarget) {
             let edit = Edit::Retarget { source: path.into(), bone_map: bone_map.clone(), in_place: self.in_place };

@@ -18,6 +18,7 @@ mod render;
 mod report;
 mod sprite;
 mod values;
+mod verdict;
 mod wildcards;
 
 use std::ffi::OsString;

@@ -1,13 +1,13 @@
 //! Textures that the user chooses in place of the file's.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::locate::seek;
-use crate::asset::{Asset, MaterialId, Mesh, Texture, TextureId};
+use crate::asset::{Asset, Material, MaterialId, Mesh, Texture, TextureId};
 use crate::diagnostic::{Result, WarningCode, Warnings, listed, quoted};
-use crate::files::folder_of;
-use crate::images::Search;
+use crate::files::{folder_of, way_to};
+use crate::images::{Candidate, Place, Search};
 
 /// Gives every material the one image.
 pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>) -> Result<()> {
@@ -19,6 +19,9 @@ pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>) 
     let materials: Vec<_> = (0..asset.materials.len()).map(MaterialId::new).collect();
     give(asset, texture, &materials);
     asset.drop_unused_textures();
+    if let Some(definition) = &mut asset.origin.definition {
+        definition.worn = None;
+    }
     Ok(())
 }
 
@@ -50,11 +53,25 @@ pub(super) fn relink(
     for &id in relinked.keys() {
         spare(asset, id, search);
     }
+    // The user's word counts for more than the game's.
+    for material in asset.materials.iter_mut().filter(|material| material.guessed_color_map.is_some()) {
+        let own = material.surface.color_map.filter(|own| relinked.contains_key(own));
+        material.guessed_color_map = own.or(material.guessed_color_map);
+    }
     for (id, new) in relinked {
         let texture = &mut asset.textures[id.index()];
         texture.rename(new.name);
         texture.path = new.path;
         texture.file = new.file;
+    }
+    if let Some(definition) = &mut asset.origin.definition {
+        let is_shown = |image: &Path| {
+            let mut shown = asset.materials.iter().filter_map(|material| material.guessed_color_map);
+            shown.any(|id| asset.textures[id.index()].path.as_deref() == Some(image))
+        };
+        definition.worn = definition.worn.filter(|&worn| is_shown(&definition.skins[worn].image));
+        asset.drop_unused_textures();
+        asset.excuse_hidden_textures();
     }
     Ok(())
 }
@@ -78,41 +95,61 @@ fn image_for_relink(new: &Path, search: &Search<'_>) -> PathBuf {
     from_model.filter(|path| search.files.kind(new).is_none() && search.files.is_file(path)).unwrap_or(new.into())
 }
 
-/// Notes an image that has the name of a model with a bare mesh, and with `apply` gives it to those meshes.
-pub(super) fn guess(asset: &mut Asset, apply: bool, search: &Search<'_>) {
-    let could_apply = apply || asset.textures.is_empty();
-    if !(could_apply && asset.meshes.iter().any(|mesh| is_bare(asset, mesh))) {
+/// Notes an image that has the name of a model which shows no texture. With `apply`, gives it to each bare mesh.
+/// `looks_further` costs a walk through the folders around the model.
+pub(super) fn guess(asset: &mut Asset, apply: bool, looks_further: bool, search: &Search<'_>) {
+    asset.origin.namesake_image = None;
+    if asset.meshes.iter().all(|mesh| mesh.uv_sets.is_empty()) {
+        return;
+    }
+    let beside = search.namesakes_of_model();
+    if beside.is_empty() && !looks_further {
+        return;
+    }
+    let is_there = |texture: &Texture| {
+        let is_certain = |found: Candidate| (found.place != Place::Ambiguous).then_some(());
+        texture.file.is_some() || search.each_candidate(&texture.name, is_certain).is_some()
+    };
+    let shown = || asset.materials.iter().filter_map(Material::shown_color_map);
+    if !apply && shown().any(|id| is_there(&asset.textures[id.index()])) {
+        return;
+    }
+    let found: Vec<bool> = asset.textures.iter().map(is_there).collect();
+    let is_bare = |asset: &Asset, mesh: &Mesh| {
+        let mut shown = materials_of(mesh).filter_map(|id| asset.materials[id.index()].shown_color_map());
+        !mesh.uv_sets.is_empty() && !shown.any(|id| found[id.index()])
+    };
+    if !asset.meshes.iter().any(|mesh| is_bare(asset, mesh)) {
         return;
     }
     let is_usable = |path: &PathBuf| search.image(path).is_ok_and(|file| !file.is_picture_of(None));
-    let beside = search.namesakes_of_model().into_iter().find(is_usable);
-    if !apply {
-        asset.origin.other_inputs.extend(beside.clone());
-        asset.origin.namesake_image = beside;
-        return;
-    }
     let further = || {
         let name = format!("{}.png", search.model?.file_stem()?.to_str()?);
         Some(seek(search, &name, |_| Ok(())).found?.0.path).filter(is_usable)
     };
-    let Some(path) = beside.or_else(further) else { return };
+    let mut path = beside.into_iter().find(is_usable);
+    if looks_further {
+        path = path.or_else(further);
+    }
+    let Some(path) = path else { return };
+    if !apply {
+        asset.origin.other_inputs.push(path.clone());
+        asset.origin.namesake_image = Some(path);
+        return;
+    }
     asset.give_default_materials();
     let bare = asset.meshes.iter().filter(|mesh| is_bare(asset, mesh));
     let materials: Vec<MaterialId> = bare.flat_map(|mesh| materials_of(mesh)).collect();
     let name = name_from_model(&path, search);
     give(asset, Texture { file: search.image(&path).ok(), path: Some(path), ..Texture::named(name) }, &materials);
-}
-
-/// It has texture coordinates and no texture.
-fn is_bare(asset: &Asset, mesh: &Mesh) -> bool {
-    materials_of(mesh).all(|id| asset.materials[id.index()].surface.color_map.is_none()) && !mesh.uv_sets.is_empty()
+    asset.drop_unused_textures();
 }
 
 fn materials_of(mesh: &Mesh) -> impl Iterator<Item = MaterialId> {
     mesh.materials.iter().flat_map(|list| &list.slots).flatten().copied()
 }
 
-fn chosen(name: String, path: &Path, search: &Search<'_>) -> Result<Texture> {
+pub(super) fn chosen(name: String, path: &Path, search: &Search<'_>) -> Result<Texture> {
     let file = search.image(path)?;
     file.examine(search.purpose).map_err(|error| error.in_file(path))?;
     Ok(Texture { path: Some(path.to_owned()), file: Some(file), ..Texture::named(name) })
@@ -122,7 +159,9 @@ fn give(asset: &mut Asset, texture: Texture, materials: &[MaterialId]) {
     let id = TextureId::new(asset.textures.len());
     asset.textures.push(texture);
     for &material in materials {
-        asset.materials[material.index()].surface.color_map = Some(id);
+        let material = &mut asset.materials[material.index()];
+        material.surface.color_map = Some(id);
+        material.guessed_color_map = material.guessed_color_map.map(|_| id);
     }
 }
 
@@ -139,16 +178,9 @@ fn spare(asset: &mut Asset, id: TextureId, search: &Search<'_>) {
 }
 
 /// What the model's file should call `image`: the way there from its folder, if the two paths tell it.
-fn name_from_model(image: &Path, search: &Search<'_>) -> String {
-    let parts =
-        |path| -> Vec<Component<'_>> { Path::components(path).filter(|part| *part != Component::CurDir).collect() };
-    let to = parts(image);
-    let from = parts(search.model.map_or(Path::new("."), folder_of));
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    let is_plain = |part: &Component<'_>| matches!(part, Component::Normal(_));
-    if !from[shared..].iter().all(is_plain) || (shared == 0 && image.has_root()) {
-        return image.to_string_lossy().into_owned();
-    }
-    let way = from[shared..].iter().map(|_| Component::ParentDir).chain(to[shared..].iter().copied());
-    way.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+pub(super) fn name_from_model(image: &Path, search: &Search<'_>) -> String {
+    let folder = search.model.map_or(Path::new("."), folder_of);
+    let starts_elsewhere = image.is_absolute() && image.components().next() != folder.components().next();
+    let whole_folder = if starts_elsewhere { folder.canonicalize().ok() } else { None };
+    way_to(image, whole_folder.as_deref().unwrap_or(folder))
 }

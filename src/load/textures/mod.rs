@@ -1,17 +1,19 @@
 //! Gives a model's textures their images.
 
 mod assign;
+mod definitions;
 mod locate;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Loader;
-use crate::asset::{Asset, guess};
+use crate::asset::{Asset, Origin, guess};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
 use crate::edit::Edit;
 use crate::files::CodePage;
 use crate::images::{Cache, Purpose, Search};
+use crate::scene::Model;
 
 /// How a loader's searches are run.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,7 @@ pub(crate) struct TextureOptions {
     pub purpose: Purpose,
     /// A relink that fits no texture may be meant for another model.
     pub is_one_of_many: bool,
+    pub ignores_definitions: bool,
     /// Set for a batch, whose models share folders and images. Otherwise each load sees the files afresh.
     pub cache: Option<Arc<Cache>>,
 }
@@ -36,6 +39,7 @@ pub(crate) struct Choices {
     pub replacement: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub guess: bool,
+    pub skin: Option<String>,
     /// Each texture's name in the file, with the image that takes its place.
     pub relinks: Vec<(String, PathBuf)>,
     pub color_key: Option<[u8; 3]>,
@@ -50,6 +54,7 @@ impl Choices {
                 Edit::TextureFolder(folder) => choices.folders.push(folder.clone()),
                 Edit::Relink(links) => choices.relinks.extend_from_slice(links),
                 Edit::Texture(image) => choices.replacement = Some(image.clone()),
+                Edit::Skin(name) => choices.skin = Some(name.clone()),
                 Edit::GuessTextures => choices.guess = true,
                 Edit::ColorKey(color) => choices.color_key = Some(*color),
                 Edit::Nearest => choices.nearest = true,
@@ -85,7 +90,13 @@ impl Loader {
         self.edit_in_its_stage(Edit::TextureFolder(path.into()))
     }
 
-    /// Gives each mesh that has texture coordinates and no texture the image that has the model's own name.
+    /// Whether a model wears what its game's definition files say. It does by default.
+    pub fn definitions(mut self, read: bool) -> Self {
+        self.textures.ignores_definitions = !read;
+        self
+    }
+
+    /// Gives the image that has the model's own name to each mesh that has texture coordinates and shows no texture.
     pub fn guess_textures(self, guess: bool) -> Self {
         self.switch(Edit::GuessTextures, guess)
     }
@@ -113,6 +124,19 @@ impl Loader {
     pub fn nearest(self, nearest: bool) -> Self {
         self.switch(Edit::Nearest, nearest)
     }
+
+    /// A few images that the missing texture `name` of `model` may be a mistake for, the likeliest first.
+    pub fn near_matches(&self, model: &Model, name: &str) -> Vec<PathBuf> {
+        self.near_matches_of(&model.scene.origin, &[name]).concat()
+    }
+
+    /// A list for each of `names`.
+    pub(crate) fn near_matches_of(&self, origin: &Origin, names: &[&str]) -> Vec<Vec<PathBuf>> {
+        let cache = self.textures.cache.clone().unwrap_or_default();
+        let choices = Choices { folders: origin.texture_folders.clone(), ..Choices::default() };
+        let search = choices.search(self, &cache, origin.path.as_deref(), origin.code_page);
+        names.iter().map(|name| search.near_matches(name)).collect()
+    }
 }
 
 /// The first of `pages` under which the most of `names` are found.
@@ -137,8 +161,12 @@ pub(super) fn find_again(loader: &Loader, edit: &Edit, asset: &mut Asset) -> Res
     let mut warnings = Warnings::default();
     find(loader, std::slice::from_ref(edit), asset, &mut warnings)?;
     guess::guess_looks(asset, &mut warnings);
-    let subjects: Vec<String> =
-        asset.textures.iter().map(|texture| format!("texture {} ", quoted(&texture.name))).collect();
+    let subjects: Vec<String> = asset
+        .textures
+        .iter()
+        .filter(|texture| !texture.optional)
+        .map(|texture| format!("texture {} ", quoted(&texture.name)))
+        .collect();
     asset.origin.warnings.retain(|warning| {
         use WarningCode::*;
         match warning.code() {
@@ -176,10 +204,15 @@ pub(super) fn find(loader: &Loader, edits: &[Edit], asset: &mut Asset, warnings:
             *file = Arc::new(file.with_color_key(key));
         }
     }
-    assign::relink(asset, &options.relinks, loader.textures.is_one_of_many, &search, warnings)?;
+    let is_one_of_many = loader.textures.is_one_of_many;
+    if let Some(skin) = &options.skin {
+        definitions::wear_skin(asset, skin, is_one_of_many, &search)?;
+    }
+    assign::relink(asset, &options.relinks, is_one_of_many, &search, warnings)?;
+    let is_in_batch = is_one_of_many && loader.textures.cache.is_some();
     match &options.replacement {
         Some(image) => assign::replace_all(asset, image, &search)?,
-        None => assign::guess(asset, options.guess, &search),
+        None => assign::guess(asset, options.guess, options.guess || is_in_batch, &search),
     }
     locate::all(asset, &search, warnings)?;
     for texture in &mut asset.textures {
