@@ -9,9 +9,11 @@ override WEIGHTS: bool;
 override STUDIO: bool;
 // Back faces are lit as the other side of the surface.
 override LIT_BACK: bool;
-// These two have the values of `Pass` and `Sphere` in src/render/programs.rs.
+// The diffuse colour shows as it is.
+override UNLIT: bool;
+// These two have the values of `Pass` and `SecondMap` in src/render/programs.rs.
 override PASS: u32;
-override SPHERE: u32;
+override SECOND_MAP: u32;
 
 const PASS_OPAQUE = 0u;
 const PASS_MASKED = 1u;
@@ -22,6 +24,9 @@ const PASS_WIRE = 5u;
 
 const SPHERE_MULTIPLIED = 1u;
 const SPHERE_ADDED = 2u;
+const LIGHT_MULTIPLIED = 3u;
+const LIGHT_DOUBLED = 4u;
+const LIGHT_ADDED = 5u;
 
 // The width of both tables.
 const ROW = 1024u;
@@ -47,13 +52,14 @@ struct Picture {
 @group(1) @binding(1) var more_influences: texture_2d<u32>;
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var image_sampler: sampler;
-@group(3) @binding(0) var sphere: texture_2d<f32>;
-@group(3) @binding(1) var sphere_sampler: sampler;
+@group(3) @binding(0) var second_map: texture_2d<f32>;
+@group(3) @binding(1) var second_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    // The first set, and the second.
+    @location(2) uvs: vec4f,
     @location(3) color: vec4f,
     @location(4) bones: vec4u,
     @location(5) weights: vec4f,
@@ -72,7 +78,7 @@ struct Lit {
     @builtin(position) clip: vec4f,
     @location(0) color: vec4f,
     @location(1) specular_cutoff: vec4f,
-    // In the image, and in the sphere map.
+    // In the image, and in the second map.
     @location(2) uvs: vec4f,
     @location(3) back_color: vec3f,
 }
@@ -137,6 +143,9 @@ fn heat(weight: f32) -> vec3f {
 }
 
 fn surface_color(diffuse: vec3f, emissive: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
+    if UNLIT {
+        return saturate(diffuse);
+    }
     let light = picture.ambient.rgb
         + picture.key_color.rgb * max(dot(normal, picture.key_towards.xyz), 0.0)
         + picture.fill_color.rgb * max(dot(normal, picture.fill_towards.xyz), 0.0);
@@ -178,7 +187,11 @@ fn light_vertex(vertex: Vertex, part: Part) -> Lit {
     lit.clip = picture.to_clip * vec4f(position, 1.0);
     lit.color = vec4f(surface_color(diffuse.rgb, emissive, normal, unit(to_eye)), saturate(diffuse.a));
     lit.specular_cutoff = vec4f(specular, part.emissive_cutoff.w);
-    lit.uvs = vec4f(vertex.uv, 0.5 + 0.5 * vec2f(dot(normal, picture.right.xyz), -dot(normal, picture.up.xyz)));
+    lit.uvs = vertex.uvs;
+    if SECOND_MAP == SPHERE_MULTIPLIED || SECOND_MAP == SPHERE_ADDED {
+        let on_sphere = 0.5 + 0.5 * vec2f(dot(normal, picture.right.xyz), -dot(normal, picture.up.xyz));
+        lit.uvs = vec4f(vertex.uvs.xy, on_sphere);
+    }
     if LIT_BACK {
         lit.back_color = surface_color(diffuse.rgb, emissive, -normal, unit(to_eye));
     }
@@ -201,12 +214,11 @@ fn shade_pixel(lit: Lit, @builtin(front_facing) front: bool) -> @location(0) vec
         color = lit.back_color * texel.rgb;
         specular = vec3f();
     }
-    if SPHERE == SPHERE_MULTIPLIED {
-        let shine = textureSample(sphere, sphere_sampler, lit.uvs.zw);
-        color *= shine.rgb + (1.0 - shine.a);
-    }
-    if SPHERE == SPHERE_ADDED {
-        specular += textureSample(sphere, sphere_sampler, lit.uvs.zw).rgb;
+    if SECOND_MAP == SPHERE_ADDED || SECOND_MAP == LIGHT_ADDED {
+        specular += textureSample(second_map, second_sampler, lit.uvs.zw).rgb;
+    } else if SECOND_MAP != 0u {
+        let light = textureSample(second_map, second_sampler, lit.uvs.zw);
+        color *= light.rgb * select(1.0, 2.0, SECOND_MAP == LIGHT_DOUBLED) + (1.0 - light.a);
     }
     color += specular * texel.a;
 
@@ -223,7 +235,7 @@ fn shade_pixel(lit: Lit, @builtin(front_facing) front: bool) -> @location(0) vec
         discard;
     }
     if PASS == PASS_MASKED {
-        return vec4f(color / texel.a, 1.0);
+        return vec4f(color / max(texel.a, 1e-6), 1.0);
     }
     return vec4f(premultiplied, alpha);
 }

@@ -77,8 +77,8 @@ pub use mends::Mends;
 #[cfg(feature = "render")]
 pub use render::{Picture, Renderer};
 pub use scene::{
-    AddedClips, Bounds, Clip, ClipId, Frame, FrameId, Image, Influence, Instance, InstanceId, Material, MaterialId,
-    Mesh, MeshId, Model, Skin, Subset, Texture, TextureId, Track,
+    AddedClips, Blend, Bounds, Clip, ClipId, Frame, FrameId, Image, Influence, Instance, InstanceId, Material,
+    MaterialId, Mesh, MeshId, Model, Skin, Subset, Texture, TextureId, Track,
 };
 pub use view::Camera;
 

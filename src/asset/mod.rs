@@ -1,6 +1,8 @@
 //! The editable model. Readers fill it, repairs and edits change it, and writers and the scene are made from it.
 
 mod attributes;
+#[cfg(feature = "images")]
+pub(crate) mod bake;
 mod clip;
 mod definition;
 pub(crate) mod edit;
@@ -27,8 +29,8 @@ pub(crate) use clip::*;
 pub use definition::{Definition, GameSkin};
 pub use edit::add_clips::AddedClips;
 pub use encoding::Encoding;
-pub use material::Texture;
 pub(crate) use material::*;
+pub use material::{Blend, Texture};
 pub(crate) use mesh::*;
 pub(crate) use origin::Origin;
 pub use origin::SourceFormat;

@@ -109,6 +109,7 @@ pub(crate) fn read(mut file: ReadBuffer<'_>, request: &ReadRequest<'_>) -> Resul
         Error::new(ErrorKind::UnknownFormat, message)
     })?;
     let (mut asset, warnings) = read(file, request)?;
+    crate::asset::repair::check_long_names(&asset)?;
     asset.origin.format = row.format;
     Ok((asset, warnings))
 }

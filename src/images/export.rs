@@ -20,9 +20,9 @@ impl ImageFile {
         }
     }
 
-    /// The file as it was read, unless a colour key has changed the image.
+    /// The file as it was read, unless a colour key has changed the image, or it is a WebP, which no game reads.
     pub fn for_copy(&self) -> Result<EncodedImage<'_>> {
-        match self.original() {
+        match self.original().filter(|original| original.extension != "webp") {
             Some(original) if self.color_key.is_none() || self.alpha() == Alpha::Opaque => Ok(original),
             _ => self.encode_as("png"),
         }

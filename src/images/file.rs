@@ -85,7 +85,6 @@ impl ImageFile {
     }
 
     /// Width and height.
-    #[cfg(feature = "export")]
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
@@ -104,8 +103,7 @@ impl ImageFile {
     }
 
     /// The pixels, for a use after which they need not be kept.
-    #[cfg(feature = "export")]
-    pub(super) fn pixels_once(&self) -> Result<std::borrow::Cow<'_, Image>> {
+    pub fn pixels_once(&self) -> Result<std::borrow::Cow<'_, Image>> {
         match self.pixels.get() {
             Some(_) => self.pixels().map(std::borrow::Cow::Borrowed),
             None => Ok(std::borrow::Cow::Owned(self.decode()?.0)),

@@ -3,6 +3,8 @@
 #[cfg(not(feature = "images"))]
 mod absent;
 #[cfg(feature = "images")]
+pub(crate) mod bake;
+#[cfg(feature = "images")]
 mod census;
 #[cfg(feature = "images")]
 mod decode;
@@ -28,6 +30,8 @@ mod search;
 pub(crate) use absent::ImageFile;
 #[cfg(feature = "images")]
 pub(crate) use decode::EXTENSIONS;
+#[cfg(feature = "export")]
+pub(crate) use decode::stand_in::stand_in_for;
 #[cfg(feature = "images")]
 pub(crate) use file::{ImageFile, Purpose};
 #[cfg(feature = "images")]

@@ -7,8 +7,8 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Gpu;
-use super::programs::Sphere;
-use super::textures::{Textures, WHITE};
+use super::programs::SecondMap;
+use super::textures::Textures;
 use crate::anim::Pose;
 use crate::diagnostic::{Error, Result};
 use crate::scene::{Blend, FrameId, Influence, Mesh, Model, Scene, Skin};
@@ -23,7 +23,7 @@ pub(super) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(T
 pub(super) struct Vertex {
     position: Vec3,
     normal: Vec3,
-    uv: Vec2,
+    uvs: [Vec2; 2],
     color: [u8; 4],
     bones: [u32; 4],
     weights: [f32; 4],
@@ -48,8 +48,9 @@ pub(super) struct GpuPart {
     pub first_vertex: u32,
     /// These two are indices into [`GpuModel::textures`].
     pub texture: usize,
-    pub sphere_map: usize,
-    pub sphere: Sphere,
+    pub second_texture: usize,
+    pub second_map: SecondMap,
+    pub unlit: bool,
     pub two_sided: bool,
     pub additive: bool,
 }
@@ -103,27 +104,23 @@ impl GpuModel {
             part_data.push(PartData {
                 // Vertex colours take the place of the diffuse colour.
                 diffuse: if mesh.colors.is_empty() { material.diffuse } else { [1.0; 4] },
-                specular: if material.power > 0.0 { material.specular } else { [0.0; 3] },
+                specular: if material.power > 0.0 && !material.unlit { material.specular } else { [0.0; 3] },
                 power: material.power.clamp(1.0, 1e4),
                 emissive: material.emissive,
-                cutoff: part.coverage.cutoff(),
+                cutoff: part.coverage.cutoff(material),
                 first_matrix: instance.first_matrix as u32,
             });
             let Range { start, end } = mesh.subsets[part.subset].triangles;
             let indices = 3 * (first_triangle + start) as u32..3 * (first_triangle + end) as u32;
-            let sphere_map = textures.sphere_map(material);
-            let sphere = match material.sphere.filter(|_| sphere_map != WHITE) {
-                Some(map) if map.adds => Sphere::Added,
-                Some(_) => Sphere::Multiplied,
-                None => Sphere::None,
-            };
+            let (second_texture, second_map) = textures.second_map(material);
             parts.push(GpuPart {
                 part,
                 indices,
                 first_vertex,
                 texture: textures.diffuse(material),
-                sphere_map,
-                sphere,
+                second_texture,
+                second_map,
+                unlit: material.unlit,
                 two_sided: material.two_sided,
                 additive: material.blend == Blend::Additive,
             });
@@ -196,7 +193,8 @@ fn add_vertices(mesh: &Mesh, vertices: &mut Vec<Vertex>, more: &mut Vec<Influenc
         Vertex {
             position,
             normal,
-            uv: mesh.uv_sets.first().map_or(Vec2::ZERO, |uvs| uvs[index]),
+            uvs: [0, usize::from(mesh.uv_sets.len() > 1)]
+                .map(|set| mesh.uv_sets.get(set).map_or(Vec2::ZERO, |uvs| uvs[index])),
             color: mesh
                 .colors
                 .get(index)

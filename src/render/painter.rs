@@ -176,7 +176,7 @@ impl Painter {
             for draw in run {
                 let part = &model.parts[draw.id.part as usize];
                 pass.set_bind_group(2, &model.textures[part.texture], &[]);
-                pass.set_bind_group(3, &model.textures[part.sphere_map], &[]);
+                pass.set_bind_group(3, &model.textures[part.second_texture], &[]);
                 pass.draw_indexed(draw.indices.clone(), 0, draw.id.part..draw.id.part + 1);
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::model::{GpuModel, GpuPart};
-use super::programs::{MeshProgram, Pass, Sides, Sphere};
+use super::programs::{MeshProgram, Pass, SecondMap, Sides};
 use crate::view::{Coverage, DrawList, Shading, Sorter, Style};
 
 /// A part of one of the picture's models.
@@ -99,7 +99,8 @@ fn program(pass: Pass, model: &GpuModel, part: &GpuPart, style: &Style) -> MeshP
         pass,
         bones: model.bones,
         textured: images && model.textures.len() > 1,
-        sphere: if images { part.sphere } else { Sphere::None },
+        second_map: if images { part.second_map } else { SecondMap::None },
+        unlit: lit && !weights && part.unlit,
         sides,
         weights,
         studio: lit && style.look.studio && style.look.shading != Shading::Unlit,

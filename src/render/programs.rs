@@ -23,12 +23,15 @@ pub(super) enum Pass {
     Wire = 5,
 }
 
-/// The numbers are the shader's.
+/// A sphere map or a light map. The numbers are the shader's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sphere {
+pub(super) enum SecondMap {
     None = 0,
-    Multiplied = 1,
-    Added = 2,
+    SphereMultiplied = 1,
+    SphereAdded = 2,
+    LightMultiplied = 3,
+    LightDoubled = 4,
+    LightAdded = 5,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,7 +48,8 @@ pub(super) struct MeshProgram {
     pub pass: Pass,
     pub bones: u8,
     pub textured: bool,
-    pub sphere: Sphere,
+    pub second_map: SecondMap,
+    pub unlit: bool,
     pub sides: Sides,
     pub weights: bool,
     pub studio: bool,
@@ -98,9 +102,9 @@ impl Recipe {
         }
     }
 
-    fn mesh(MeshProgram { pass, bones, textured, sphere, sides, weights, studio }: MeshProgram) -> Self {
+    fn mesh(MeshProgram { pass, bones, textured, second_map, unlit, sides, weights, studio }: MeshProgram) -> Self {
         const VERTEX: &[wgpu::VertexAttribute] = &vertex_attr_array![
-            0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint32x4, 5 => Float32x4, 6 => Uint32x2
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Uint32x4, 5 => Float32x4, 6 => Uint32x2
         ];
         const PART: &[wgpu::VertexAttribute] =
             &vertex_attr_array![7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Uint32];
@@ -121,7 +125,8 @@ impl Recipe {
                 ("PASS", (pass as u8).into()),
                 ("BONES", bones.into()),
                 ("TEXTURED", textured.into()),
-                ("SPHERE", (sphere as u8).into()),
+                ("SECOND_MAP", (second_map as u8).into()),
+                ("UNLIT", unlit.into()),
                 ("LIT_BACK", (sides == Sides::EachLit).into()),
                 ("WEIGHTS", weights.into()),
                 ("STUDIO", studio.into()),

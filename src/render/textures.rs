@@ -6,11 +6,13 @@ use wgpu::{AddressMode, BindingResource, FilterMode, TextureFormat};
 
 use super::device::Gpu;
 use super::model::SAMPLED;
+use super::programs::SecondMap;
+use crate::asset::LightEffect;
 use crate::images::{Level, premultiplied_levels};
 use crate::scene::{Alpha, Blend, Image, Material, Model};
 
 /// The index of plain white, which stands for no image.
-pub(super) const WHITE: usize = 0;
+const WHITE: usize = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Sampling {
@@ -54,10 +56,21 @@ impl<'a> Textures<'a> {
         })
     }
 
-    /// An index into [`Self::groups`].
-    pub fn sphere_map(&mut self, material: &Material) -> usize {
-        let image = material.sphere.and_then(|sphere| self.model.textures()[sphere.texture.index()].image());
-        image.map_or(WHITE, |image| self.index(image, Sampling::Sphere, false))
+    /// An index into [`Self::groups`], and how that image is used.
+    pub fn second_map(&mut self, material: &Material) -> (usize, SecondMap) {
+        let light = material.light_map.map(|map| match map.effect {
+            LightEffect::Multiplies => (map.texture, Sampling::Smooth, SecondMap::LightMultiplied),
+            LightEffect::MultipliesTwice => (map.texture, Sampling::Smooth, SecondMap::LightDoubled),
+            LightEffect::Adds => (map.texture, Sampling::Smooth, SecondMap::LightAdded),
+        });
+        let sphere = material.sphere.map(|map| {
+            (map.texture, Sampling::Sphere, if map.adds { SecondMap::SphereAdded } else { SecondMap::SphereMultiplied })
+        });
+        let model = self.model;
+        let found = light.or(sphere).and_then(|(id, sampling, kind)| {
+            Some((self.index(model.textures()[id.index()].image()?, sampling, false), kind))
+        });
+        found.unwrap_or((WHITE, SecondMap::None))
     }
 
     fn index(&mut self, image: &Image, sampling: Sampling, ignore_alpha: bool) -> usize {

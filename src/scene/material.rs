@@ -1,4 +1,5 @@
 use super::{Blend, SphereMap, TextureId};
+use crate::asset::LightMap;
 
 /// A Direct3D 9 material. Colours are in gamma space, as in the file.
 #[derive(Clone, Debug)]
@@ -11,6 +12,8 @@ pub struct Material {
     pub(crate) texture: Option<TextureId>,
     pub(crate) normal_map: Option<TextureId>,
     pub(crate) sphere: Option<SphereMap>,
+    pub(crate) light_map: Option<LightMap>,
+    pub(crate) unlit: bool,
     pub(crate) two_sided: bool,
     pub(crate) blend: Blend,
 }
@@ -25,6 +28,8 @@ impl Material {
         texture: None,
         normal_map: None,
         sphere: None,
+        light_map: None,
+        unlit: false,
         two_sided: false,
         blend: Blend::ByAlpha,
     };
@@ -62,6 +67,21 @@ impl Material {
     /// The normal map of its effect. xplay exports it, and does not draw it.
     pub fn normal_map(&self) -> Option<TextureId> {
         self.normal_map
+    }
+
+    /// An image of the light that falls on it. It lies on the second UV set, or on the only one.
+    pub fn light_map(&self) -> Option<TextureId> {
+        self.light_map.map(|map| map.texture)
+    }
+
+    /// How its pixels go together with what lies behind them.
+    pub fn blend(&self) -> Blend {
+        self.blend
+    }
+
+    /// Whether its diffuse colour shows as it is, whatever the light.
+    pub fn is_unlit(&self) -> bool {
+        self.unlit
     }
 
     /// Whether the backs of its faces are drawn too.

@@ -18,8 +18,8 @@ pub use clip::{Clip, Track};
 pub use material::Material;
 pub use mesh::{Influence, Mesh, Skin, Subset};
 
-pub use crate::asset::{AddedClips, ClipId, FrameId, MaterialId, MeshId, Texture, TextureId};
-pub(crate) use crate::asset::{Blend, Channels, Keys, SphereMap, Transform, affine, matrix_array};
+pub use crate::asset::{AddedClips, Blend, ClipId, FrameId, MaterialId, MeshId, Texture, TextureId};
+pub(crate) use crate::asset::{Channels, Keys, SphereMap, Transform, affine, matrix_array};
 use crate::asset::{Encoding, Origin, SourceFormat, handedness, names, worlds_of};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::id::index_type;

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use crate::anim::Pose;
-use crate::scene::{Alpha, Blend, InstanceId, MaterialId, Mesh, Model, Subset};
+use crate::scene::{Alpha, Blend, InstanceId, Material, MaterialId, Mesh, Model, Subset};
 
 /// Up to this many translucent triangles are sorted as one list. More are sorted by subset first, because each
 /// change of subset is a draw call.
@@ -25,6 +25,7 @@ impl Coverage {
         match material.blend {
             Blend::Opaque => return Self::Opaque,
             Blend::Additive => return Self::Translucent,
+            Blend::Masked { .. } => return Self::Cutout,
             Blend::ByAlpha => {}
         }
         let (least, most) = if mesh.colors.is_empty() {
@@ -47,8 +48,12 @@ impl Coverage {
     const SOLID: f32 = 254.5 / 255.0;
 
     /// Pixels with at least this alpha are drawn solid.
-    pub fn cutoff(self) -> f32 {
-        if self == Self::Cutout { 0.5 } else { Self::SOLID }
+    pub fn cutoff(self, material: &Material) -> f32 {
+        match material.blend {
+            Blend::Masked { cutoff } => (f32::from(cutoff) - 0.5) / 255.0,
+            _ if self == Self::Cutout => 0.5,
+            _ => Self::SOLID,
+        }
     }
 
     pub fn blends(self) -> bool {

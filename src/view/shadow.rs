@@ -70,7 +70,7 @@ impl Caster {
 
 fn blocks_light(material: &Material) -> bool {
     match material.blend {
-        Blend::Opaque => true,
+        Blend::Opaque | Blend::Masked { .. } => true,
         Blend::Additive => false,
         Blend::ByAlpha => material.diffuse[3] >= 0.5,
     }

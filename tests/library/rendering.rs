@@ -62,14 +62,14 @@ fn glowing(color: &str, alpha: f32, more: &str) -> String {
 }
 
 /// The middle row of a picture in which x runs from -2 to 2 over 64 pixels, on a clear background.
-fn middle_row(model: &Model) -> Vec<[u8; 4]> {
+pub fn middle_row(model: &Model) -> Vec<[u8; 4]> {
     let camera = Camera::look_at([0.0, 0.0, -4.828], [0.0; 3], 1.0, 50.0);
     let picture = Picture::new([64, 64]).background([0; 4]).antialias(false);
     renderer().snapshot(&Pose::rest(model), &camera, picture).unwrap().pixels()[32 * 64..][..64].to_vec()
 }
 
 #[track_caller]
-fn assert_color(got: [u8; 4], want: [u8; 4]) {
+pub fn assert_color(got: [u8; 4], want: [u8; 4]) {
     assert!(got.iter().zip(want).all(|(got, want)| got.abs_diff(want) <= 2), "got {got:?}, want {want:?}");
 }
 

@@ -20,7 +20,7 @@ pub(crate) use geometry::all_below;
 pub(crate) use keys::repair as repair_keys;
 pub(crate) use materials::repair as repair_materials;
 pub(crate) use normals::{agreement, turn_inward_normals};
-pub(crate) use size::{Spent, check_limits, check_track_count};
+pub(crate) use size::{Spent, check_limits, check_long_names, check_track_count};
 
 use super::{Asset, IDENTITY, Matrix, Mesh};
 use crate::diagnostic::{Location, Result, WarningCode, Warnings};

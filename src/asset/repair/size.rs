@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::asset::{Asset, Mesh, MeshId};
-use crate::diagnostic::{Error, Result, limits};
+use crate::asset::{Asset, FrameId, Mesh, MeshId};
+use crate::diagnostic::{Budget, Error, Result, limits};
 
 /// For an asset that has grown since it was read, or was not read from a .x file.
 pub(crate) fn check_limits(asset: &Asset) -> Result<()> {
@@ -21,7 +21,27 @@ pub(crate) fn check_limits(asset: &Asset) -> Result<()> {
     for placement in &asset.placements {
         spent.place(placement.mesh, &asset.meshes[placement.mesh.index()])?;
     }
-    check_track_count(asset.clips.iter().map(|clip| clip.tracks.len()).sum())
+    check_track_count(asset.clips.iter().map(|clip| clip.tracks.len()).sum())?;
+    check_long_names(asset)
+}
+
+/// A writer spells a name out for each instance, bone and track that has it.
+pub(crate) fn check_long_names(asset: &Asset) -> Result<()> {
+    let budget = Budget::for_input(0);
+    let spend_on_frame = |frame: FrameId| budget.spend_on_name(&asset.frames[frame.index()].label.name);
+    (0..asset.frames.len()).map(FrameId::new).try_for_each(spend_on_frame)?;
+    asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.frame).try_for_each(spend_on_frame)?;
+    for placement in &asset.placements {
+        let mesh = &asset.meshes[placement.mesh.index()];
+        budget.spend_on_name(&mesh.label.name)?;
+        placement.bones.iter().copied().try_for_each(spend_on_frame)?;
+        for id in mesh.materials.iter().flat_map(|list| &list.slots).flatten() {
+            let material = &asset.materials[id.index()];
+            budget.spend_on_name(&material.label.name)?;
+            budget.spend_on_name(material.surface.color_map.map_or("", |id| asset.textures[id.index()].name()))?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn check_track_count(tracks: usize) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Look, Looks};
-use crate::asset::{Asset, Blend};
+use crate::asset::{Asset, Blend, LightEffect, Material};
 use crate::diagnostic::{WarningCode, Warnings, listed, or_no_name};
 
 /// The most names that a warning lists.
@@ -23,10 +23,25 @@ pub(crate) fn warn_of_losses(asset: &Asset, losses: &mut Warnings) {
     let spheres = spheres.map(|sphere| asset.textures[sphere.texture.index()].name());
     warn_of(spheres.collect(), losses, |names| format!("the sphere maps {names} are not carried over"));
 
-    let additive = asset.materials.iter().filter(|material| material.surface.blend == Blend::Additive);
+    let added = asset.materials.iter().filter_map(|material| material.surface.light_map);
+    let added =
+        added.filter(|map| map.effect == LightEffect::Adds).map(|map| asset.textures[map.texture.index()].name());
+    warn_of(added.collect(), losses, |names| format!("the light maps {names} add light, and are not carried over"));
+    warn_of_additive(asset.materials.iter(), losses);
+}
+
+pub(crate) fn warn_of_additive<'a>(materials: impl Iterator<Item = &'a Material>, losses: &mut Warnings) {
+    let additive = materials.filter(|material| material.surface.blend == Blend::Additive);
     let additive = additive.map(|material| or_no_name(&material.label.name));
     warn_of(additive.collect(), losses, |names| {
         format!("the materials {names} blend by alpha, and no longer add light")
+    });
+}
+
+/// For a format that has none.
+pub(crate) fn warn_of_light_maps<'a>(materials: impl Iterator<Item = &'a str>, losses: &mut Warnings) {
+    warn_of(materials.map(or_no_name).collect(), losses, |names| {
+        format!("the materials {names} lose their light maps, which glTF would keep")
     });
 }
 
@@ -35,6 +50,8 @@ pub(crate) fn warn_of_plain_materials(looks: &Looks<'_>, losses: &mut Warnings) 
     let names = |is_lost: &dyn Fn(&Look<'_>) -> bool| {
         looks.list.iter().filter(|look| is_lost(look)).map(|look| &*look.name).collect()
     };
+    let lit = looks.list.iter().filter(|look| look.material.light_map.is_some());
+    warn_of_light_maps(lit.map(|look| &*look.name), losses);
     warn_of(names(&|look| look.material.two_sided), losses, |names| {
         format!("the materials {names} are two-sided, which this format cannot say")
     });

@@ -20,7 +20,7 @@ use crate::diagnostic::{Error, Result, limits};
 
 pub(super) use curve::{Curve, Motion};
 pub(super) use file_names::{portable_name, safe_stem};
-pub(super) use losses::{warn_of, warn_of_losses, warn_of_plain_materials};
+pub(super) use losses::{warn_of, warn_of_additive, warn_of_light_maps, warn_of_losses, warn_of_plain_materials};
 pub(super) use materials::{AlphaMode, Look, Looks};
 pub(super) use pictures::{Map, Picture};
 pub(super) use polygons::Polygons;

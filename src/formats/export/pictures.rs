@@ -7,14 +7,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::asset::{Texture, TextureId};
-use crate::diagnostic::Result;
-use crate::images::{Alpha, ImageFile};
+use crate::diagnostic::{Budget, Result};
+use crate::images::bake::{NewAlpha, Retouch};
+use crate::images::{Alpha, ImageFile, stand_in_for};
 use crate::scene::Model;
 
 /// The pixels of all tinted copies together. Further materials keep their colour beside the plain image.
 const TINTED_PIXELS: u64 = 1 << 25;
 
-/// A texture that was found.
+/// A texture as it is written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Map {
     /// One of [`Looks::pictures`](super::Looks).
@@ -29,42 +30,51 @@ pub(crate) struct Picture<'a> {
     pub extension: &'static str,
     pub alpha: Alpha,
     pub bytes: Cow<'a, [u8]>,
-}
-
-/// What is done to an image, for a format that cannot say it of the material.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Retouch {
-    pub drops_alpha: bool,
-    /// Multiplies each pixel.
-    pub tint: Option<[u8; 3]>,
+    /// For the stand-in of a texture that was not found, the name of its file. The folders are only inside the
+    /// stand-in, so that they lead no other program to a file that is out of the model's reach.
+    pub missing_file: Option<String>,
 }
 
 pub(super) struct Pictures<'a> {
     pub list: Vec<Picture<'a>>,
-    /// For each wanted texture that was found, with what was done to it.
+    /// For each wanted texture, with what was done to it.
     pub maps: HashMap<(TextureId, Retouch), (Map, Retouch)>,
 }
 
+/// What makes one picture differ from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    Found(*const ImageFile, Retouch),
+    Missing(TextureId),
+}
+
 pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, Retouch)>) -> Result<Pictures<'_>> {
+    let budget = Budget::for_input(0);
     let mut sources = Vec::new();
     let mut numbers = HashMap::new();
     let mut maps = HashMap::new();
     let mut tinted_pixels = 0;
     for (id, asked) in wanted {
         let texture = &model.textures()[id.index()];
-        let Some(file) = &texture.file else { continue };
-        let mut retouch = Retouch { drops_alpha: asked.drops_alpha && file.alpha() != Alpha::Opaque, ..asked };
-        if retouch.tint.is_some() && !numbers.contains_key(&(Arc::as_ptr(file), retouch)) {
-            tinted_pixels += file.size().map(u64::from).iter().product::<u64>();
-            retouch.tint = retouch.tint.filter(|_| tinted_pixels <= TINTED_PIXELS);
+        let mut retouch = texture.file.as_ref().map(|file| asked.as_needed_by(file)).unwrap_or_default();
+        let source = |retouch| {
+            texture.file.as_ref().map_or(Source::Missing(id), |file| Source::Found(Arc::as_ptr(file), retouch))
+        };
+        let size = texture.file.as_ref().map_or([1, 1], |file| file.size());
+        if retouch.tint.is_some() && !numbers.contains_key(&source(retouch)) {
+            tinted_pixels += size.map(u64::from).iter().product::<u64>();
+            retouch.tint.take_if(|_| tinted_pixels > TINTED_PIXELS);
         }
-        let picture = *numbers.entry((Arc::as_ptr(file), retouch)).or_insert_with(|| {
-            sources.push((texture, file, retouch));
-            sources.len() - 1
-        });
+        let picture = *numbers.entry(source(retouch)).or_insert(sources.len());
+        if picture == sources.len() {
+            if retouch != Retouch::default() {
+                budget.spend_on_image(size)?;
+            }
+            sources.push((texture, retouch));
+        }
         maps.insert((id, asked), (Map { picture, nearest: texture.nearest }, retouch));
     }
-    let encoded = sources.into_par_iter().map(|(texture, file, retouch)| encode(texture, file, retouch));
+    let encoded = sources.into_par_iter().map(|(texture, retouch)| encode(texture, retouch));
     let (list, new_numbers) = without_repeats(encoded.collect::<Result<_>>()?);
     for (map, _) in maps.values_mut() {
         map.picture = new_numbers[map.picture];
@@ -72,32 +82,30 @@ pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, R
     Ok(Pictures { list, maps })
 }
 
-fn encode<'a>(texture: &Texture, file: &'a ImageFile, retouch: Retouch) -> Result<Picture<'a>> {
-    let name = stem(texture);
+fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
+    let Some(file) = &texture.file else {
+        return Ok(Picture {
+            name: format!("missing_{}", stem(texture)),
+            extension: "png",
+            alpha: Alpha::Opaque,
+            bytes: stand_in_for(texture.name())?.into(),
+            missing_file: Some(texture.file_name().to_owned()),
+        });
+    };
+    let name = stem(texture) + &Retouch { alpha: NewAlpha::Same, ..retouch }.suffix();
     if retouch == Retouch::default() {
         let image = file.portable()?;
-        return Ok(Picture { name, extension: image.extension, alpha: file.alpha(), bytes: image.bytes });
+        return Ok(Picture {
+            name,
+            extension: image.extension,
+            alpha: file.alpha(),
+            bytes: image.bytes,
+            missing_file: None,
+        });
     }
-    let mut image = file.pixels()?.clone();
-    for pixel in &mut image.pixels {
-        for (channel, factor) in pixel.iter_mut().zip(retouch.tint.unwrap_or([u8::MAX; 3])) {
-            *channel = ((u16::from(*channel) * u16::from(factor) + 127) / 255) as u8;
-        }
-        if retouch.drops_alpha {
-            pixel[3] = u8::MAX;
-        }
-    }
-    if retouch.drops_alpha {
-        image.alpha = Alpha::Opaque;
-    }
-    let copy = ImageFile::from_image(image);
-    let suffix = retouch.tint.map_or(String::new(), |[red, green, blue]| format!("_{red:02x}{green:02x}{blue:02x}"));
-    Ok(Picture {
-        name: name + &suffix,
-        extension: "png",
-        alpha: copy.alpha(),
-        bytes: copy.portable()?.bytes.into_owned().into(),
-    })
+    let copy = retouch.apply_to(file)?;
+    let bytes = copy.portable()?.bytes.into_owned().into();
+    Ok(Picture { name, extension: "png", alpha: copy.alpha(), bytes, missing_file: None })
 }
 
 /// Also gives the new number of each of `all`.
@@ -121,7 +129,7 @@ fn without_repeats(all: Vec<Picture<'_>>) -> (Vec<Picture<'_>>, Vec<usize>) {
 /// The name of the image's file, without its folder and extension.
 fn stem(texture: &Texture) -> String {
     let found = texture.path().and_then(|path| path.file_name()?.to_str());
-    let name = found.or(texture.name().rsplit(['/', '\\']).next()).unwrap_or_default();
+    let name = found.unwrap_or(texture.file_name());
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     if stem.is_empty() { "Image" } else { stem }.to_owned()
 }

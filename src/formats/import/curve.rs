@@ -67,12 +67,15 @@ pub(super) fn bake<T: Value>(
 ) -> Result<Keys<T>> {
     let count = curve.keys.len();
     let keys = Keys { ticks: Vec::with_capacity(count), values: Vec::with_capacity(count) };
-    let leeway = if curve.between.is_some() { leeway() } else { 0.0 };
+    let has_steps = || curve.keys.windows(2).any(|pair| clock.tick(pair[0].0) == clock.tick(pair[1].0));
+    let leeway = if curve.between.is_some() || has_steps() { leeway() } else { 0.0 };
     let mut baker = Baker { curve, clock, leeway, budget, keys };
     let mut first = 0;
     for together in curve.keys.chunk_by(|a, b| clock.tick(a.0) == clock.tick(b.0)) {
         let (tick, before, after) = (clock.tick(together[0].0), together[0].1, together[together.len() - 1].1);
-        if together.len() > 1 && before.gap(after) > 0.0 && tick > baker.keys.ticks.last().map_or(0, |last| last + 1) {
+        // A smaller step is the rounding of an exporter.
+        let is_step = together.len() > 1 && before.gap(after) > leeway;
+        if is_step && tick > baker.keys.ticks.last().map_or(0, |last| last + 1) {
             baker.go_to(tick - 1, before, first)?;
         }
         baker.go_to(tick, after, first)?;

@@ -67,6 +67,20 @@ pub(crate) fn allow_for_mirrors(asset: &mut Asset, budget: &Budget) -> Result<()
     Ok(())
 }
 
+/// Direct3D would show the inside of a mesh for as long as a clip mirrors it, so it is drawn from both sides.
+pub(crate) fn allow_for_mirroring_clips(asset: &mut Asset) {
+    let mirrored = asset.frames_that_clips_mirror();
+    let mut rigid: Vec<MeshId> = (asset.placements.iter())
+        .filter(|placed| placed.bones.is_empty() && placed.frame.is_some_and(|frame| mirrored[frame.index()]))
+        .map(|placed| placed.mesh)
+        .collect();
+    rigid.dedup();
+    let lists = rigid.into_iter().flat_map(|mesh| &asset.meshes[mesh.index()].materials);
+    for id in lists.flat_map(|list| &list.slots).flatten() {
+        asset.materials[id.index()].surface.two_sided = true;
+    }
+}
+
 fn turn_over(mesh: &mut Mesh) {
     mesh.faces.reverse();
     if let Some(faces) = mesh.normals.as_mut().and_then(|normals| normals.faces.as_mut()) {

@@ -5,6 +5,7 @@ mod curve;
 mod faces;
 mod leeway;
 mod left_out;
+mod materials;
 mod neighbours;
 pub(crate) mod space;
 mod textures;
@@ -12,16 +13,17 @@ mod textures;
 pub(crate) use crate::diagnostic::Budget;
 pub(crate) use clips::{Motion, Take, add_clips};
 pub(crate) use curve::Curve;
-pub(crate) use faces::{NO_NORMAL, allow_for_mirrors, normals_by_corner};
+pub(crate) use faces::{NO_NORMAL, allow_for_mirroring_clips, allow_for_mirrors, normals_by_corner};
 pub(crate) use left_out::LeftOut;
+pub(crate) use materials::{make_glass, show_glow_map};
 pub(crate) use neighbours::Neighbours;
-pub(crate) use textures::{UvMapping, embedded_texture};
+pub(crate) use textures::{EmbeddedImages, UvMapping};
 
 use super::ReadRequest;
 use super::x::read::ReadBuffer;
-use crate::asset::Asset;
 use crate::asset::repair::mend_imported;
-use crate::diagnostic::{Error, ErrorKind, Result, Warnings};
+use crate::asset::{Asset, Texture};
+use crate::diagnostic::{Error, ErrorKind, Result, Warnings, limits, quoted};
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
@@ -40,12 +42,25 @@ pub(crate) fn read(
     let mut neighbours = Neighbours::new(request.files, request.path, request.code_page);
     let mut warnings = Warnings::default();
     let mut asset = reader(bytes, &mut neighbours, &mut warnings)?;
+    let labels = (asset.frames.iter().map(|frame| &frame.label))
+        .chain(asset.meshes.iter().map(|mesh| &mesh.label))
+        .chain(asset.materials.iter().map(|material| &material.label))
+        .chain(asset.clips.iter().map(|clip| &clip.label));
+    labels.map(|label| &*label.name).chain(asset.textures.iter().map(Texture::name)).try_for_each(check_name)?;
     asset.origin.other_inputs = neighbours.into_paths();
     if let Some(code_page) = request.code_page {
         asset.x_mut().code_page = code_page;
     }
     mend_imported(&mut asset, &mut warnings)?;
     Ok((asset, if request.only_clips { Warnings::default() } else { warnings }))
+}
+
+/// A reader calls this itself only for a name that it is about to copy many times.
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    if name.len() > limits::NAME_BYTES {
+        return Err(Error::limit(limits::NAME_BYTES, &format!("bytes in the name {}", quoted(name))));
+    }
+    Ok(())
 }
 
 pub(crate) fn malformed(message: impl Into<String>) -> Error {

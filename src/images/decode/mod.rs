@@ -5,6 +5,7 @@ mod dds;
 pub(super) mod jpeg;
 mod masks;
 pub(super) mod png;
+pub(super) mod stand_in;
 mod tga;
 
 use std::io::Cursor;
@@ -16,7 +17,7 @@ use super::limits;
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// The extensions of the formats that can be read, the likeliest first.
-pub(crate) const EXTENSIONS: &[&str] = &["png", "dds", "tga", "bmp", "jpg", "jpeg", "gif", "dib"];
+pub(crate) const EXTENSIONS: &[&str] = &["png", "dds", "tga", "bmp", "jpg", "jpeg", "gif", "dib", "webp"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -26,6 +27,7 @@ pub(super) enum Format {
     Jpeg,
     Png,
     Tga,
+    Webp,
 }
 
 impl Format {
@@ -36,13 +38,13 @@ impl Format {
             [0x89, b'P', b'N', b'G', ..] => Ok(Self::Png),
             [0xff, 0xd8, ..] => Ok(Self::Jpeg),
             [b'G', b'I', b'F', b'8', ..] => Ok(Self::Gif),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Ok(Self::Webp),
             // TGA has no signature, only a colour map flag and an image type.
             [_, 0 | 1, 1..=3 | 9..=11, ..] if bytes.len() > 18 => Ok(Self::Tga),
-            _ => Err(Error::new(ErrorKind::Malformed, "not a BMP, TGA, DDS, PNG, JPEG or GIF image")),
+            _ => Err(Error::new(ErrorKind::Malformed, "not a BMP, TGA, DDS, PNG, JPEG, GIF or WebP image")),
         }
     }
 
-    #[cfg(feature = "export")]
     pub fn extension(self) -> &'static str {
         match self {
             Self::Bmp => "bmp",
@@ -51,6 +53,7 @@ impl Format {
             Self::Jpeg => "jpg",
             Self::Png => "png",
             Self::Tga => "tga",
+            Self::Webp => "webp",
         }
     }
 
@@ -64,6 +67,7 @@ impl Format {
             Self::Gif => by_reader(ImageFormat::Gif)?,
             Self::Jpeg => by_reader(ImageFormat::Jpeg)?,
             Self::Png => by_reader(ImageFormat::Png)?,
+            Self::Webp => by_reader(ImageFormat::WebP)?,
         };
         if size.contains(&0) {
             return Err(damaged("it has no pixels"));
@@ -81,6 +85,7 @@ impl Format {
             Self::Gif => by_image_crate(bytes, ImageFormat::Gif)?,
             Self::Jpeg => by_image_crate(bytes, ImageFormat::Jpeg)?,
             Self::Png => by_image_crate(bytes, ImageFormat::Png)?,
+            Self::Webp => by_image_crate(bytes, ImageFormat::WebP)?,
         };
         if pixels.len() as u64 == limits::area(size) { Ok(pixels) } else { Err(damaged("it has two sizes")) }
     }

@@ -218,5 +218,6 @@ pub(super) fn find(loader: &Loader, edits: &[Edit], asset: &mut Asset, warnings:
     for texture in &mut asset.textures {
         texture.nearest |= options.nearest;
     }
+    crate::asset::bake::bake_maps(asset, warnings);
     Ok(())
 }

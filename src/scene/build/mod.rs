@@ -66,7 +66,7 @@ pub(crate) fn build_as_written(asset: Asset) -> Scene {
 }
 
 fn build_material(material: &asset::Material) -> Material {
-    let asset::Surface { color_map, normal_map, sphere, two_sided, blend } = material.surface;
+    let asset::Surface { color_map, normal_map, sphere, light_map, two_sided, unlit, blend, .. } = material.surface;
     Material {
         name: material.label.name.to_string(),
         diffuse: material.guessed_diffuse.unwrap_or(material.diffuse),
@@ -76,6 +76,8 @@ fn build_material(material: &asset::Material) -> Material {
         texture: material.guessed_color_map.or(color_map),
         normal_map,
         sphere,
+        light_map,
+        unlit,
         two_sided,
         blend,
     }

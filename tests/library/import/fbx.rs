@@ -218,3 +218,26 @@ fn a_bad_index_or_a_cycle_is_refused() {
     file.add("Model", 4, "Null", "", "3");
     assert!(Model::from_bytes(file.text().as_bytes()).is_err());
 }
+
+#[test]
+fn a_hidden_mesh_is_left_out_unless_it_is_all_there_is_or_a_key_shows_it() {
+    let mut file = File::with(&[("Visibility", "0")]);
+    assert_eq!(file.model().instances().len(), 1);
+    file.add("Model", 3, "Mesh", "", "1");
+    file.connect(2, "3");
+    let model = file.model();
+    assert_eq!((model.instances().len(), model.frames().len(), left_out(&model)), (1, 2, "hidden meshes"));
+    assert_eq!(model.instances()[0].frame(), model.frame("N3").ok());
+    file.take("Visibility", [0, 10], CONSTANT, &[(0, 0.0), (5, 1.0)]);
+    assert_eq!(file.model().instances().len(), 2);
+}
+
+#[test]
+fn the_maps_of_a_3ds_max_renderer_are_read() {
+    let mut file = File::default();
+    file.add("Material", 3, "", "", "1");
+    file.add("Texture", 4, "", "RelativeFilename: \"a.png\"\n", "3, \"3dsMax|maps|texmap_diffuse\"");
+    file.add("Texture", 5, "", "RelativeFilename: \"b.png\"\n", "3, \"3dsMax|maps|texmap_opacity\"");
+    let model = load(&[("m.fbx", file.text().as_bytes()), ("a.png", &png(255)), ("b.png", &png(7))]).unwrap();
+    assert_eq!(super::pixels(&model), [[255, 0, 0, 255], [0, 0, 255, 7]]);
+}

@@ -129,3 +129,13 @@ fn a_channel_without_a_node_is_passed_over() {
     file.json["animations"][0]["channels"].as_array_mut().unwrap().push(pointer);
     assert_near(&place(&file.model(), 0.5, Vec3::ZERO).to_array(), &[1.0, 0.0, 2.0]);
 }
+
+#[test]
+fn rounding_noise_is_no_step() {
+    let rate = |last: f32| {
+        let mut file = File::triangle();
+        file.animate(0, "scale", "STEP", &[0.0, 1.0 / 24.0, 1.0], &[1.0, 1.0, 1.0, 1.0, 1.0, 1.0, last, 1.0, 1.0]);
+        file.model().clips()[0].ticks_per_second()
+    };
+    assert_eq!([1.000_002, 1.01].map(rate), [24.0, 2400.0]);
+}

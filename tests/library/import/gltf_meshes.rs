@@ -171,3 +171,24 @@ fn what_cannot_be_held_is_named() {
     assert_eq!(left_out(&model), named);
     assert!(Pose::rest(&model).bounds().is_some());
 }
+
+#[test]
+fn an_integer_may_be_written_as_a_decimal() {
+    let mut file = File::triangle();
+    file.primitive()["mode"] = 4.0.into();
+    file.json["accessors"][0]["count"] = 3.0.into();
+    file.json["nodes"][0]["mesh"] = 0.0.into();
+    assert_drawn(&file.model(), &[DRAWN]);
+    file.json["nodes"][0]["mesh"] = 0.5.into();
+    assert!(xplay::Model::from_bytes(&file.glb()).unwrap_err().message().contains("0.5"));
+}
+
+#[test]
+fn a_hidden_node_hides_what_it_holds() {
+    let mut file = File::triangle();
+    let hidden = json!({ "KHR_node_visibility": { "visible": false } });
+    file.json["nodes"] =
+        json!([{ "mesh": 0, "children": [1] }, { "extensions": hidden, "children": [2] }, { "mesh": 0 }]);
+    assert_drawn(&file.model(), &[DRAWN]);
+    assert_eq!((file.model().frames().len(), left_out(&file.model())), (3, "hidden meshes"));
+}

@@ -5,6 +5,9 @@ mod gltf_clips;
 mod gltf_damage;
 mod gltf_file;
 mod gltf_meshes;
+mod limits;
+#[cfg(feature = "export")]
+mod looks;
 mod obj;
 #[cfg(feature = "export")]
 mod round_trip;
@@ -16,10 +19,20 @@ use crate::common::triangles;
 
 /// A PNG of two pixels, the second with this alpha.
 fn png(alpha: u8) -> Vec<u8> {
+    encoded(&[[255, 0, 0, 255], [0, 0, 255, alpha]], image::ImageFormat::Png)
+}
+
+/// An image of one row.
+fn encoded(pixels: &[[u8; 4]], format: image::ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    let pixels = image::RgbaImage::from_raw(2, 1, vec![255, 0, 0, 255, 0, 0, 255, alpha]).unwrap();
-    pixels.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    let image = image::RgbaImage::from_raw(pixels.len() as u32, 1, pixels.concat()).unwrap();
+    image.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
+}
+
+/// Those of the first material's texture.
+fn pixels(model: &Model) -> Vec<[u8; 4]> {
+    model.textures()[model.materials()[0].texture().unwrap().index()].image().unwrap().pixels().to_vec()
 }
 
 /// Loads the first of some files.

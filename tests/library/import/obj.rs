@@ -110,3 +110,48 @@ fn a_cut_never_makes_up_geometry() {
         }
     }
 }
+
+fn with_library(rest: &str, library: &str) -> Model {
+    let model = format!("mtllib m.mtl\n{SQUARE}{rest}");
+    load(&[("m.obj", model.as_bytes()), ("m.mtl", library.as_bytes()), ("Map #1.png", &png(255))]).unwrap()
+}
+
+#[test]
+fn a_number_sign_in_a_name_begins_no_comment() {
+    let faces = "o Box #1\nusemtl Material #25\nf 1 2 3\nusemtl #26 # blue\nf 1 3 4\nusemtl C #green\nf 1 2 4\n";
+    let library =
+        "newmtl Material #25\nKd 1 0 0 #red\nmap_Kd Map #1.png #wood\nnewmtl #26\nKd 0 0 1\nnewmtl C\nKd 0 1 0\n";
+    let model = with_library(faces, library);
+    assert_eq!(paints(&model), [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    assert_eq!([model.frames()[0].name(), model.materials()[0].name()], ["Box #1", "Material #25"]);
+    assert_eq!((model.textures()[0].name(), model.warnings().len()), ("Map #1.png", 0));
+}
+
+#[test]
+fn faces_without_a_material_are_white() {
+    for faces in ["usemtl A\nf 1 2 3\nusemtl\nf 1 3 4\n", "f 1 3 4\nusemtl A\nf 1 2 3\n"] {
+        let model = with_library(faces, "newmtl A\nKd 1 0 0\n");
+        let paints = paints(&model);
+        assert!(
+            paints.len() == 2 && paints.contains(&[1.0; 4]) && paints.contains(&[1.0, 0.0, 0.0, 1.0]),
+            "{paints:?}"
+        );
+        assert_eq!(codes(&model), [""; 0]);
+    }
+}
+
+#[test]
+fn a_library_is_read_in_any_letter_case_and_with_decimal_commas() {
+    let contents = |library: &str| crate::common::contents(&with_library("vt 1 1\nusemtl A\nf 1/1 2/1 3/1\n", library));
+    let plain = contents("newmtl A\nKd 0.8 0.25 1\nd 0.5\nNs 9.5\nKs 1 0 0\nmap_Kd -s 1.5 2 1 Map #1.png\n");
+    assert_eq!(contents("NEWMTL A\nkd 0,8 0,25 1\nD 0,5\nns 9,5\nKS 1,0,0\nMap_kd -s 1,5 2 1 Map #1.png\n"), plain);
+}
+
+#[test]
+fn a_comment_that_ends_in_a_backslash_ends_there() {
+    for ending in ["\n", "\r\n"] {
+        let faces = "usemtl A\n# C:\\art\\\nf 1 2 3 # D:\\\nf 1 3 \\\n4\n".replace('\n', ending);
+        let model = with_library(&faces, &"# C:\\art\\\nnewmtl A\nKd 1 0 0\n".replace('\n', ending));
+        assert_eq!((model.triangle_count(), paints(&model)), (2, vec![[1.0, 0.0, 0.0, 1.0]]));
+    }
+}

@@ -12,7 +12,7 @@ fn knight() -> Asset {
     Loader::new().load_asset(concat!(env!("CARGO_MANIFEST_DIR"), "/data/knight.x")).unwrap()
 }
 
-fn saved_and_loaded(asset: &Asset, format: Format) -> Asset {
+pub fn saved_and_loaded(asset: &Asset, format: Format) -> Asset {
     let name = format!("out/knight.{}", format.extension());
     let memory = MemoryFiles::new();
     for (path, bytes) in Exporter::new(format).write(asset, &name).unwrap().files {

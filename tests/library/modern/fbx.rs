@@ -123,8 +123,8 @@ fn a_material_has_its_colours_and_its_image_inside() {
     let maps = &scene.materials[0].fbx;
     let ufbx::Vec4 { x, y, z, .. } = maps.diffuse_color.value_vec4;
     assert_near(
-        &[x, y, z, maps.transparency_factor.value_vec4.x].map(|value| value as f32),
-        &[0.214, 0.214, 0.214, 0.75],
+        &[x, y, z, maps.diffuse_factor.value_vec4.x, maps.transparency_factor.value_vec4.x].map(|value| value as f32),
+        &[1.0, 1.0, 1.0, 0.214, 0.75],
     );
     let texture = maps.diffuse_color.texture.as_ref().unwrap();
     assert_eq!((&*texture.relative_filename, &*texture.content), ("my_wall.png", &png[..]));

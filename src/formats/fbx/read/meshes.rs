@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec4, Vec2, Vec3, Vec4};
 
 use super::materials::Slot;
-use super::{matrix, vector};
+use super::{label_of, matrix, vector};
 use crate::asset::{Faces, FrameId, Label, MaterialList, Mesh, SkinWeights};
 use crate::diagnostic::{Result, quoted};
 use crate::formats::import::{Budget, LeftOut, NO_NORMAL, UvMapping, malformed, normals_by_corner, space};
@@ -27,6 +27,7 @@ pub(super) fn read(
 ) -> Result<(Mesh, Vec<FrameId>)> {
     left_out.add_if(stated.num_point_faces + stated.num_line_faces > 0, "points and lines");
     left_out.add_if(stated.color_sets.len() > 1, "further sets of vertex colours");
+    budget.spend_on_name(&stated.element.name)?;
     let uv_sets = stated.uv_sets.len().min(UvMapping::SETS);
     budget.spend(stated.num_indices + stated.num_vertices, 3 + uv_sets)?;
 
@@ -50,7 +51,7 @@ pub(super) fn read(
         ufbx::add_blend_vertex_offsets(morphs, &mut positions, 1.0);
     }
     let mut mesh = Mesh {
-        label: Label::named(&stated.element.name),
+        label: label_of(&stated.element),
         positions: points.iter().map(|&point| space::vector(vector(positions[point]))).collect(),
         faces: Faces { sizes, corners: indices },
         materials: Some(MaterialList::new(face_slots, slots.iter().map(|slot| slot.material))),
@@ -184,6 +185,9 @@ fn weights(
     budget: &Budget,
 ) -> Result<(Vec<SkinWeights>, Vec<FrameId>)> {
     budget.spend(skin.clusters.len(), 32)?;
+    for bone in skin.clusters.iter().filter_map(|cluster| cluster.bone_node.as_ref()) {
+        budget.spend_on_name(&bone.element.name)?;
+    }
     let mut lists = vec![(Vec::new(), Vec::new()); skin.clusters.len()];
     for (vertex, &point) in (0..).zip(points) {
         let Some(own) = skin.vertices.get(point) else { continue };

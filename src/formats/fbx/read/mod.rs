@@ -1,5 +1,7 @@
 //! The FBX reader, over `ufbx`. OBJ comes out of that library in the same form, and takes the same way from there.
 
+pub(crate) mod census;
+mod images;
 mod materials;
 mod meshes;
 mod takes;
@@ -12,17 +14,25 @@ use ufbx::{ErrorType, LoadOpts, Scene, SceneRoot, WarningType};
 
 use crate::asset::{Asset, Encoding, Frame, FrameId, IDENTITY, Label, MeshId, Placement};
 use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings, limits};
-use crate::formats::import::{Budget, LeftOut, Neighbours, add_clips, allow_for_mirrors, cut_off, malformed, space};
+use crate::formats::import::{
+    Budget, LeftOut, Neighbours, add_clips, allow_for_mirroring_clips, allow_for_mirrors, check_name, cut_off,
+    malformed, space,
+};
+use images::Images;
 use materials::Materials;
 pub(crate) use materials::Writer;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
+/// Stands before a `#` that is part of a name in an OBJ file. Unicode keeps it free for such uses.
+pub(crate) const NOT_A_COMMENT: char = '\u{fdd0}';
 
 pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<Asset> {
     let text = (!bytes.starts_with(BINARY_MAGIC)).then(|| neighbours.decode(bytes));
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    if text.as_deref().is_some_and(is_cut_off) {
-        return Err(cut_off("it ends inside an object, or before its connections"));
+    let budget = Budget::for_input(bytes.len());
+    match &text {
+        Some(text) => census::check_text(text, &budget)?,
+        None => census::check_binary(bytes, &budget)?,
     }
     let from_blender = memchr::memmem::find(&bytes[..bytes.len().min(2048)], b"Blender").is_some();
     let options = LoadOpts {
@@ -40,21 +50,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         ..LoadOpts::default()
     };
     let scene = load(bytes, options, "FBX")?;
-    to_asset(&scene, Writer::named_in(&scene.metadata.creator), bytes.len(), neighbours, warnings)
-}
-
-/// `ufbx` takes the end of a text file for the end of every open object.
-fn is_cut_off(text: &str) -> bool {
-    let mut has_connections = false;
-    let mut depth = 0_isize;
-    for line in text.lines() {
-        has_connections |= depth == 0 && line.starts_with("Connections:") && line.contains('{');
-        let outside_strings = line.split('"').step_by(2).flat_map(str::bytes);
-        for byte in outside_strings.take_while(|&byte| byte != b';') {
-            depth += isize::from(byte == b'{') - isize::from(byte == b'}');
-        }
-    }
-    depth > 0 || (!has_connections && text.contains("FBX"))
+    to_asset(&scene, Writer::named_in(&scene.metadata.creator), bytes.len(), &budget, neighbours, warnings)
 }
 
 /// Bounds the memory that compressed arrays and short lines can ask for.
@@ -96,26 +92,36 @@ pub(crate) fn to_asset(
     scene: &Scene,
     writer: Writer,
     input_bytes: usize,
+    budget: &Budget,
     neighbours: &Neighbours<'_>,
     warnings: &mut Warnings,
 ) -> Result<Asset> {
-    let budget = Budget::for_input(input_bytes);
     let mut asset = Asset::default();
     asset.origin.encoding = if scene.metadata.ascii { Encoding::Text } else { Encoding::Binary };
     let mut left_out = left_out(scene);
     pass_on_warnings(scene, warnings);
+    for element in &scene.elements {
+        check_name(&element.name)?;
+        budget.spend_on_name(&element.name)?;
+    }
     let frames = add_frames(scene, &mut asset);
-    let mut materials = Materials::read(scene, writer, neighbours, &mut asset, &mut left_out, warnings);
+    let images = Images::new(neighbours, budget, warnings);
+    let mut materials = Materials::read(scene, writer, images, &mut asset, &mut left_out)?;
+    let hidden = hidden_nodes(scene);
 
     let mut made: HashMap<(u32, Vec<u32>), Placement> = HashMap::new();
     for node in &scene.nodes {
         let Some(stated) = &node.mesh else { continue };
+        left_out.add_if(hidden[node.element.typed_id as usize], "hidden meshes");
+        if hidden[node.element.typed_id as usize] {
+            continue;
+        }
         let frame = frames[node.element.typed_id as usize];
         let material_ids = node.materials.iter().map(|material| material.element.typed_id).collect();
         let variant = (stated.element.typed_id, material_ids);
         if !made.contains_key(&variant) {
             let slots = materials.slots(node, stated, &mut asset);
-            let (mesh, bones) = meshes::read(stated, &slots, &frames, &budget, &mut left_out)?;
+            let (mesh, bones) = meshes::read(stated, &slots, &frames, budget, &mut left_out)?;
             made.insert(variant.clone(), Placement { mesh: MeshId::new(asset.meshes.len()), frame, bones });
             asset.meshes.push(Arc::new(mesh));
         }
@@ -125,9 +131,10 @@ pub(crate) fn to_asset(
             asset.placements.push(Placement { frame, ..placement.clone() });
         }
     }
-    allow_for_mirrors(&mut asset, &budget)?;
-    let takes = takes::read(scene, &frames, input_bytes, &budget)?;
-    add_clips(&mut asset, &takes, Some(scene.settings.frames_per_second), &budget)?;
+    allow_for_mirrors(&mut asset, budget)?;
+    let takes = takes::read(scene, &frames, input_bytes, budget)?;
+    add_clips(&mut asset, &takes, Some(scene.settings.frames_per_second), budget)?;
+    allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)
 }
@@ -154,8 +161,36 @@ fn label(node: &ufbx::Node) -> Label {
     match &node.parent {
         Some(parent) if node.is_scale_helper => Label::named(&format!("{}_scale", parent.element.name)),
         Some(parent) if node.is_geometry_transform_helper => Label::named(&format!("{}_mesh", parent.element.name)),
-        _ => Label::named(&node.element.name),
+        _ => label_of(&node.element),
     }
+}
+
+fn label_of(element: &ufbx::Element) -> Label {
+    Label::named(&element.name.replace(NOT_A_COMMENT, ""))
+}
+
+/// For each node, whether it is hidden and no key shows it. A file in which every mesh is hidden shows them all.
+fn hidden_nodes(scene: &Scene) -> Vec<bool> {
+    // In other programs, a node hides alone.
+    let is_inherited = scene.metadata.original_application.name.contains("Maya");
+    let mut hidden: Vec<bool> = scene.nodes.iter().map(|node| !node.visible).collect();
+    for animated in scene.anim_layers.iter().flat_map(|layer| &layer.anim_props) {
+        let shows = animated.anim_value.curves.iter().flatten().any(|curve| curve.max_value > 0.0);
+        if shows && animated.prop_name == "Visibility" && animated.element.type_ == ufbx::ElementType::Node {
+            hidden[animated.element.typed_id as usize] = false;
+        }
+    }
+    // Parents come before their children.
+    for node in
+        scene.nodes.iter().filter(|node| is_inherited || node.is_geometry_transform_helper || node.is_scale_helper)
+    {
+        hidden[node.element.typed_id as usize] |=
+            node.parent.as_ref().is_some_and(|parent| hidden[parent.element.typed_id as usize]);
+    }
+    if scene.nodes.iter().all(|node| node.mesh.is_none() || hidden[node.element.typed_id as usize]) {
+        hidden.fill(false);
+    }
+    hidden
 }
 
 fn left_out(scene: &Scene) -> LeftOut {

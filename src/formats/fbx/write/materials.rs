@@ -2,7 +2,7 @@
 
 use super::document::Property::{Color, Double, Flag, Number, Url};
 use super::document::Value::{Bytes, Int, Text};
-use super::document::{Document, ObjectId, Written};
+use super::document::{Document, ObjectId, Written, plain};
 use crate::formats::export::{Look, Looks, Picture, linear, safe_stem};
 use crate::unique::UniqueNames;
 
@@ -17,7 +17,7 @@ pub(super) fn write(out: &mut Document<'_>, looks: &Looks<'_>) -> Written<Vec<Ob
     let write_look = |look: &Look<'_>| {
         let material = write_material(out, look)?;
         // Direct3D multiplies the emissive colour by the texture too.
-        let glow_map = look.color_map.filter(|_| look.material.emissive != [0.0; 3]);
+        let glow_map = look.color_map.filter(|_| look.emissive != [0.0; 3]);
         for (map, property) in
             [(look.color_map, "DiffuseColor"), (glow_map, "EmissiveColor"), (look.normal_map, "NormalMap")]
         {
@@ -33,16 +33,17 @@ pub(super) fn write(out: &mut Document<'_>, looks: &Looks<'_>) -> Written<Vec<Ob
 fn write_material(out: &mut Document<'_>, look: &Look<'_>) -> Written<ObjectId> {
     let [red, green, blue, alpha] = linear(look.diffuse);
     // A texture takes the place of a colour, and leaves its factor.
-    let glow = linear(look.material.emissive);
-    let strength = glow.into_iter().fold(0.0, f32::max);
+    let (diffuse, grey) =
+        if look.color_map.is_some() { color_and_factor([red, green, blue]) } else { ([red, green, blue], 1.0) };
+    let (glow, strength) = color_and_factor(linear(look.emissive));
     let power = Number(if look.is_shiny() { look.material.power } else { 0.0 });
     out.object(["Material", "Material", ""], &look.name, |out| {
         out.leaves(&[("Version", Int(102)), ("ShadingModel", Text("phong")), ("MultiLayer", Int(0))])?;
         out.properties(&[
-            ("DiffuseColor", Color([red, green, blue])),
-            ("DiffuseFactor", Number(1.0)),
+            ("DiffuseColor", Color(diffuse)),
+            ("DiffuseFactor", Number(grey)),
             ("AmbientColor", Color([0.0; 3])),
-            ("EmissiveColor", Color(if strength > 0.0 { glow.map(|channel| channel / strength) } else { glow })),
+            ("EmissiveColor", Color(glow)),
             ("EmissiveFactor", Number(strength)),
             ("SpecularColor", Color(linear(look.material.specular))),
             ("SpecularFactor", Number(if look.is_shiny() { 1.0 } else { 0.0 })),
@@ -56,8 +57,14 @@ fn write_material(out: &mut Document<'_>, look: &Look<'_>) -> Written<ObjectId> 
     })
 }
 
+/// The brightest colour of the same hue, and what dims it to `color`.
+fn color_and_factor(color: [f32; 3]) -> ([f32; 3], f32) {
+    let factor = color.into_iter().fold(0.0, f32::max);
+    (if factor > 0.0 { color.map(|channel| channel / factor) } else { color }, factor)
+}
+
 fn write_texture(out: &mut Document<'_>, stem: &str, picture: &Picture<'_>) -> Written<ObjectId> {
-    let file = format!("{stem}.{}", picture.extension);
+    let file = picture.missing_file.as_deref().map_or_else(|| format!("{stem}.{}", picture.extension), plain);
     let video = out.object(["Video", "Video", "Clip"], stem, |out| {
         out.leaf("Type", Text("Clip"))?;
         out.properties(&[("Path", Url(&file))])?;

@@ -6,17 +6,21 @@ use std::rc::Rc;
 use gltf::json::Root;
 use serde_json::Value;
 
+use super::census::Census;
 use super::within;
-use crate::diagnostic::{Error, ErrorKind, Location, Result, listed, quoted};
+use crate::diagnostic::{Budget, Error, ErrorKind, Location, Result, listed, quoted};
 use crate::formats::import::{Neighbours, cut_off, malformed};
 
-const READ_EXTENSIONS: [&str; 7] = [
+const READ_EXTENSIONS: [&str; 10] = [
+    "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_node_visibility",
     "KHR_texture_transform",
 ];
 const HEADER_BYTES: usize = 12;
@@ -30,10 +34,10 @@ pub(super) fn is_binary(bytes: &[u8]) -> bool {
 }
 
 /// The document, and the binary chunk of a `.glb` file.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
+pub(super) fn parse<'a>(bytes: &'a [u8], budget: &Budget) -> Result<(Root, Option<Cow<'a, [u8]>>)> {
     if !is_binary(bytes) {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        return Ok((document(&text)?, None));
+        return Ok((document(&text, budget)?, None));
     }
     let Some(stated) = bytes.get(8..HEADER_BYTES).and_then(|length| length.try_into().ok()) else {
         return Err(cut_off("it ends inside its header"));
@@ -48,20 +52,26 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
         cause => malformed(format!("the chunks of the .glb file are damaged: {cause}")),
     })?;
     let (text, ..) = encoding_rs::UTF_8.decode(&glb.json);
-    Ok((document(text.trim_end_matches('\0'))?, glb.bin))
+    Ok((document(text.trim_end_matches('\0'), budget)?, glb.bin))
 }
 
-fn document(text: &str) -> Result<Root> {
+fn document(text: &str, budget: &Budget) -> Result<Root> {
+    let census = Census::of(text);
+    census.spend(budget)?;
     let root = match Root::from_str(text) {
         Ok(root) => root,
-        Err(cause) if cause.is_data() => leniently(text, &cause)?,
+        Err(cause) if cause.is_data() => {
+            census.spend_on_tree(budget)?;
+            leniently(text, &cause)?
+        }
         Err(cause) => return Err(json_error(&cause)),
     };
     check_demands(&root.asset.version, root.extensions_required.iter().map(String::as_str))?;
     Ok(root)
 }
 
-/// The crate demands two fields that glTF does not: the nodes of a scene, and the node of a channel.
+/// The crate demands two fields that glTF does not: the nodes of a scene, and the node of a channel. It also
+/// refuses an integer that is written `4.0`, and `extras` that are no object.
 fn leniently(text: &str, first_cause: &serde_json::Error) -> Result<Root> {
     fn members<'a>(object: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         object.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
@@ -78,13 +88,40 @@ fn leniently(text: &str, first_cause: &serde_json::Error) -> Result<Root> {
             channels.retain(|channel| !channel["target"]["node"].is_null());
         }
     }
-    serde_json::from_value(tree).map_err(|_| json_error(first_cause))
+    simplify(&mut tree);
+    serde_json::from_value(tree).map_err(|cause| {
+        // Only the first cause has a line, and it may be one that was just mended.
+        if first_cause.to_string().starts_with(&cause.to_string()) { json_error(first_cause) } else { invalid(&cause) }
+    })
+}
+
+fn simplify(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(simplify),
+        Value::Object(fields) => {
+            fields.remove("extras");
+            fields.values_mut().for_each(simplify);
+        }
+        Value::Number(number) => {
+            let is_whole = |real: &f64| real.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(real);
+            if let Some(whole) = number.as_f64().filter(is_whole) {
+                *number = (whole as u32).into();
+            }
+        }
+        _ => {}
+    }
+}
+
+fn invalid(cause: &serde_json::Error) -> Error {
+    // The cause quotes a wrong value, however long that is.
+    let cause = cause.to_string();
+    malformed(format!("this is not valid glTF: {}", &cause[..cause.floor_char_boundary(300)]))
 }
 
 fn json_error(cause: &serde_json::Error) -> Error {
     let error = match cause.is_eof() {
         true => cut_off("it ends inside its JSON"),
-        false => malformed(format!("this is not valid glTF: {cause}")),
+        false => invalid(cause),
     };
     error.at(Location::Line(cause.line() as u32))
 }

@@ -1,18 +1,15 @@
-//! The nearest fixed-function material, and its images.
-
-use std::collections::HashMap;
+//! The nearest fixed-function material.
 
 use glam::{Affine2, Vec3, Vec4};
+use gltf::json;
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, Sampler, WrappingMode};
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
+use gltf::json::texture::Info;
 
-use super::container::{Resource, resource};
-use super::{Source, item, known, name_of, within};
-use crate::asset::{Asset, Blend, Label, Material, Texture, TextureId};
+use super::textures::Textures;
+use super::{Source, known, name_of, within};
+use crate::asset::{Asset, Blend, Label, LightEffect, LightMap, Material};
 use crate::diagnostic::{Result, Warnings};
-use crate::formats::import::{LeftOut, UvMapping, embedded_texture, malformed, space};
+use crate::formats::import::{LeftOut, UvMapping, make_glass, show_glow_map, space};
 
 /// The share of light that a surface other than metal reflects.
 const PLAIN_REFLECTANCE: f32 = 0.04;
@@ -22,19 +19,17 @@ const SHARPEST: f32 = 128.0;
 /// The part of a material that is built into vertices.
 pub(super) struct Paint {
     pub mapping: UvMapping,
-    pub repeats: bool,
     /// Linear.
     pub tint: Vec4,
+    /// The alpha of vertex colours means nothing.
     pub opaque: bool,
 }
 
 struct Reader<'a> {
-    source: &'a Source<'a>,
-    textures: &'a mut Vec<Texture>,
-    /// By image, and whether it is smoothed.
-    made: HashMap<(usize, bool), Option<TextureId>>,
+    textures: Textures<'a>,
     left_out: &'a mut LeftOut,
-    warnings: &'a mut Warnings,
+    /// xplay writes a light map as occlusion. In other files that is one channel of an image that has more.
+    has_light_maps: bool,
 }
 
 /// Materials keep their numbers. One more follows them if a primitive names none.
@@ -46,7 +41,9 @@ pub(super) fn read(
 ) -> Result<Vec<Paint>> {
     let mut primitives = source.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let plain = primitives.any(|primitive| primitive.material.is_none()).then(json::Material::default);
-    let mut reader = Reader { source, textures: &mut asset.textures, made: HashMap::new(), left_out, warnings };
+    let has_light_maps = name_of(&source.root.asset.generator).starts_with("xplay");
+    let mut reader =
+        Reader { textures: Textures::new(source, &mut asset.textures, warnings), left_out, has_light_maps };
     let mut paints = Vec::new();
     for (index, stated) in source.root.materials.iter().chain(&plain).enumerate() {
         let (material, paint) = reader.material(stated).map_err(within("material", index))?;
@@ -60,121 +57,125 @@ impl Reader<'_> {
     fn material(&mut self, stated: &json::Material) -> Result<(Material, Paint)> {
         let pbr = &stated.pbr_metallic_roughness;
         let extensions = stated.extensions.clone().unwrap_or_default();
-        let (mut tint, mut map) = match &extensions.pbr_specular_glossiness {
+        let (tint, mut map) = match &extensions.pbr_specular_glossiness {
             Some(old) => (Vec4::from(old.diffuse_factor.0), old.diffuse_texture.as_ref()),
             None => (Vec4::from(pbr.base_color_factor.0), pbr.base_color_texture.as_ref()),
         };
-        let strength = extensions.emissive_strength.as_ref().map_or(1.0, |added| added.emissive_strength.0);
-        let mut emissive = Vec3::from(stated.emissive_factor.0) * strength;
-        if let Some(glow) = &stated.emissive_texture {
-            // Direct3D has one image for both colours.
-            if map.is_none() && tint.truncate() == Vec3::ZERO {
-                map = Some(glow);
-                tint = emissive.extend(tint.w);
-            } else if map.map(|map| self.image_of(map)) != Some(self.image_of(glow)) {
-                emissive = Vec3::ZERO;
-                self.left_out.add_if(true, "emissive maps");
-            }
-        }
-        let (specular, power) = highlight(stated, tint.truncate());
         let mode = known(&stated.alpha_mode, "alphaMode")?;
-        tint.w = match mode {
-            AlphaMode::Opaque => 1.0,
-            AlphaMode::Mask => f32::from(tint.w >= stated.alpha_cutoff.unwrap_or_default().0),
-            AlphaMode::Blend => tint.w,
-        };
-
+        let (blend, alpha) = blending(mode, tint.w, stated.alpha_cutoff.unwrap_or_default().0, map.is_some());
         let mut material = Material::white(Label::named(name_of(&stated.name)));
-        material.diffuse = space::gamma(tint.truncate()).extend(tint.w).into();
-        if extensions.unlit.is_some() {
-            material.emissive = space::gamma(tint.truncate()).into();
-        } else {
-            material.emissive = space::gamma(emissive).into();
+        material.diffuse = space::gamma(tint.truncate()).extend(alpha).into();
+        material.surface.blend = blend;
+        material.surface.two_sided = stated.double_sided;
+        material.surface.unlit = extensions.unlit.is_some();
+        let is_textured = map.is_some();
+        if let Some(map) = map {
+            material.surface.color_map = self.textures.get(map.index)?;
+        }
+        if !material.surface.unlit {
+            let (specular, power) = highlight(stated, tint.truncate());
             material.specular = space::gamma(specular).into();
             material.power = power;
+            let strength = extensions.emissive_strength.as_ref().map_or(1.0, |added| added.emissive_strength.0);
+            map = self.add_glow(stated, strength, map, &mut material)?;
         }
-        material.surface.two_sided = stated.double_sided;
-        let mut paint = Paint { mapping: UvMapping::default(), repeats: true, tint, opaque: mode == AlphaMode::Opaque };
+        let mut mapping = map.map(mapping);
+        if let Some(glass) = extensions.others.get("KHR_materials_transmission") {
+            self.add_glass(stated, glass, &mut mapping, &mut material)?;
+        }
         if let Some(map) = map {
-            material.surface.color_map = self.texture(map.index)?;
-            material.surface.blend = if paint.opaque { Blend::Opaque } else { Blend::ByAlpha };
-            paint.mapping = mapping(map);
-            let repeat = Checked::Valid(WrappingMode::Repeat);
-            paint.repeats = self.sampler(map.index)?.is_none_or(|own| own.wrap_s == repeat && own.wrap_t == repeat);
+            material.surface.unbaked.wrap = self.textures.wrap(map.index)?;
         }
         if let Some(normals) = &stated.normal_texture {
-            material.surface.normal_map = self.texture(normals.index)?;
+            material.surface.normal_map = self.textures.get(normals.index)?;
         }
-        let is_metal = pbr.metallic_factor.0 > 0.0 && pbr.roughness_factor.0 < 1.0;
-        self.left_out.add_if(is_metal && extensions.pbr_specular_glossiness.is_none(), "metalness");
-        self.left_out.add_if(pbr.metallic_roughness_texture.is_some(), "metalness and roughness maps");
-        self.left_out.add_if(stated.occlusion_texture.is_some(), "occlusion maps");
-        let has_specular_map =
-            extensions.pbr_specular_glossiness.iter().any(|old| old.specular_glossiness_texture.is_some())
-                || extensions
-                    .specular
-                    .iter()
-                    .any(|new| new.specular_texture.is_some() || new.specular_color_texture.is_some());
-        self.left_out.add_if(has_specular_map, "specular maps");
-        Ok((material, paint))
-    }
-
-    fn image_of(&self, map: &Info) -> Option<usize> {
-        self.source.root.get(map.index).map(|texture| texture.source.value())
-    }
-
-    fn sampler(&self, texture: Index<json::Texture>) -> Result<Option<&Sampler>> {
-        let root = self.source.root;
-        item(&root.textures, texture, "texture")?
-            .sampler
-            .map(|index| item(&root.samplers, index, "sampler"))
-            .transpose()
-    }
-
-    fn texture(&mut self, index: Index<json::Texture>) -> Result<Option<TextureId>> {
-        /// What the crate gives a texture whose image only an extension names.
-        const NO_IMAGE: usize = u32::MAX as usize;
-
-        let root = self.source.root;
-        let filter = self.sampler(index)?.and_then(|sampler| sampler.mag_filter);
-        let nearest = filter == Some(Checked::Valid(MagFilter::Nearest));
-        let image = item(&root.textures, index, "texture")?.source;
-        if image.value() == NO_IMAGE {
-            return Ok(None);
-        }
-        if let Some(&made) = self.made.get(&(image.value(), nearest)) {
-            return Ok(made);
-        }
-        let stated = item(&root.images, image, "image").map_err(within("texture", index.value()))?;
-        let id = self.image(stated, image.value()).map_err(within("image", image.value()))?.map(|texture| {
-            self.textures.push(Texture { nearest, ..texture });
-            TextureId::new(self.textures.len() - 1)
-        });
-        self.made.insert((image.value(), nearest), id);
-        Ok(id)
-    }
-
-    fn image(&mut self, stated: &json::Image, number: usize) -> Result<Option<Texture>> {
-        let bytes = match (stated.buffer_view, &stated.uri) {
-            (Some(view), _) => {
-                let bytes = self.source.view(view)?;
-                self.source.budget.spend(bytes.len(), 1)?;
-                bytes.to_vec()
+        match &stated.occlusion_texture {
+            Some(light) if self.has_light_maps => {
+                let texture = self.textures.get(light.index)?;
+                material.surface.light_map =
+                    texture.map(|texture| LightMap { texture, effect: LightEffect::Multiplies });
             }
-            (None, Some(uri)) => match resource(uri)? {
-                Resource::Data(bytes) => bytes,
-                Resource::File(name) => return Ok(Some(Texture::named(name))),
-            },
-            (None, None) => return Err(malformed("it has neither a uri nor a bufferView")),
-        };
-        let extension = if bytes.starts_with(&[0xff, 0xd8]) { "jpg" } else { "png" };
-        let name = match name_of(&stated.name) {
-            "" => format!("image{number}.{extension}"),
-            name if [".png", ".jpg", ".jpeg"].iter().any(|end| name.to_lowercase().ends_with(end)) => name.to_owned(),
-            name => format!("{name}.{extension}"),
-        };
-        Ok(embedded_texture(&name, bytes, self.warnings))
+            occlusion => self.left_out.add_if(occlusion.is_some(), "occlusion maps"),
+        }
+        note_left_out(stated, &extensions, self.left_out);
+
+        let opaque = mode == AlphaMode::Opaque;
+        let is_glow = !is_textured && map.is_some();
+        let tint = if is_glow { Vec3::ONE } else { tint.truncate() }.extend(material.diffuse[3]);
+        Ok((material, Paint { mapping: mapping.unwrap_or_default(), tint, opaque }))
     }
+
+    /// Returns the map that the material shows.
+    fn add_glow<'m>(
+        &mut self,
+        stated: &'m json::Material,
+        strength: f32,
+        color_map: Option<&'m Info>,
+        material: &mut Material,
+    ) -> Result<Option<&'m Info>> {
+        let glow = space::gamma(Vec3::from(stated.emissive_factor.0) * strength);
+        match (color_map, &stated.emissive_texture) {
+            _ if glow == Vec3::ZERO => {}
+            (None, Some(glow_map)) => {
+                if let Some(texture) = self.textures.get(glow_map.index)? {
+                    show_glow_map(material, texture, glow);
+                    return Ok(Some(glow_map));
+                }
+            }
+            (Some(own), Some(other))
+                if self.textures.image_of(own.index)? != self.textures.image_of(other.index)? =>
+            {
+                self.left_out.add_if(true, "emissive maps");
+            }
+            _ => material.emissive = glow.into(),
+        }
+        Ok(color_map)
+    }
+
+    /// Its map is taken where it lies on the mesh as the colour map does.
+    fn add_glass(
+        &mut self,
+        stated: &json::Material,
+        glass: &serde_json::Value,
+        color_mapping: &mut Option<UvMapping>,
+        material: &mut Material,
+    ) -> Result<()> {
+        let pbr = &stated.pbr_metallic_roughness;
+        // Metal lets no light through.
+        let metal = if pbr.metallic_roughness_texture.is_some() { 0.0 } else { pbr.metallic_factor.0 };
+        let transmission = glass["transmissionFactor"].as_f64().unwrap_or(0.0) as f32 * (1.0 - metal);
+        match serde_json::from_value::<Info>(glass["transmissionTexture"].clone()) {
+            Ok(map) if *color_mapping.get_or_insert(mapping(&map)) == mapping(&map) => {
+                make_glass(material, transmission, self.textures.get(map.index)?);
+            }
+            Ok(_) => self.left_out.add_if(true, "transmission maps"),
+            Err(_) => make_glass(material, transmission, None),
+        }
+        Ok(())
+    }
+}
+
+/// With the alpha of the material.
+fn blending(mode: AlphaMode, alpha: f32, cutoff: f32, is_textured: bool) -> (Blend, f32) {
+    match mode {
+        AlphaMode::Blend => (Blend::ByAlpha, alpha),
+        AlphaMode::Mask if alpha < cutoff => (Blend::ByAlpha, 0.0),
+        _ if !is_textured => (Blend::ByAlpha, 1.0),
+        AlphaMode::Mask if cutoff > 0.0 => (Blend::Masked { cutoff: (255.0 * cutoff / alpha).ceil() as u8 }, 1.0),
+        _ => (Blend::Opaque, 1.0),
+    }
+}
+
+fn note_left_out(stated: &json::Material, extensions: &json::extensions::material::Material, left_out: &mut LeftOut) {
+    let pbr = &stated.pbr_metallic_roughness;
+    let old = extensions.pbr_specular_glossiness.as_ref();
+    let is_metal = pbr.metallic_factor.0 > 0.0 && pbr.roughness_factor.0 < 1.0;
+    left_out.add_if(is_metal && old.is_none() && extensions.unlit.is_none(), "metalness");
+    left_out.add_if(pbr.metallic_roughness_texture.is_some(), "metalness and roughness maps");
+    left_out.add_if(old.is_some_and(|old| old.specular_glossiness_texture.is_some()), "specular maps");
+    let specular = extensions.specular.as_ref();
+    let has_map = specular.is_some_and(|new| new.specular_texture.is_some() || new.specular_color_texture.is_some());
+    left_out.add_if(has_map, "specular maps");
 }
 
 fn mapping(map: &Info) -> UvMapping {

@@ -12,7 +12,10 @@ use super::vertices::{Vertices, attribute};
 use super::{Source, item, known, name_of, within};
 use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh};
 use crate::diagnostic::Result;
-use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, malformed, normals_by_corner};
+use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, check_name, malformed, normals_by_corner};
+
+/// About what a mesh of one face takes.
+const MESH_BYTES: usize = 2 * size_of::<Mesh>();
 
 /// For each joint, the vertices that it moves and how much.
 pub(super) type JointWeights = BTreeMap<u32, (Vec<u32>, Vec<f32>)>;
@@ -40,6 +43,9 @@ pub(super) fn read(
     paints: &[Paint],
     left_out: &mut LeftOut,
 ) -> Result<(Mesh, JointWeights)> {
+    check_name(name_of(&stated.name))?;
+    source.budget.spend_on_name(name_of(&stated.name))?;
+    source.budget.spend_on_objects(1, MESH_BYTES)?;
     let has = |semantic: Semantic| stated.primitives.iter().any(|part| attribute(part, semantic.clone()).is_some());
     let colored = has(Semantic::Colors(0));
     let uv_sets = (0..UvMapping::SETS).take_while(|&set| has(Semantic::TexCoords(set as u32))).count();
@@ -91,7 +97,6 @@ pub(super) fn read(
             corners[corner] += first_position;
         }
     }
-    left_out.add_if(vertices.leave_their_image, "clamped or mirrored wrapping of textures");
 
     let mut mesh = Mesh {
         label: Label::named(name_of(&stated.name)),

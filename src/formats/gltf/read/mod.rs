@@ -3,10 +3,12 @@
 
 mod accessor;
 mod animations;
+mod census;
 mod container;
 mod materials;
 mod meshes;
 mod nodes;
+mod textures;
 mod vertices;
 
 use std::rc::Rc;
@@ -16,7 +18,9 @@ use gltf::json::{Index, Root};
 
 use crate::asset::{Asset, Encoding};
 use crate::diagnostic::{Error, Result, Warnings, quoted};
-use crate::formats::import::{Budget, LeftOut, Neighbours, add_clips, allow_for_mirrors, malformed};
+use crate::formats::import::{
+    Budget, LeftOut, Neighbours, add_clips, allow_for_mirroring_clips, allow_for_mirrors, malformed,
+};
 
 /// A parsed file with its data.
 struct Source<'a> {
@@ -26,13 +30,11 @@ struct Source<'a> {
 }
 
 pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<Asset> {
-    let (root, chunk) = container::parse(bytes)?;
+    let budget = Budget::for_input(bytes.len());
+    let (root, chunk) = container::parse(bytes, &budget)?;
     let outside: Vec<Option<Rc<Vec<u8>>>> = container::outside_buffers(&root, neighbours)?;
-    let source = Source {
-        root: &root,
-        buffers: container::buffers(&root, &outside, chunk.as_deref())?,
-        budget: Budget::for_input(bytes.len() + neighbours.bytes_read()),
-    };
+    budget.add_input(neighbours.bytes_read());
+    let source = Source { root: &root, buffers: container::buffers(&root, &outside, chunk.as_deref())?, budget };
     let mut asset = Asset::default();
     asset.origin.encoding = if container::is_binary(bytes) { Encoding::Binary } else { Encoding::Text };
     let mut left_out = LeftOut::default();
@@ -44,6 +46,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
     allow_for_mirrors(&mut asset, &source.budget)?;
     let takes = animations::read(&source, &frames, warnings)?;
     add_clips(&mut asset, &takes, None, &source.budget)?;
+    allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)
 }

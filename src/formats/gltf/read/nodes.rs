@@ -56,8 +56,14 @@ pub(super) fn read(
     }
 
     let mut placer = Placer { source, paints, frames: &frames, made: HashMap::new(), asset, left_out };
+    let mut hidden = vec![false; order.len()];
     for &index in order.iter().filter(|&&index| shown[index]) {
-        placer.place(&root.nodes[index], frames[index]).map_err(within("node", index))?;
+        let node = &root.nodes[index];
+        hidden[index] = is_hidden(node) || parents[index].is_some_and(|parent| hidden[parent]);
+        placer.left_out.add_if(hidden[index] && node.mesh.is_some(), "hidden meshes");
+        if !hidden[index] {
+            placer.place(node, frames[index]).map_err(within("node", index))?;
+        }
     }
     if root.nodes.is_empty() {
         for index in 0..root.meshes.len() {
@@ -65,6 +71,11 @@ pub(super) fn read(
         }
     }
     Ok(frames)
+}
+
+fn is_hidden(node: &Node) -> bool {
+    let visibility = node.extensions.as_ref().and_then(|added| added.others.get("KHR_node_visibility"));
+    visibility.is_some_and(|visibility| visibility["visible"] == false)
 }
 
 fn children(node: &Node) -> &[Index<Node>] {

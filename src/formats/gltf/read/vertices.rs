@@ -27,8 +27,6 @@ pub(super) struct Vertices {
     pub uv_sets: Vec<Vec<Vec2>>,
     pub colors: Option<Vec<[f32; 4]>>,
     pub weights: JointWeights,
-    /// Some coordinates lie outside an image that does not repeat.
-    pub leave_their_image: bool,
 }
 
 /// Some of a primitive's vertices, in rising order.
@@ -64,7 +62,7 @@ impl Vertices {
             // In a .x model they take the place of the material's colour, where glTF multiplies.
             colors.extend(used.iter().map(|&vertex| {
                 let color = paint.tint * stated.as_ref().map_or(Vec4::ONE, |stated| stated.get(vertex).into());
-                space::gamma(color.truncate()).extend(if paint.opaque { 1.0 } else { color.w }).to_array()
+                space::gamma(color.truncate()).extend(if paint.opaque { paint.tint.w } else { color.w }).to_array()
             }));
         }
         Ok(())
@@ -81,7 +79,6 @@ impl Vertices {
                     Some(Some(stated)) => stated.get(vertex).into(),
                     _ => Vec2::ZERO,
                 });
-                self.leave_their_image |= number == 0 && !paint.repeats && (uv - 0.5).abs().max_element() > 0.501;
                 uvs.push(uv);
             }
         }

@@ -1,12 +1,14 @@
 //! Materials, textures and samplers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
+use crate::asset::Blend;
 use crate::formats::export::{AlphaMode, Look, Map, linear};
 
-pub(super) const SPECULAR: &str = "KHR_materials_specular";
+const SPECULAR: &str = "KHR_materials_specular";
+const UNLIT: &str = "KHR_materials_unlit";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +16,11 @@ pub(super) struct Material<'a> {
     name: &'a str,
     pbr_metallic_roughness: Surface,
     alpha_mode: AlphaMode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alpha_cutoff: Option<f32>,
+    /// The nearest thing to a light map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    occlusion_texture: Option<TextureInfo>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     double_sided: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,9 +43,11 @@ struct Surface {
 }
 
 #[derive(Serialize)]
-struct Extensions {
+enum Extensions {
     #[serde(rename = "KHR_materials_specular")]
-    specular: Specular,
+    Specular(Specular),
+    #[serde(rename = "KHR_materials_unlit")]
+    Unlit {},
 }
 
 #[derive(Serialize)]
@@ -50,8 +59,11 @@ enum Specular {
 }
 
 #[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct TextureInfo {
     index: usize,
+    #[serde(skip_serializing_if = "super::is_zero")]
+    tex_coord: usize,
 }
 
 #[derive(Serialize)]
@@ -72,6 +84,8 @@ const NEAREST: Sampler = Sampler { mag_filter: 9728, min_filter: 9728 };
 
 #[derive(Default, Serialize)]
 pub(super) struct Materials<'a> {
+    #[serde(rename = "extensionsUsed", skip_serializing_if = "BTreeSet::is_empty")]
+    extensions: BTreeSet<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     materials: Vec<Material<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,7 +109,17 @@ impl<'a> Materials<'a> {
         let material = look.material;
         let color = look.color_map.map(|map| self.texture(map));
         let normal_texture = look.normal_map.map(|map| self.texture(map));
-        let glow = (material.emissive != [0.0; 3]).then(|| linear(material.emissive));
+        let glow = (look.emissive != [0.0; 3]).then(|| linear(look.emissive));
+        let occlusion_texture = look.light_map.map(|(map, tex_coord)| TextureInfo { tex_coord, ..self.texture(map) });
+        let alpha_cutoff = match material.blend {
+            Blend::Masked { cutoff } if material.blend != Blend::HALF_MASKED => {
+                Some((f32::from(cutoff) - 0.5).max(0.0) / 255.0)
+            }
+            _ => None,
+        };
+        // An unlit material would not show its light map.
+        let is_unlit = material.unlit && occlusion_texture.is_none();
+        self.extensions.insert(if is_unlit { UNLIT } else { SPECULAR });
         let specular = if look.is_shiny() { Specular::Color(linear(material.specular)) } else { Specular::Strength(0) };
         self.materials.push(Material {
             name: &look.name,
@@ -106,12 +130,14 @@ impl<'a> Materials<'a> {
                 roughness_factor: look.roughness(),
             },
             alpha_mode: look.alpha_mode,
+            alpha_cutoff,
+            occlusion_texture,
             double_sided: material.two_sided,
             normal_texture,
             emissive_factor: glow,
             // Direct3D multiplies the emissive colour by the texture too.
             emissive_texture: glow.and(color),
-            extensions: Extensions { specular },
+            extensions: if is_unlit { Extensions::Unlit {} } else { Extensions::Specular(specular) },
         });
     }
 
@@ -123,6 +149,6 @@ impl<'a> Materials<'a> {
         if map.nearest {
             self.samplers = Some([NEAREST]);
         }
-        TextureInfo { index }
+        TextureInfo { index, tex_coord: 0 }
     }
 }

@@ -23,8 +23,6 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 #[serde(rename_all = "camelCase")]
 struct Document<'a> {
     asset: About,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    extensions_used: Option<[&'static str; 1]>,
     scene: u8,
     scenes: [Scene; 1],
     nodes: Vec<nodes::Node<'a>>,
@@ -101,7 +99,6 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> R
     });
     let document = Document {
         asset: About { version: "2.0", generator: export::GENERATOR },
-        extensions_used: (!looks.list.is_empty()).then_some([materials::SPECULAR]),
         scene: 0,
         scenes: [Scene { nodes: roots }],
         nodes,

@@ -1,94 +1,133 @@
-//! The OBJ reader. It finds the material libraries, and leaves the rest to `ufbx` and the FBX reader.
+//! The OBJ reader. It finds the material libraries and mends what `ufbx` would misread, and leaves the rest to that
+//! and the FBX reader.
+
+mod library;
+mod lines;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use crate::asset::Asset;
-use crate::diagnostic::{Location, Result, WarningCode, Warnings, quoted};
-use crate::files::has_extension;
-use crate::formats::fbx::read::{Writer, load, to_asset};
+use crate::diagnostic::{Budget, Result, WarningCode, Warnings, quoted};
+use crate::formats::fbx::read::census::{MATERIAL_BYTES, MESH_BYTES, NODE_BYTES};
+use crate::formats::fbx::read::{load, to_asset};
 use crate::formats::import::{Neighbours, malformed};
+use library::{Library, material_name};
+use lines::{Line, Rewrite, lines, protected, with_line_feeds};
 
-/// Each is a search through folders.
-const MOST_LIBRARIES: usize = 256;
+/// No name, and what Blender writes for faces without a material.
+const NO_MATERIAL: [&str; 3] = ["", "(null)", "None"];
 
 pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<Asset> {
+    let budget = Budget::for_input(bytes.len());
     let text = with_line_feeds(neighbours.decode(bytes));
-    if statements(&text, "v").next().is_none() {
-        return Err(malformed("this is not a Wavefront OBJ model: it has no vertices"));
-    }
-    if let Some((line, _)) = statements(&text, "v").find(|(_, numbers)| numbers.contains(',')) {
-        return Err(malformed("a vertex is written with a decimal comma; OBJ needs a point").at(line));
-    }
-    let materials = libraries(&text, neighbours, warnings)?;
+    let outline = Outline::of(&text, &budget)?;
+    let library = Library::read(&outline.libraries, neighbours, &budget, warnings)?;
+    let text = outline.mend(&text, &library, warnings);
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Obj,
-        obj_mtl_data: materials.as_bytes().into(),
+        obj_mtl_data: library.text.as_bytes().into(),
         ..ufbx::LoadOpts::default()
     };
     let scene = load(text.as_bytes(), options, "OBJ")?;
-    let writer = Writer::named_in(materials.lines().next().filter(|line| line.starts_with('#')).unwrap_or_default());
-    to_asset(&scene, writer, bytes.len(), neighbours, warnings)
+    to_asset(&scene, library.writer, bytes.len(), &budget, neighbours, warnings)
 }
 
-/// What follows `keyword` on each line that starts with it.
-fn statements<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = (Location, &'a str)> {
-    (1..).zip(text.lines()).filter_map(move |(number, line)| {
-        let rest = line.trim_start().strip_prefix(keyword)?.strip_prefix([' ', '\t'])?;
-        Some((Location::Line(number), rest.split(" #").next()?.trim()))
-    })
+/// The few lines that need more than `ufbx` does for them.
+#[derive(Default)]
+struct Outline<'a> {
+    /// Each `mtllib` once.
+    libraries: Vec<Line<'a>>,
+    /// In the file's order.
+    to_mend: Vec<Line<'a>>,
+    has_materials: bool,
 }
 
-/// The text of all the .mtl files that the model names.
-fn libraries(text: &str, neighbours: &mut Neighbours<'_>, warnings: &mut Warnings) -> Result<String> {
-    let mut files: Vec<Rc<Vec<u8>>> = Vec::new();
-    let mut sought = HashSet::new();
-    for (line, names) in statements(text, "mtllib").filter(|(_, names)| sought.insert(*names)).take(MOST_LIBRARIES) {
-        let mut found = Vec::new();
-        for name in file_names(names).take(MOST_LIBRARIES) {
-            found.extend(neighbours.read(name)?);
-        }
-        // Renaming the two files leaves the old name inside.
-        if found.is_empty() {
-            found.extend(neighbours.read_namesake("mtl")?);
-        }
-        warnings.add(WarningCode::MissingReference, line, found.is_empty().into(), || {
-            format!("the materials {} are not beside the model; they are drawn white", quoted(names))
-        });
-        for file in found {
-            if !files.iter().any(|earlier| Rc::ptr_eq(earlier, &file)) {
-                files.push(file);
+impl<'a> Outline<'a> {
+    fn of(text: &'a str, budget: &Budget) -> Result<Self> {
+        let mut outline = Self::default();
+        let mut materials = HashSet::new();
+        let mut has_vertices = false;
+        let mut has_faces = false;
+        let mut has_objects = false;
+        let mut starts_object = false;
+        for line in lines(text) {
+            let mut needs_mending = line.has_comment_that_ends_in_backslash();
+            match line.keyword {
+                "v" | "vt" | "vn" if line.rest.contains(',') && line.numbers().contains(',') => {
+                    return Err(
+                        malformed("a vertex is written with a decimal comma; OBJ needs a point").at(line.location)
+                    );
+                }
+                "v" => has_vertices |= !line.rest.is_empty(),
+                "f" | "l" | "p" => {
+                    budget.spend_on_objects(starts_object.into(), NODE_BYTES + MESH_BYTES)?;
+                    starts_object = false;
+                    needs_mending |= !has_faces && materials.is_empty();
+                    has_faces = true;
+                }
+                "o" | "g" => {
+                    has_objects |= line.keyword == "o" && !line.rest.is_empty();
+                    // Inside an object, a group is only a label.
+                    starts_object |= line.keyword == "o" || !has_objects;
+                    needs_mending |= line.rest.contains('#');
+                }
+                "usemtl" => {
+                    budget.spend_on_objects(materials.insert(line.rest).into(), MATERIAL_BYTES)?;
+                    needs_mending = true;
+                }
+                "mtllib" => {
+                    outline.add_library(line.clone());
+                    needs_mending |= line.rest.is_empty() || line.rest.starts_with('#');
+                }
+                _ => {}
+            }
+            if needs_mending {
+                budget.spend_on_objects(1, 2 * size_of::<Line<'_>>())?;
+                outline.to_mend.push(line);
             }
         }
+        if !has_vertices {
+            return Err(malformed("this is not a Wavefront OBJ model: it has no vertices"));
+        }
+        outline.has_materials = !materials.is_empty();
+        Ok(outline)
     }
-    let materials: String =
-        files.iter().map(|file| with_line_feeds(neighbours.decode(file)).into_owned() + "\n").collect();
-    if !files.is_empty() {
-        warn_of_undefined(text, &materials, warnings);
+
+    fn add_library(&mut self, line: Line<'a>) {
+        let is_new = || self.libraries.iter().all(|earlier| earlier.rest != line.rest);
+        if self.libraries.len() < library::MOST_FILES && !line.file_name().is_empty() && is_new() {
+            self.libraries.push(line);
+        }
     }
-    Ok(materials)
-}
 
-fn warn_of_undefined(text: &str, materials: &str, warnings: &mut Warnings) {
-    // Blender writes these two for faces without a material.
-    let mut known = HashSet::from(["(null)", "None"]);
-    known.extend(statements(materials, "newmtl").map(|(_, name)| name));
-    for (line, name) in statements(text, "usemtl").filter(|(_, name)| known.insert(name)) {
-        warnings.add(WarningCode::MissingReference, line, 1, || {
-            format!("the material {} is in none of the model's .mtl files; it is drawn white", quoted(name))
-        });
+    fn mend(&self, text: &'a str, library: &Library, warnings: &mut Warnings) -> Cow<'a, str> {
+        let mut rewrite = Rewrite::of(text);
+        let mut undefined = HashSet::from(NO_MATERIAL);
+        let mut lacks_material = self.has_materials;
+        for line in &self.to_mend {
+            match line.keyword {
+                "usemtl" => {
+                    lacks_material = false;
+                    let defined = library.material(line);
+                    let is_news = defined.is_none() && library.was_found && undefined.insert(line.name());
+                    warnings.add(WarningCode::MissingReference, line.location, is_news.into(), || {
+                        let name = quoted(line.name());
+                        format!("the material {name} is in none of the model's .mtl files; it is drawn white")
+                    });
+                    rewrite.replace(line, "usemtl", &material_name(defined.unwrap_or(line.name())));
+                }
+                // These faces would be given the first material that follows.
+                "f" | "l" | "p" if lacks_material => {
+                    lacks_material = false;
+                    rewrite.replace(line, &format!("usemtl {}\n{}", material_name(""), line.keyword), line.numbers());
+                }
+                "o" | "g" => rewrite.replace(line, line.keyword, &protected(line.name())),
+                "mtllib" => rewrite.replace(line, "#", ""),
+                _ if line.has_comment_that_ends_in_backslash() => rewrite.end_comment(line),
+                _ => {}
+            }
+        }
+        rewrite.finish()
     }
-}
-
-/// Old Macs end a line with a carriage return alone.
-fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
-    let has_lone_return = text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
-    if has_lone_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
-}
-
-/// Blanks part several names by the standard, but more often lie inside one.
-fn file_names(names: &str) -> impl Iterator<Item = &str> {
-    let are_several = names.split_whitespace().all(|name| has_extension(name.as_ref(), &["mtl"]));
-    names.trim_matches('"').split(move |letter: char| are_several && letter.is_whitespace())
 }

@@ -22,8 +22,11 @@ pub(super) struct Library {
 impl Library {
     pub fn new(looks: &Looks<'_>, package: &mut Package<'_>) -> Result<Self> {
         let mut names = UniqueNames::default();
-        let add =
-            |picture: &Picture<'_>| package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes);
+        let add = |picture: &Picture<'_>| match &picture.missing_file {
+            // A leading `-` would begin an option.
+            Some(name) => Ok(name.trim_start_matches('-').replace(char::is_control, "_")),
+            None => package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes),
+        };
         Ok(Self {
             names: looks.list.iter().map(|look| names.claim(&word(&look.name))).collect(),
             paths: looks.pictures.iter().map(add).collect::<Result<_>>()?,
@@ -34,7 +37,7 @@ impl Library {
         let mut text = format!("# {GENERATOR}\n");
         for (look, name) in looks.list.iter().zip(&self.names) {
             let [red, green, blue, alpha] = linear(look.diffuse);
-            let glow = linear(look.material.emissive);
+            let glow = linear(look.emissive);
             let faintest = if look.color_map.is_some() { FAINTEST_TEXTURED_GLOW } else { 0.0 };
             let glows = glow.iter().any(|&channel| channel > faintest);
             writeln!(text, "\nnewmtl {name}")?;

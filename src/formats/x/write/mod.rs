@@ -2,10 +2,10 @@
 
 mod clips;
 mod irrlicht;
+mod looks;
 mod material;
 mod mesh;
 mod names;
-mod opaque;
 mod panda3d;
 mod prepare;
 mod sharing;
@@ -78,7 +78,7 @@ type Contents<'a> = Vec<(Order, Content<'a>)>;
 pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
     let WriteOptions { encoding, code_page, engine, alphabet, .. } = options;
     let mut asset = asset.clone();
-    opaque::drop_unused_alpha(&mut asset)?;
+    looks::spell_out_looks(&mut asset, &mut package.losses)?;
     textures::settle(&mut asset, options, package)?;
     prepare::prepare(&mut asset, engine, options.spell_out)?;
     let details = &Details {

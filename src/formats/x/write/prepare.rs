@@ -8,7 +8,7 @@ use glam::Quat;
 use super::{irrlicht, panda3d};
 use crate::asset::repair::{check_limits, check_track_count, turn_inward_normals};
 use crate::asset::sample::Interpolate;
-use crate::asset::{Animation, Asset, Clip, Faces, Frame, FrameId, IDENTITY, KeyKind, Keys, Label, Mesh, Normals};
+use crate::asset::{Animation, Asset, Clip, Frame, FrameId, IDENTITY, KeyKind, Keys, Label};
 use crate::asset::{SkinWeights, Track, affine, is_sheared, unit_rotation};
 use crate::diagnostic::{Result, Warnings};
 use crate::formats::x::engine::Engine;
@@ -27,7 +27,7 @@ pub(super) fn prepare(asset: &mut Asset, engine: Option<Engine>, spell_out: bool
         give_normals(asset);
         key_every_moved_frame(asset)?;
     }
-    add_back_faces(asset);
+    asset.add_back_faces();
     match engine {
         Some(Engine::Luanti) => irrlicht::prepare(asset),
         Some(Engine::Panda3d) => panda3d::prepare(asset)?,
@@ -71,46 +71,6 @@ fn give_normals(asset: &mut Asset) {
         Arc::make_mut(mesh).normals = Some(normals);
     }
     turn_inward_normals(asset, &mut Warnings::default());
-}
-
-/// A .x material has no two sides, unless it is Flight Simulator's. A closed part never shows its back.
-fn add_back_faces(asset: &mut Asset) {
-    let needs_back = |material: &crate::asset::Material| {
-        material.surface.two_sided && asset.x.unknown.of(&material.label).is_empty()
-    };
-    let two_sided: Vec<bool> = asset.materials.iter().map(needs_back).collect();
-    for mesh in &mut asset.meshes {
-        let Some(list) = &mesh.materials else { continue };
-        let of_slot: Vec<bool> = list.slots.iter().map(|slot| slot.is_some_and(|id| two_sided[id.index()])).collect();
-        if of_slot.contains(&true) {
-            let open = list.face_slots.iter().zip(mesh.faces_in_open_parts());
-            let doubled: Vec<bool> = open.map(|(&slot, open)| open && of_slot[slot as usize]).collect();
-            if doubled.contains(&true) {
-                double_faces(Arc::make_mut(mesh), &doubled);
-            }
-        }
-    }
-}
-
-fn double_faces(mesh: &mut Mesh, doubled: &[bool]) {
-    let double = |faces: &mut Faces, offset: u32| {
-        let mut backs = Faces::default();
-        for (face, _) in faces.iter().zip(doubled).filter(|face| *face.1) {
-            backs.push(face);
-        }
-        backs.reverse();
-        faces.sizes.extend(backs.sizes);
-        faces.corners.extend(backs.corners.into_iter().map(|corner| corner + offset));
-    };
-    if let Some(Normals { vectors, faces }) = &mut mesh.normals {
-        double(faces.get_or_insert_with(|| mesh.faces.clone()), vectors.len() as u32);
-        *vectors = vectors.iter().copied().chain(vectors.iter().map(|&normal| -normal)).collect();
-    }
-    double(&mut mesh.faces, 0);
-    if let Some(list) = &mut mesh.materials {
-        let backs: Vec<u32> = list.face_slots.iter().zip(doubled).filter(|face| *face.1).map(|face| *face.0).collect();
-        list.face_slots.extend(backs);
-    }
 }
 
 /// An engine leaves a frame where the last clip had it, if the next has no track for it.
