@@ -69,7 +69,7 @@ pub use asset::edit::{ClipRef, Offset, Section, Up};
 pub use asset::{Asset, Definition, Encoding, GameSkin, SourceFormat};
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Urgency, Warning, WarningCode};
 pub use edit::{Edit, OtherModel};
-pub use files::MemoryFiles;
+pub use files::{Entry as FileEntry, Files, Input as OpenFile, Kind as FileKind, MemoryFiles, Reach};
 pub use like::Take;
 pub use load::Loader;
 #[cfg(feature = "export")]

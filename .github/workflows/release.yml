@@ -31,22 +31,33 @@ jobs:
       matrix:
         include:
           - { system: windows, runner: ubuntu-24.04 }
-          # The oldest runner, since the program needs a C library as new as the one it was built with.
-          - { system: linux, runner: ubuntu-22.04 }
+          # The program needs a C library nearly as new as the one it was built with, so this outlasts the runner.
+          - { system: linux, runner: ubuntu-24.04, container: "rust:1.95-bookworm" }
           - { system: macos, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: matrix.system == 'macos'
         with:
           python-version: "3.11"
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: scripts/package-${{ matrix.system }}
-      - name: The program converts a model
+      - name: The program in the download converts a model
         if: matrix.system != 'windows'
+        env:
+          SYSTEM: ${{ matrix.system }}
         run: |
-          program=$(find dist -type f -name xplay | head -n 1)
-          "$program" convert data/knight.x -o "$RUNNER_TEMP/knight.glb"
+          folder=$(mktemp -d)
+          tar -xzf "dist/xplay-$SYSTEM.tar.gz" -C "$folder"
+          if [[ $SYSTEM == linux ]]; then program=bin/xplay; else program=xplay-macos/xplay; fi
+          "$folder/$program" convert data/knight.x -o "$folder/knight.glb"
+      - name: The program needs no newer C library than Ubuntu 22.04 has
+        if: matrix.system == 'linux'
+        run: |
+          needed=$(objdump -T dist/xplay-linux/bin/xplay | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+          printf '%s\n' "$needed" GLIBC_2.35 | sort --version-sort --check
       - uses: actions/upload-artifact@v4
         with:
           name: download-${{ matrix.system }}

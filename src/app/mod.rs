@@ -6,6 +6,5 @@ mod command_line;
 mod movie;
 mod playback;
 mod thumbnail;
-mod tree;
 mod viewer;
 pub(crate) mod window;

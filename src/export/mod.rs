@@ -13,11 +13,18 @@
 //! # Ok::<(), xplay::Error>(())
 //! ```
 
+mod job;
+mod parts;
+mod places;
+mod rest;
 mod save;
+mod texture_folder;
+mod tree;
+mod waves;
 
 use std::path::Path;
-use std::sync::Arc;
 
+pub use job::{Exported, Job, Outcome, Progress, Source};
 pub use save::Written;
 
 use crate::asset::edit::ClipRef;
@@ -25,7 +32,6 @@ use crate::asset::{Asset, Encoding};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::files::CodePage;
 use crate::formats::package::{Moment, Package};
-use crate::formats::shelf::ImageShelf;
 pub use crate::formats::table::Format;
 pub use crate::formats::x::engine::Engine;
 use crate::formats::x::write::Alphabet;
@@ -43,14 +49,12 @@ pub struct Exporter {
     pub(crate) code_page: Option<String>,
     /// A clip, and seconds into it.
     pub(crate) pose: Option<(ClipRef, f64)>,
-    /// Set for a tree of models.
-    shelf: Option<Arc<ImageShelf>>,
 }
 
 impl Exporter {
     /// The default options for a format.
     pub fn new(format: Format) -> Self {
-        Self { format, engine: None, copy_textures: false, code_page: None, pose: None, shelf: None }
+        Self { format, engine: None, copy_textures: false, code_page: None, pose: None }
     }
 
     /// Writes a .x file as this engine needs it, with copies of its textures.

@@ -1,7 +1,7 @@
 //! The members of one zip archive, under names that stay inside it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use zip::read::{ZipArchiveMetadata, ZipFileEntry};
 use zip::result::ZipError;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive, ZipReadOptions};
 
-use super::{CodePage, Input, harmless_name, within_limit};
+use super::archive_names::NamePage;
+use super::{Input, harmless_name, has_extension, within_limit};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// Bytes that all members together inflate to.
@@ -20,8 +21,8 @@ const MOST_NAME_BYTES: usize = 1024;
 pub(super) struct Archive {
     directory: Arc<ZipArchiveMetadata>,
     pub members: BTreeMap<PathBuf, Member>,
-    /// Of the names that are not UTF-8.
-    pub code_page: CodePage,
+    /// Of the names that are not UTF-8, if there are any.
+    pub name_page: Option<NamePage>,
 }
 
 #[derive(Debug)]
@@ -44,11 +45,11 @@ impl Archive {
         }
         let old_names: Vec<&[u8]> =
             entries.iter().map(ZipFileEntry::name_raw).filter(|name| str::from_utf8(name).is_err()).collect();
-        let code_page = CodePage::candidates(&old_names.join(&b'\n'))[0];
+        let name_page = (!old_names.is_empty()).then(|| NamePage::of(&old_names.join(&b'\n')));
 
         let mut named = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
-            let name = decode_name(entry, code_page);
+            let name = decode_name(entry.name_raw(), name_page);
             // The Finder stores each file's attributes there, under the file's own extension.
             if !(name.ends_with('/') || entry.is_symlink() || name.starts_with("__MACOSX/")) {
                 let (path, changed) = contained(&name);
@@ -70,7 +71,7 @@ impl Archive {
             members.insert(path, Member { index, unsafe_name });
         }
         drop(entries);
-        Ok(Self { directory, members, code_page })
+        Ok(Self { directory, members, name_page })
     }
 
     /// `file` is the archive, and `path` what to call the member in an error.
@@ -83,26 +84,36 @@ impl Archive {
             return Err(unsupported("it is packed by another method than Deflate"));
         }
         let size = within_limit(path, entry.size())?;
+        check_growth(path, entry.compressed_size(), entry.size())?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size).map_err(|cause| Error::io("read the file", path, &cause.into()))?;
         let mut reader = BufReader::new(file.reader);
         let inflating = entry.with_reader(&mut reader, ZipReadOptions::new()).map_err(unreadable)?;
         // The checksum is tested on reading past the end.
-        inflating.take(size as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        inflating.take(size as u64 + 1).read_to_end(&mut bytes).map_err(|_| damaged())?;
         if bytes.len() != size {
-            return Err(damaged(io::Error::other("a member is not of the size that it states")));
+            return Err(damaged());
         }
         Ok(bytes)
     }
 }
 
+/// A small archive must not stand for a huge model. Plain pixels of one colour do pack that well.
+fn check_growth(path: &Path, packed: u64, inflated: u64) -> Result<()> {
+    const MOST_TIMES: u64 = 100;
+    let mebibytes: u64 = if has_extension(path, &["bmp", "dds", "tga"]) { 128 } else { 8 };
+    if inflated > packed.saturating_mul(MOST_TIMES).saturating_add(mebibytes << 20) {
+        let limit = format!("{mebibytes} MiB and {MOST_TIMES} times its packed size");
+        return Err(Error::limit(limit, "that a member may inflate to").advised("if you trust it, unpack it first"));
+    }
+    Ok(())
+}
+
 /// With `/` between its parts.
-fn decode_name(entry: &ZipFileEntry<'_>, page: CodePage) -> String {
-    let name = match (str::from_utf8(entry.name_raw()), entry.name()) {
-        (Ok(unicode), _) => unicode.to_owned(),
-        // Western Windows writes the names in the code page of DOS, which the zip crate assumes.
-        (_, Ok(dos)) if page.name() == "windows-1252" => dos.into_owned(),
-        _ => page.decode(entry.name_raw()),
+fn decode_name(bytes: &[u8], page: Option<NamePage>) -> String {
+    let name = match page {
+        Some(page) if str::from_utf8(bytes).is_err() => page.decode(bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
     };
     name.replace('\\', "/")
 }
@@ -127,8 +138,8 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(format!("{stem}_{number}{extension}"))
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Malformed, format!("the zip archive is damaged or cut off ({cause}); get it again"))
+fn damaged() -> Error {
+    Error::new(ErrorKind::Malformed, "the zip archive is damaged or cut off; get it again")
 }
 
 fn unsupported(cause: &str) -> Error {
@@ -137,5 +148,5 @@ fn unsupported(cause: &str) -> Error {
 }
 
 fn unreadable(cause: ZipError) -> Error {
-    if let ZipError::UnsupportedArchive(cause) = cause { unsupported(cause) } else { damaged(cause) }
+    if let ZipError::UnsupportedArchive(cause) = cause { unsupported(cause) } else { damaged() }
 }

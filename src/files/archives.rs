@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::archive::Archive;
-use super::memory::{entries_in, from_root, kind_in};
-use super::{Entry, Files, Input, Kind, has_extension};
+use super::memory::{entries_in, kind_in};
+use super::{Entry, Files, Input, Kind, Reach, from_root, has_extension};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// How many archives' lists of members are remembered.
@@ -81,7 +81,7 @@ fn absence(archive: &Archive, member: &Path) -> String {
         Some(_) => "this is a folder, not a file",
         None => "the archive has no such file",
     };
-    let extensions = ["x", "glb", "gltf", "fbx", "obj"];
+    let extensions = ["x", "glb", "gltf", "fbx", "obj", "b3d"];
     match archive.members.keys().find(|path| has_extension(path, &extensions)) {
         Some(model) if member.as_os_str().is_empty() => format!("{cause}, such as \"{}\"", model.display()),
         _ => cause.into(),
@@ -96,11 +96,10 @@ impl<F: Files> Files for WithArchives<F> {
         Input::new(path, Cursor::new(bytes), size)
     }
 
-    #[cfg(feature = "images")]
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         match self.split(path) {
             Some(inside) => self.inflate(path, &inside),
-            None => self.files.read(path),
+            None => self.files.read(path).map_err(|error| error.in_file(path)),
         }
     }
 
@@ -121,7 +120,7 @@ impl<F: Files> Files for WithArchives<F> {
                 _ => Err(Error::io("read the folder", folder, &io::ErrorKind::NotFound.into())),
             };
         }
-        let mut entries = self.files.list(folder)?;
+        let mut entries = self.files.list(folder).map_err(|error| error.in_file(folder))?;
         for entry in &mut entries {
             if entry.kind == Kind::File && has_extension(entry.name.as_ref(), &["zip"]) {
                 entry.kind = Kind::Folder;
@@ -134,22 +133,26 @@ impl<F: Files> Files for WithArchives<F> {
         self.files.version(self.split(path).map_or(path, |inside| inside.archive))
     }
 
-    #[cfg(feature = "images")]
-    fn reach(&self, folder: &Path) -> super::Reach {
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        match self.split(path) {
+            Some(inside) => Some(self.files.real_path(inside.archive)?.join(inside.member)),
+            None => self.files.real_path(path),
+        }
+    }
+
+    fn reach(&self, folder: &Path) -> Reach {
         match self.split(folder) {
-            Some(inside) if inside.member.as_os_str().is_empty() => super::Reach::Top,
-            Some(_) => super::Reach::Ordinary,
+            Some(inside) if inside.member.as_os_str().is_empty() => Reach::Top,
+            Some(_) => Reach::Ordinary,
             None => self.files.reach(folder),
         }
     }
 
-    #[cfg(feature = "images")]
-    fn guessed_code_page(&self, path: &Path) -> Option<super::CodePage> {
-        let page = self.archive(self.split(path)?.archive).ok()?.code_page;
-        (page != super::CodePage::UTF_8).then_some(page)
+    fn other_spellings(&self, model: &Path, name: &str, bytes: Option<&[u8]>) -> Vec<String> {
+        let archive = self.split(model).and_then(|inside| self.archive(inside.archive).ok());
+        archive.and_then(|archive| archive.name_page).map_or(Vec::new(), |page| page.misreadings(name, bytes))
     }
 
-    #[cfg(feature = "images")]
     fn unsafe_name(&self, path: &Path) -> Option<String> {
         let inside = self.split(path)?;
         self.archive(inside.archive).ok()?.members.get(&inside.member)?.unsafe_name.clone()

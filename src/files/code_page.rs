@@ -10,7 +10,6 @@ pub(crate) struct CodePage(&'static Encoding);
 
 impl CodePage {
     pub const UTF_8: Self = Self(UTF_8);
-    #[cfg(feature = "export")]
     pub const SHIFT_JIS: Self = Self(SHIFT_JIS);
 
     /// Takes a name such as `shift_jis`, or a Windows number such as `932` or `cp1251`.
@@ -63,7 +62,6 @@ impl CodePage {
     }
 
     /// `None` if the code page lacks one of the letters.
-    #[cfg(feature = "images")]
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let (bytes, _, lossy) = self.0.encode(text);
         (!lossy).then(|| bytes.into_owned())
@@ -78,7 +76,6 @@ impl CodePage {
         self.0.decode_without_bom_handling_and_without_replacement(bytes).is_some()
     }
 
-    #[cfg(feature = "export")]
     pub fn has(self, letter: char) -> bool {
         letter.is_ascii() || self.encode(letter.encode_utf8(&mut [0; 4])).is_some()
     }

@@ -7,24 +7,28 @@ use std::sync::OnceLock;
 use crate::diagnostic::{Error, Result};
 
 /// The files that a command reads, which it must never write over.
-pub(crate) struct Inputs<'a> {
-    paths: Vec<&'a Path>,
+#[derive(Default)]
+pub(crate) struct Inputs {
+    paths: Vec<PathBuf>,
     /// Only an output that exists already needs these.
     canonical: OnceLock<HashSet<PathBuf>>,
 }
 
-impl<'a> Inputs<'a> {
-    pub fn new(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { paths: paths.into_iter().collect(), canonical: OnceLock::new() }
+impl Inputs {
+    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { paths: paths.into_iter().map(Path::to_owned).collect(), canonical: OnceLock::new() }
+    }
+
+    pub fn contains(&self, output: &Path) -> bool {
+        let canonical =
+            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| file_or_archive(path)).collect());
+        output.canonicalize().is_ok_and(|path| canonical().contains(&path))
     }
 
     pub fn spare(&self, output: &Path) -> Result<()> {
-        let canonical =
-            || self.canonical.get_or_init(|| self.paths.iter().filter_map(|path| file_or_archive(path)).collect());
-        if output.canonicalize().is_ok_and(|path| canonical().contains(&path)) {
-            return Err(
-                Error::argument("this is an input, and is never written over; choose another output").in_file(output)
-            );
+        if self.contains(output) {
+            let advice = "this is an input, and is never written over; choose another output";
+            return Err(Error::argument(advice).in_file(output));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Files, Kind, has_extension, sort_naturally};
+use super::{Entry, Files, Kind, has_extension, sort_naturally};
 use crate::diagnostic::{Error, Result};
 
 /// The files directly in `folder` that have one of `extensions`.
@@ -18,6 +18,18 @@ pub(crate) fn list_folder(files: &dyn Files, folder: &Path, extensions: &[&str])
 /// be read. Links to folders are not followed.
 pub(crate) fn list_tree(files: &dyn Files, folder: &Path, extensions: &[&str]) -> (Vec<PathBuf>, Vec<Error>) {
     let mut paths = Vec::new();
+    let errors = walk(files, folder, |folder, entry| {
+        if entry.kind != Kind::Folder && has_extension(entry.name.as_ref(), extensions) {
+            paths.push(folder.join(entry.name));
+        }
+    });
+    sort_naturally(&mut paths);
+    (paths, errors)
+}
+
+/// Visits each file and each link in `folder` and below it, with the folder that holds it. Returns an error for each
+/// folder that cannot be read.
+pub(crate) fn walk(files: &dyn Files, folder: &Path, mut visit: impl FnMut(&Path, Entry)) -> Vec<Error> {
     let mut errors = Vec::new();
     let mut waiting = vec![folder.to_owned()];
     while let Some(folder) = waiting.pop() {
@@ -26,15 +38,13 @@ pub(crate) fn list_tree(files: &dyn Files, folder: &Path, extensions: &[&str]) -
             Vec::new()
         });
         for entry in entries {
-            match entry.kind {
-                Kind::Folder if entry.is_link => {}
-                Kind::Folder => waiting.push(folder.join(entry.name)),
-                _ if has_extension(entry.name.as_ref(), extensions) => paths.push(folder.join(entry.name)),
-                _ => {}
+            if entry.kind == Kind::Folder && !entry.is_link {
+                waiting.push(folder.join(entry.name));
+            } else {
+                visit(&folder, entry);
             }
         }
     }
-    sort_naturally(&mut paths);
     errors.sort_by(|a, b| a.path().cmp(&b.path()));
-    (paths, errors)
+    errors
 }

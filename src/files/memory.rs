@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Cursor};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Entry, Files, Input, Kind};
+use super::{Entry, Files, Input, Kind, Reach, from_root};
 use crate::diagnostic::{Error, Result};
 
 /// Each file with its version.
@@ -20,12 +20,18 @@ type Tree = BTreeMap<PathBuf, (Arc<[u8]>, usize)>;
 #[derive(Clone, Default)]
 pub struct MemoryFiles {
     tree: Arc<Mutex<Tree>>,
+    has_separate_trees: bool,
 }
 
 impl MemoryFiles {
     /// An empty set.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An empty set, in which a model reaches only what lies in its own top folder.
+    pub fn of_separate_trees() -> Self {
+        Self { has_separate_trees: true, ..Self::default() }
     }
 
     /// Adds a file such as `models/hero.x`, in place of any that had that path.
@@ -39,12 +45,21 @@ impl MemoryFiles {
         self.tree().remove(&from_root(path.as_ref())).is_some()
     }
 
+    /// Every file with its bytes, in the order of their paths.
+    pub fn all(&self) -> Vec<(PathBuf, Arc<[u8]>)> {
+        self.tree().iter().map(|(path, (bytes, _))| (path.clone(), bytes.clone())).collect()
+    }
+
     fn tree(&self) -> MutexGuard<'_, Tree> {
         self.tree.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Files for MemoryFiles {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.open(path)?.into_bytes(path)
+    }
+
     fn open(&self, path: &Path) -> Result<Input> {
         let bytes = self.tree().get(&from_root(path)).cloned();
         let (bytes, _) = bytes.ok_or_else(|| Error::io("read the file", path, &io::ErrorKind::NotFound.into()))?;
@@ -63,14 +78,13 @@ impl Files for MemoryFiles {
         Ok(entries_in(&self.tree(), &from_root(folder)))
     }
 
-    #[cfg(feature = "zip")]
     fn version(&self, path: &Path) -> Option<u128> {
         self.tree().get(&from_root(path)).map(|&(_, version)| version as u128)
     }
 
-    #[cfg(feature = "images")]
-    fn reach(&self, folder: &Path) -> super::Reach {
-        if from_root(folder).as_os_str().is_empty() { super::Reach::Top } else { super::Reach::Ordinary }
+    fn reach(&self, folder: &Path) -> Reach {
+        let depth = from_root(folder).iter().count();
+        if depth <= usize::from(self.has_separate_trees) { Reach::Top } else { Reach::Ordinary }
     }
 }
 
@@ -99,21 +113,8 @@ pub(super) fn entries_in<T>(tree: &BTreeMap<PathBuf, T>, folder: &Path) -> Vec<E
             && entries.last().is_none_or(|last| last.name != name)
         {
             let kind = if parts.next().is_some() { Kind::Folder } else { Kind::File };
-            entries.push(Entry { name: name.to_owned(), kind, is_link: false });
+            entries.push(Entry::new(name, kind));
         }
     }
     entries
-}
-
-/// Without its root, `.` and `..`.
-pub(super) fn from_root(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => plain.push(name),
-            Component::ParentDir => _ = plain.pop(),
-            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
-        }
-    }
-    plain
 }

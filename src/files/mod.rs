@@ -3,79 +3,134 @@
 #[cfg(feature = "zip")]
 mod archive;
 #[cfg(feature = "zip")]
+mod archive_names;
+#[cfg(feature = "zip")]
 mod archives;
 mod code_page;
 mod disk;
-#[cfg(feature = "export")]
 mod inputs;
 mod listing;
 mod memory;
+mod model_tree;
 mod names;
 #[cfg(feature = "images")]
 mod output;
+#[cfg(feature = "images")]
+mod store;
 
 use std::ffi::OsString;
 use std::fmt::Debug;
-use std::io::{Read, Seek};
-use std::path::Path;
+use std::io::{self, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use code_page::CodePage;
-pub(crate) use disk::is_same;
-pub(crate) use disk::size_on_disk;
-#[cfg(feature = "export")]
+pub(crate) use disk::{is_same, largest_first, size_on_disk};
 pub(crate) use inputs::Inputs;
 pub(crate) use listing::*;
 pub use memory::MemoryFiles;
+pub(crate) use model_tree::{ModelTree, is_for_images};
 pub(crate) use names::*;
 #[cfg(feature = "images")]
 pub(crate) use output::*;
+#[cfg(feature = "images")]
+pub(crate) use store::*;
 
-use crate::diagnostic::{Error, Result, limits};
+use crate::diagnostic::{Error, ErrorKind, Result, limits};
 
-/// A tree of files that can be read.
-pub(crate) trait Files: Debug + Send + Sync {
-    fn open(&self, path: &Path) -> Result<Input>;
+/// A tree of files from which a [`Loader`](crate::Loader) reads models with their textures and clips.
+///
+/// Three methods are enough for a game's own archive. The loader matches names in any letter case by itself, so a
+/// path is spelled as you gave it, or as [`list`](Files::list) did. The root is `""` or `"."`. With the `zip` feature,
+/// a zip among the files is a folder.
+///
+/// ```
+/// use std::io;
+/// use std::path::Path;
+/// use xplay::{FileEntry, FileKind, Files, Loader};
+///
+/// #[derive(Clone, Debug)]
+/// struct BuiltIn;
+///
+/// impl Files for BuiltIn {
+///     fn read(&self, path: &Path) -> xplay::Result<Vec<u8>> {
+///         match self.kind(path) {
+///             Some(FileKind::File) => Ok(b"xof 0303txt 0032 Frame Root {}".to_vec()),
+///             _ => Err(io::Error::from(io::ErrorKind::NotFound).into()),
+///         }
+///     }
+///
+///     fn kind(&self, path: &Path) -> Option<FileKind> {
+///         (path == "hero.x").then_some(FileKind::File)
+///     }
+///
+///     fn list(&self, _folder: &Path) -> xplay::Result<Vec<FileEntry>> {
+///         Ok(vec![FileEntry::new("hero.x", FileKind::File)])
+///     }
+/// }
+///
+/// assert_eq!(Loader::new().files(&BuiltIn).load("hero.x")?.frames().len(), 1);
+/// # Ok::<(), xplay::Error>(())
+/// ```
+pub trait Files: Debug + Send + Sync {
+    /// The bytes of a file. A [`std::io::Error`] converts into the error.
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
 
     /// `None` if nothing has that path.
     fn kind(&self, path: &Path) -> Option<Kind>;
 
-    /// In no particular order.
+    /// What lies directly in `folder`, in any order.
     fn list(&self, folder: &Path) -> Result<Vec<Entry>>;
 
-    /// A number that changes when the file does.
-    #[cfg(feature = "zip")]
-    fn version(&self, path: &Path) -> Option<u128>;
+    /// The file as a stream. Provide it if a large model or zip should not be held in memory at once.
+    fn open(&self, path: &Path) -> Result<Input> {
+        let bytes = self.read(path).map_err(|error| error.in_file(path))?;
+        let size = bytes.len() as u64;
+        Input::new(path, Cursor::new(bytes), size)
+    }
 
-    #[cfg(feature = "images")]
-    fn reach(&self, folder: &Path) -> Reach;
-
-    /// The code page from which the names at and below `path` were guessed, if they were.
-    #[cfg(feature = "images")]
-    fn guessed_code_page(&self, _path: &Path) -> Option<CodePage> {
+    /// A number that changes when the file does. Provide it if a zip can change while a loader lives.
+    fn version(&self, _path: &Path) -> Option<u128> {
         None
     }
 
+    /// The one path of a file or folder, with no link, `.` or `..` in it. Provide it if there are links.
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Some(from_root(path))
+    }
+
+    /// How far a model below `folder` may reach. By default a model reaches every file.
+    fn reach(&self, folder: &Path) -> Reach {
+        if from_root(folder).as_os_str().is_empty() { Reach::Top } else { Reach::Ordinary }
+    }
+
+    /// How else the archive that holds `model` may spell `name`, which the model's file has as `bytes`.
+    #[doc(hidden)]
+    fn other_spellings(&self, _model: &Path, _name: &str, _bytes: Option<&[u8]>) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What an archive calls the member at `path`, if that name was unsafe and had to change.
-    #[cfg(feature = "images")]
+    #[doc(hidden)]
     fn unsafe_name(&self, _path: &Path) -> Option<String> {
         None
     }
 
-    #[cfg(feature = "images")]
-    fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        let mut input = self.open(path)?;
-        let mut bytes = vec![0; input.size];
-        input.reader.read_exact(&mut bytes).map_err(|cause| Error::io("read the file", path, &cause))?;
-        Ok(bytes)
-    }
-
+    /// Whether `path` is a file.
     fn is_file(&self, path: &Path) -> bool {
         self.kind(path) == Some(Kind::File)
     }
 
+    /// Whether `path` is a folder.
     fn is_folder(&self, path: &Path) -> bool {
         self.kind(path) == Some(Kind::Folder)
+    }
+}
+
+/// For implementations of [`Files`].
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("cannot read the file: {cause}")).caused_by(&cause)
     }
 }
 
@@ -84,14 +139,21 @@ pub(crate) trait ReadSeek: Read + Seek {}
 impl<T: Read + Seek> ReadSeek for T {}
 
 /// An open file that is within the size limit.
-pub(crate) struct Input {
-    pub reader: Box<dyn ReadSeek + Send>,
-    pub size: usize,
+pub struct Input {
+    pub(crate) reader: Box<dyn ReadSeek + Send>,
+    pub(crate) size: usize,
 }
 
 impl Input {
-    fn new(path: &Path, reader: impl ReadSeek + Send + 'static, size: u64) -> Result<Self> {
+    /// The file at `path`, which has `size` bytes. More than 1 GiB is an error.
+    pub fn new(path: &Path, reader: impl Read + Seek + Send + 'static, size: u64) -> Result<Self> {
         Ok(Self { reader: Box::new(reader), size: within_limit(path, size)? })
+    }
+
+    fn into_bytes(mut self, path: &Path) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size];
+        self.reader.read_exact(&mut bytes).map_err(|cause| Error::io("read the file", path, &cause))?;
+        Ok(bytes)
     }
 }
 
@@ -99,21 +161,23 @@ fn within_limit(path: &Path, size: u64) -> Result<usize> {
     if size > limits::FILE_BYTES { Err(Error::limit("1 GiB", "in a file").in_file(path)) } else { Ok(size as usize) }
 }
 
-/// For a link, the kind of what it leads to.
+/// What a path is. For a link, what it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// It has bytes.
     File,
+    /// It can be listed.
     Folder,
     /// A device, a pipe, or a link to nothing.
     Other,
 }
 
 /// What a folder is to a search that spreads from a model.
-#[cfg(feature = "images")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub enum Reach {
+    /// The search may go on above it.
     Ordinary,
-    /// An archive, or the root of a set of files: nothing above it belongs with it.
+    /// An archive, or the root of a set of files: all in it belongs together, and nothing above it does.
     Top,
     /// It holds unrelated things, as a drive or a home folder does.
     TooWide,
@@ -121,10 +185,21 @@ pub(crate) enum Reach {
 
 /// Something in a folder.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+#[non_exhaustive]
+pub struct Entry {
+    /// Without the folder.
     pub name: OsString,
+    /// What it is.
     pub kind: Kind,
+    /// A search does not walk into a link to a folder.
     pub is_link: bool,
+}
+
+impl Entry {
+    /// One that is no link.
+    pub fn new(name: impl Into<OsString>, kind: Kind) -> Self {
+        Self { name: name.into(), kind, is_link: false }
+    }
 }
 
 /// The files of this computer.
@@ -132,12 +207,8 @@ pub(crate) fn disk() -> Arc<dyn Files> {
     with_archives(disk::Disk)
 }
 
-/// The files that `memory` holds now or later.
-pub(crate) fn in_memory(memory: &MemoryFiles) -> Arc<dyn Files> {
-    with_archives(memory.clone())
-}
-
-fn with_archives(files: impl Files + 'static) -> Arc<dyn Files> {
+/// `files`, in which each zip is a folder.
+pub(crate) fn with_archives(files: impl Files + 'static) -> Arc<dyn Files> {
     #[cfg(feature = "zip")]
     let files = archives::WithArchives::new(files);
     Arc::new(files)

@@ -1,24 +1,33 @@
 //! The parts of a path, and names that every system accepts.
 
-#[cfg(any(feature = "images", feature = "zip"))]
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// The folder that holds `path`, which is `.` for a bare name.
-#[cfg(feature = "images")]
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// In any letter case.
-#[cfg(any(feature = "images", feature = "zip"))]
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 /// `folder.join(name)`, without a leading `./`.
-#[cfg(feature = "images")]
-pub(crate) fn join(folder: &Path, name: impl AsRef<Path>) -> std::path::PathBuf {
+pub(crate) fn join(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
     if folder == Path::new(".") { name.as_ref().into() } else { folder.join(name) }
+}
+
+/// Without its root, `.` and `..`.
+pub(crate) fn from_root(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => plain.push(name),
+            Component::ParentDir => _ = plain.pop(),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    plain
 }
 
 /// A part of a name, cut from [`OsStr::as_encoded_bytes`](std::ffi::OsStr::as_encoded_bytes) at an ASCII character.
@@ -30,14 +39,12 @@ pub(crate) fn os_string(bytes: &[u8]) -> std::ffi::OsString {
 }
 
 /// Any text as the name of one file or folder, on Windows too. There is room left for a number and an extension.
-#[cfg(feature = "export")]
 pub(crate) fn safe_name(text: &str) -> String {
     const MOST_BYTES: usize = 200;
     harmless_name(&text[..text.floor_char_boundary(MOST_BYTES)])
 }
 
 /// Text as a name that leads to no other folder and to no device, and that Windows keeps as it is.
-#[cfg(any(feature = "images", feature = "zip"))]
 pub(crate) fn harmless_name(text: &str) -> String {
     let is_forbidden = |letter: char| {
         matches!(letter, '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|')
@@ -62,7 +69,6 @@ pub(crate) fn way_to(path: &std::path::Path, folder: &std::path::Path) -> String
 }
 
 /// Windows takes these names for devices in any folder, and with any extension.
-#[cfg(any(feature = "images", feature = "zip"))]
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
@@ -71,7 +77,7 @@ fn is_device(name: &str) -> bool {
 }
 
 /// `a2` comes before `a10`, and `a09` between them.
-pub(crate) fn sort_naturally(paths: &mut [std::path::PathBuf]) {
+pub(crate) fn sort_naturally(paths: &mut [PathBuf]) {
     paths.sort_by_cached_key(|path| {
         let (text, mut padded) = (path.to_string_lossy().to_lowercase(), Vec::new());
         for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {

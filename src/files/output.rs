@@ -25,6 +25,13 @@ pub(crate) fn abandon_outputs(exit: impl FnOnce()) {
     exit();
 }
 
+/// Who chose an output's name. Only a name of the user's is written through a link or into a pipe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NamedBy {
+    User,
+    Program,
+}
+
 /// A file that is being written. Dropping it leaves nothing behind.
 pub(crate) struct Output {
     /// As the user gave it.
@@ -36,10 +43,13 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// A file that is replaced keeps its permissions, and a link to it stays a link.
-    pub fn create(path: &Path) -> Result<(Self, File)> {
+    /// A file that is replaced keeps its permissions, and a link that the user named stays a link.
+    pub fn create(path: &Path, named_by: NamedBy) -> Result<(Self, File)> {
         let failed = |cause| write_error(path, &cause);
-        let existing = path.metadata().ok();
+        let existing = match named_by {
+            NamedBy::User => path.metadata().ok(),
+            NamedBy::Program => path.symlink_metadata().ok().filter(|old| old.is_file() || old.is_dir()),
+        };
         match &existing {
             Some(old) if old.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
             Some(old) if !old.is_file() => {
@@ -51,7 +61,7 @@ impl Output {
             }
             _ => {}
         }
-        let target = follow_links(path)?;
+        let target = if named_by == NamedBy::User { follow_links(path)? } else { path.to_owned() };
         let (file, temporary) = create_temporary(folder_of(&target)).map_err(failed)?;
         if let Some(old) = existing {
             // Some file systems have no permissions to set.
@@ -133,14 +143,24 @@ pub(crate) fn write_error(path: &Path, cause: &io::Error) -> Error {
 }
 
 /// Writes all of `files` before any of them gets its name.
-pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+pub(crate) fn write_as<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8], NamedBy)>) -> Result<()> {
     let mut outputs = Vec::new();
-    for (path, bytes) in files {
-        let (output, mut file) = Output::create(path)?;
+    for (path, bytes, named_by) in files {
+        let (output, mut file) = Output::create(path, named_by)?;
         file.write_all(bytes).map_err(|cause| write_error(path, &cause))?;
         outputs.push(output);
     }
     outputs.into_iter().try_for_each(Output::finish)
+}
+
+/// For files that the user named.
+pub(crate) fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+    write_as(files.into_iter().map(|(path, bytes)| (path, bytes, NamedBy::User)))
+}
+
+/// For files whose names xplay chose. A link is replaced, not followed.
+pub(crate) fn write_unnamed<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+    write_as(files.into_iter().map(|(path, bytes)| (path, bytes, NamedBy::Program)))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -160,7 +180,6 @@ pub(crate) fn unused(stem: &Path, completed: impl Fn(PathBuf) -> PathBuf) -> Pat
 }
 
 /// With the folders above it.
-#[cfg(feature = "export")]
 pub(crate) fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("create the folder", folder, &cause))
 }

@@ -12,8 +12,6 @@ pub(crate) mod import;
 pub(crate) mod obj;
 #[cfg(feature = "export")]
 pub(crate) mod package;
-#[cfg(feature = "export")]
-pub(crate) mod shelf;
 pub(crate) mod table;
 pub(crate) mod x;
 

@@ -1,45 +1,151 @@
-//! The files that one model is written as.
+//! The files that one model is written as. A writer says what it would call each, and is told the name that it got.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::shelf::ImageShelf;
-use crate::diagnostic::{Result, Warnings};
+use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
+use crate::files::safe_name;
+
+/// Of the images that are written with one model.
+const MOST_IMAGE_BYTES: usize = 512 << 20;
+
+/// What a file is to the model, which decides what it may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Main,
+    /// The user named it.
+    Named,
+    /// The main file does not name it, so it is found only by its own name.
+    Companion,
+    /// A buffer or a material library.
+    Sidecar,
+    Image,
+    /// An image that the artist changed.
+    Repaint,
+}
+
+pub(crate) struct Part {
+    pub role: Role,
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// A file that a writer wants to add.
+pub(crate) struct Request<'a> {
+    pub role: Role,
+    pub stem: &'a str,
+    pub extension: &'a str,
+    pub bytes: &'a [u8],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub path: PathBuf,
+    /// A file of the user's that has the name which was asked for.
+    pub kept: Option<PathBuf>,
+}
+
+/// Chooses the names of the files that go with one model.
+pub(crate) trait Places: Sync {
+    /// Whether other models are written with this one, and share its images.
+    fn is_one_of_many(&self) -> bool;
+
+    fn place(&mut self, request: &Request<'_>) -> Place;
+}
 
 pub(crate) struct Package<'a> {
     /// The main file.
     pub path: &'a Path,
     /// What the format cannot hold.
     pub losses: Warnings,
-    pub(crate) shelf: &'a ImageShelf,
-    pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
+    places: &'a mut dyn Places,
+    parts: Vec<Part>,
+    paths: std::collections::HashSet<PathBuf>,
+    image_bytes: usize,
 }
 
-impl Package<'_> {
-    /// Comes last, so that it is never on the disk without the files that it names.
-    pub fn add_main(&mut self, bytes: Vec<u8>) {
-        self.files.push((self.path.to_owned(), bytes));
+impl<'a> Package<'a> {
+    pub fn new(path: &'a Path, places: &'a mut dyn Places) -> Self {
+        let losses = Warnings::default();
+        Self { path, losses, places, parts: Vec::new(), paths: Default::default(), image_bytes: 0 }
     }
 
-    /// Adds a file in the main file's folder, whose name is made from the main file's.
-    pub fn add_beside(&mut self, name: &OsStr, bytes: Vec<u8>) {
-        self.files.push((self.path.with_file_name(name), bytes));
+    /// The main file is the last, so that it is never on the disk without the files that it names.
+    pub fn finish(mut self) -> (Vec<Part>, Warnings) {
+        self.parts.sort_by_key(|part| part.role == Role::Main);
+        (self.parts, self.losses)
+    }
+
+    pub fn add_main(&mut self, bytes: Vec<u8>) {
+        self.parts.push(Part { role: Role::Main, path: self.path.to_owned(), bytes });
+    }
+
+    /// Adds a file that the user named.
+    #[allow(dead_code)]
+    pub fn add_named(&mut self, path: &Path, bytes: Vec<u8>) {
+        self.parts.push(Part { role: Role::Named, path: path.to_owned(), bytes });
+    }
+
+    /// Adds `a.x.SUFFIX` to `a.x`.
+    #[allow(dead_code)]
+    pub fn add_companion(&mut self, suffix: &str, bytes: Vec<u8>) {
+        self.parts.push(Part { role: Role::Companion, path: self.path.with_added_extension(suffix), bytes });
+    }
+
+    /// Adds a file in the main file's folder, whose name is made from the main file's. Returns the name that it got.
+    pub fn add_beside(&mut self, name: &str, bytes: Vec<u8>) -> String {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let place = self.places.place(&Request { role: Role::Sidecar, stem, extension, bytes: &bytes });
+        self.add(Role::Sidecar, place, || bytes)
     }
 
     /// Whether other models are written with this one, and share its images.
     pub fn is_one_of_many(&self) -> bool {
-        self.shelf.is_shared()
+        self.places.is_one_of_many()
     }
 
     /// Gives an image a file, unless one with these bytes has it already. `stem` may be any text. Returns the path
     /// from the main file's folder, with `/` between its parts.
     pub fn add_image(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
-        let place = self.shelf.place(self.path, stem, extension, bytes);
-        if let Some(path) = place.unwritten {
-            self.files.push((path, bytes.to_vec()));
-        }
-        Ok(place.relative)
+        self.add_image_as(Role::Image, stem, extension, bytes)
     }
+
+    /// As [`Self::add_image`], for one that takes the place of the image that an earlier export wrote.
+    #[allow(dead_code)]
+    pub fn add_repaint(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
+        self.add_image_as(Role::Repaint, stem, extension, bytes)
+    }
+
+    fn add_image_as(&mut self, role: Role, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
+        let place = self.places.place(&Request { role, stem: &safe_name(stem), extension, bytes });
+        if !self.paths.contains(&place.path) {
+            self.image_bytes += bytes.len();
+        }
+        if self.image_bytes > MOST_IMAGE_BYTES {
+            return Err(Error::limit("512 MiB", "of images that are written beside a model"));
+        }
+        Ok(self.add(role, place, || bytes.to_vec()))
+    }
+
+    fn add(&mut self, role: Role, place: Place, bytes: impl FnOnce() -> Vec<u8>) -> String {
+        let way = way_between(self.path, &place.path);
+        if self.paths.insert(place.path.clone()) {
+            if let Some(kept) = place.kept.as_deref().and_then(Path::file_name) {
+                let (kept, way) = (quoted(&kept.to_string_lossy()), quoted(&way));
+                let message = format!("the file {kept} is there already, and is kept; the new one is {way}");
+                self.losses.add_apart(WarningCode::NameTaken, None, 1, message);
+            }
+            self.parts.push(Part { role, path: place.path, bytes: bytes() });
+        }
+        way
+    }
+}
+
+/// What the file `from` calls the file `to`. Both paths start alike.
+fn way_between(from: &Path, to: &Path) -> String {
+    let folder = from.parent().unwrap_or(Path::new(""));
+    let shared = folder.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let ups = folder.iter().skip(shared).map(|_| "..".into());
+    ups.chain(to.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }
 
 /// A time in a clip, for a format that holds one pose.

@@ -126,6 +126,15 @@ impl ImageFile {
         file + if keeps_pixels { 4 * limits::area(self.size) } else { 0 }
     }
 
+    pub fn color_key(&self) -> Option<[u8; 3]> {
+        self.color_key
+    }
+
+    /// `None` for an image that was made from pixels.
+    pub fn file_bytes(&self) -> Option<&[u8]> {
+        Some(&self.encoded.as_ref()?.bytes)
+    }
+
     pub(super) fn has_same_bytes(&self, other: &Self) -> bool {
         matches!((&self.encoded, &other.encoded), (Some(a), Some(b)) if a.bytes == b.bytes)
     }
@@ -170,6 +179,7 @@ impl ImageFile {
     fn decode(&self) -> Result<(Image, Facts)> {
         let Encoded { format, bytes } =
             self.encoded.as_ref().ok_or_else(|| Error::argument("the image has no file"))?;
+        limits::check_growth(limits::area(self.size), bytes.len() as u64, "an image's file")?;
         let mut pixels = format.pixels(bytes, self.size)?;
         let census = AlphaCensus::of(&pixels);
         let is_standard = match format {

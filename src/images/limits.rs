@@ -1,4 +1,4 @@
-//! Bounds on images, far above any real texture. `docs/textures.md` lists them for users.
+//! Bounds on images, far above any real texture. `docs/safety.md` lists them for users.
 
 use crate::diagnostic::{Error, Result};
 
@@ -8,6 +8,10 @@ pub const IMAGE_SIDE: u32 = 32_768;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Pixels in all the textures of a model, or all the cells of a sprite. They take 2 GiB.
 pub const TOTAL_PIXELS: u64 = 1 << 29;
+/// Pixels that are decoded from a file of any size: 8,192 by 8,192.
+const PIXELS_OF_ANY_FILE: u64 = 1 << 26;
+/// Further pixels for each byte of the file. A real texture has a few at most.
+const PIXELS_FOR_EACH_BYTE: u64 = 32;
 
 pub fn area([width, height]: [u32; 2]) -> u64 {
     u64::from(width) * u64::from(height)
@@ -25,6 +29,15 @@ pub fn check_size(size @ [width, height]: [u32; 2]) -> Result<()> {
 pub fn check_total(pixels: u64, images: &str) -> Result<()> {
     if pixels > TOTAL_PIXELS {
         return Err(Error::limit(format!("{TOTAL_PIXELS} pixels (2 GiB)"), &format!("in all {images} together")));
+    }
+    Ok(())
+}
+
+/// Comes before `pixels` are decoded from files of so many `bytes`. `what` says whose they are.
+pub fn check_growth(pixels: u64, bytes: u64, what: &str) -> Result<()> {
+    if pixels > PIXELS_OF_ANY_FILE + PIXELS_FOR_EACH_BYTE * bytes {
+        let limit = format!("{PIXELS_OF_ANY_FILE} pixels, and {PIXELS_FOR_EACH_BYTE} more for each byte,");
+        return Err(Error::limit(limit, &format!("that {what} may expand to")));
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ impl Asset {
     /// Makes an edit. A path in it is read from the files that this asset came from; [`Loader::apply`] takes others.
     /// After an error the asset is as it was.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        let files = self.origin.files.clone().unwrap_or_else(|| files::in_memory(&MemoryFiles::new()));
+        let files = self.origin.files.clone().unwrap_or_else(|| files::with_archives(MemoryFiles::new()));
         Loader::reading(files).apply(self, edit)
     }
 }

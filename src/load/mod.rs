@@ -86,8 +86,8 @@ impl Loader {
     }
 
     /// Takes every path to mean one of these files, and leaves the disk alone.
-    pub fn files(mut self, files: &MemoryFiles) -> Self {
-        self.files = files::in_memory(files);
+    pub fn files(mut self, files: &(impl Files + Clone + 'static)) -> Self {
+        self.files = files::with_archives(files.clone());
         self
     }
 

@@ -92,3 +92,25 @@ fn a_loader_sees_an_archive_that_has_changed() {
         assert_eq!(loader.load("a.zip/m.x").unwrap().textures()[0].name(), name);
     }
 }
+
+#[test]
+fn names_from_western_windows_are_in_the_code_page_of_dos() {
+    for (model, image, spelled, page) in [
+        (&b"T\x81r.x"[..], &b"T\x81r_gr\x81n.tga"[..], ["Tür.x", "Tür_grün.tga"], "windows-1252"),
+        (b"ch\x83teau.x", b"fa\x87ade.tga", ["château.x", "façade.tga"], "windows-1252"),
+        (b"m.x", b"\x9b.tga", ["m.x", "ø.tga"], "windows-1252"),
+        (b"ksi\xa5\xbeka.x", b"ok\x88adka.tga", ["książka.x", "okładka.tga"], "windows-1250"),
+    ] {
+        let name = encoding_rs::Encoding::for_label(page.as_bytes()).unwrap().encode(spelled[1]).0;
+        let files = MemoryFiles::new();
+        files.insert("a.zip", zip(&[Member::new(model, model_naming(&[name])), Member::new(image, tga(&[[9; 4]]))]));
+        let model = Loader::new().files(&files).code_page(page).load(format!("a.zip/{}", spelled[0])).unwrap();
+        assert!(model.textures()[0].image().is_some(), "{spelled:?}");
+    }
+}
+
+#[test]
+fn a_small_archive_does_not_stand_for_a_huge_model() {
+    let error = load(zip(&[Member { stated_size: 20 << 20, ..Member::new("m.x", "xof ") }]), "m.x").unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("packed size"), "{error}");
+}

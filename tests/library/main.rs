@@ -19,6 +19,8 @@ mod games;
 mod images;
 #[cfg(all(feature = "fbx", feature = "gltf"))]
 mod import;
+#[cfg(feature = "export")]
+mod jobs;
 #[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
 mod like;
 #[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]

@@ -132,3 +132,38 @@ fn a_tree_with_copied_textures_stands_alone_with_each_image_once() {
         assert_eq!(&folder.read(info["textures"][0]["path"].as_str().unwrap()), image, "{place}");
     }
 }
+
+#[test]
+fn the_rest_of_a_folder_is_copied_or_counted() {
+    let folder = Folder::with(&[]);
+    folder.write("route/Structure/Rail.x", crate::files::square("Rail.png"));
+    folder.write("route/Structure/Rail.png", crate::files::red());
+    folder.write("route/Structure/List.csv", "list");
+    folder.write("route/Map.txt", "map");
+    let said = folder.run("convert route --for bve -o bare", 0).1;
+    assert!(said.contains("2 other files") && said.contains("Map.txt") && said.contains("--copy-rest"), "{said}");
+
+    for (output, map) in
+        [("package", "map"), ("package", "new map"), ("route/out", "new map"), ("route/out", "new map")]
+    {
+        folder.write("route/Map.txt", map);
+        assert!(!folder.run(&format!("convert route --for bve --copy-rest -o {output}"), 0).1.contains("left out"));
+        assert_eq!(folder.list(output), ["Map.txt", "Structure/List.csv", "Structure/Rail.png", "Structure/Rail.x"]);
+        assert_eq!(folder.read(&format!("{output}/Map.txt")), map.as_bytes());
+    }
+    folder.assert_refuses("convert route/Structure/Rail.x -o a.glb --copy-rest", 2, "folder");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_rest_includes_no_link_that_leads_out_of_the_folder() {
+    let folder = Folder::with(&[]);
+    folder.write("route/a.x", crate::files::square(""));
+    folder.write("route/Map.txt", "map");
+    folder.write("secret.txt", "mine");
+    for (link, target) in [("Copy.txt", "Map.txt"), ("Readme.txt", "../secret.txt")] {
+        std::os::unix::fs::symlink(target, folder.path("route").join(link)).unwrap();
+    }
+    assert!(folder.run("convert route --copy-rest -o out", 0).1.contains("Readme.txt"));
+    assert_eq!(folder.list("out"), ["Copy.txt", "Map.txt", "a.glb"]);
+}

@@ -15,7 +15,7 @@ pub fn square(texture: &str) -> String {
     )
 }
 
-fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
+pub fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     let image = RgbaImage::from_fn(pixels.len() as u32, 1, |x, _| Rgba(pixels[x as usize]));
     image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
@@ -154,13 +154,41 @@ fn an_image_is_exported_as_it_is_only_if_others_would_see_the_same() {
 fn check_holds_no_pixels() {
     let folder = Folder::with(&[]);
     folder.write("m.x", square("t.png"));
+    folder.write("t.png", huge_blank_png());
+    // The pixels would take 1 GiB.
+    let script = format!("ulimit -d 200000 && exec '{}' check m.x --strict -j 1", env!("CARGO_BIN_EXE_xplay"));
+    outcome(std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_image_does_not_take_a_gigabyte_to_convert() {
+    let folder = Folder::with(&[]);
+    folder.write("m.x", square("t.png"));
+    folder.write("t.png", huge_blank_png());
+    let script = format!("ulimit -d 200000 && exec '{}' convert m.x --for mmd -o out.x", env!("CARGO_BIN_EXE_xplay"));
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "1");
+    assert!(outcome(&mut command, 1).1.contains("past the limit"));
+}
+
+#[cfg(target_os = "linux")]
+fn huge_blank_png() -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 16_384, 16_384);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fastest);
     encoder.write_header().unwrap().write_image_data(&vec![0; 16_384 * 16_384 / 8]).unwrap();
-    folder.write("t.png", bytes);
-    // The pixels would take 1 GiB.
-    let script = format!("ulimit -d 200000 && exec '{}' check m.x --strict -j 1", env!("CARGO_BIN_EXE_xplay"));
-    outcome(std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")), 0);
+    bytes
+}
+
+#[test]
+fn a_folder_that_is_named_lends_its_images_to_all_its_models() {
+    let folder = Folder::with(&[]);
+    folder.write("game/cars/a.x", square("paint.png"));
+    folder.write("game/shared/paint.png", red());
+    let said = folder.run("check game/cars/a.x", 0).0;
+    assert!(said.contains("out of the model's reach; --texture-dir"), "{said}");
+    assert!(folder.run("check game --json", 0).0.contains(r#""missing_textures":[]"#));
+    assert!(folder.run("check game/cars --json", 0).0.contains(r#""missing_textures":["paint.png"]"#));
 }

@@ -1,12 +1,11 @@
 //! `xplay bake`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::SceneArgs;
 use super::{Failure, Outcome, render};
 use crate::app::playback::{Bake, Playback, Subject};
-use crate::diagnostic::{Error, Result};
-use crate::files::{self, Inputs, has_extension};
+use crate::files::{self, Inputs, NamedBy, Store, has_extension};
 use crate::render::Picture;
 
 #[derive(clap::Args)]
@@ -25,6 +24,9 @@ pub(super) struct Args {
     /// Call the frames 0, 1 and so on, as Phaser needs them
     #[arg(long)]
     phaser: bool,
+    /// Replace a SHEET.json that xplay did not write
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     scene: SceneArgs,
 }
@@ -40,7 +42,9 @@ pub(super) fn run(args: Args) -> Outcome {
     let inputs = Inputs::new(playback.inputs.iter().map(PathBuf::as_path));
     inputs.spare(image_path)?;
     inputs.spare(&json_path)?;
-    spare_foreign_json(&json_path)?;
+    // The user named only the sheet, and may not have thought of what lies beside it.
+    let is_baked = || Store::Disk.read(&json_path).is_some_and(|json| json.is_empty() || Bake::wrote(&json));
+    Store::Disk.check_unnamed(&json_path, args.overwrite, is_baked)?;
     let bake = Bake {
         frames: args.frames.unwrap_or(if playback.player.seconds() > 0.0 { 8 } else { 1 }),
         directions: args.directions,
@@ -51,15 +55,5 @@ pub(super) fn run(args: Args) -> Outcome {
     let draw = async |playback: &mut Playback, picture| playback.capture(&mut capture, picture);
     let (sheet, json) = pollster::block_on(bake.run(&mut playback, &options.time, draw, image_path))?;
     let png = sheet.to_png_of(options.path())?;
-    Ok(files::write_all([(image_path, png.as_slice()), (&json_path, json.as_bytes())])?)
-}
-
-/// The user named only the sheet, and may not have thought of what lies beside it.
-fn spare_foreign_json(path: &Path) -> Result<()> {
-    let disk = files::disk();
-    if disk.is_file(path) && !disk.read(path).is_ok_and(|json| json.is_empty() || Bake::wrote(&json)) {
-        let advice = "the sheet's JSON would replace this file, which xplay did not write; choose another output";
-        return Err(Error::argument(advice).in_file(path));
-    }
-    Ok(())
+    Ok(files::write_as([(image_path, png.as_slice(), NamedBy::User), (&json_path, json.as_bytes(), NamedBy::Program)])?)
 }

@@ -1,5 +1,6 @@
 //! Work on many files, on all cores.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -76,13 +77,12 @@ impl Batch {
     pub fn run<T: Send>(
         &self,
         items: &[Item],
-        mut loader: Loader,
+        loader: Loader,
         work: impl Fn(usize, &Path, &Loader) -> Result<T> + Sync,
     ) -> Vec<Result<T>> {
-        loader.textures = loader.textures.shared_by_batch(items.len());
-        // The largest go first, so that no core is left alone with one at the end.
+        let loader = shared_by(items, loader);
         let mut order: Vec<usize> = (0..items.len()).collect();
-        order.par_sort_by_cached_key(|&index| std::cmp::Reverse(files::size_on_disk(&items[index].path) >> 18));
+        order.par_sort_by_cached_key(|&index| files::largest_first(&items[index].path));
         let bar = report::progress_bar(items.len());
         let one = |index: usize| {
             let outcome = items[index].fault.clone().map_or_else(|| work(index, &items[index].path, &loader), Err);
@@ -93,6 +93,13 @@ impl Batch {
         outcomes.sort_by_key(|outcome| outcome.0);
         outcomes.into_iter().map(|outcome| outcome.1).collect()
     }
+}
+
+/// A loader that reads each folder and image once for all `items`, and knows the folders that were named.
+pub(super) fn shared_by(items: &[Item], mut loader: Loader) -> Loader {
+    loader.textures = loader.textures.shared_by_batch(items.len());
+    let roots: BTreeSet<&Path> = items.iter().filter_map(|item| item.root.as_deref()).collect();
+    roots.into_iter().fold(loader, Loader::collection)
 }
 
 /// How a batch went.

@@ -1,21 +1,20 @@
 //! `xplay convert`
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use super::batch::{Batch, Item, Tally};
+use indicatif::ProgressBar;
+
+use super::batch::{self, Batch, Item, Tally};
 use super::edits::EditArgs;
 use super::export_flags::ExportArgs;
 use super::flags::LoadArgs;
 use super::{Failure, Outcome, report};
-use crate::app::tree::{TreeOutput, output_paths};
 use crate::asset::edit::Section;
-use crate::asset::{Encoding, SourceFormat};
-use crate::diagnostic::Printable;
-use crate::export::{Exporter, Format};
-use crate::files::{self, Inputs, has_extension};
+use crate::asset::{Asset, Encoding};
+use crate::diagnostic::{Printable, Warning, counted, listed};
+use crate::export::{Exporter, Format, Job, Progress, Source, Written};
+use crate::files::has_extension;
 use crate::images::Purpose;
 use crate::load::Loader;
 
@@ -26,6 +25,12 @@ pub(super) struct Args {
     /// The file to write; for a folder or several files, the folder to write into
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// For a folder: also copy every file that is not converted
+    #[arg(long)]
+    copy_rest: bool,
+    /// Allow replacing files that you did not name, such as an .mtl or a model beside the inputs
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     export: ExportArgs,
     #[command(flatten)]
@@ -43,99 +48,137 @@ pub(super) fn run(args: Args) -> Outcome {
     let implied = Format::all().find(|format| has_extension(output, &[format.extension()]));
     let for_engine = args.export.engine.map(|_| Format::X(Encoding::Text));
     let names_folder = loader.files.is_folder(output) || output.to_string_lossy().ends_with(std::path::is_separator);
+    if args.copy_rest && !paths.iter().any(|path| loader.files.is_folder(path)) {
+        return Err(Failure::Usage("--copy-rest is for a folder; name one, or leave the flag out".into()));
+    }
     match &paths[..] {
         [input] if !loader.files.is_folder(input) && !names_folder => {
-            let advice = "the output's name must end in .glb, .gltf, .fbx, .obj or .x, or --to must give the format";
+            let advice =
+                "the output's name must end in .glb, .gltf, .fbx, .obj, .x or .b3d, or --to must give the format";
             let format = args.export.to.or(implied).ok_or_else(|| Failure::Usage(advice.into()))?;
             if implied.is_some_and(|implied| implied.extension() != format.extension()) {
                 let advice = format!("that format's files end in .{}; rename the output", format.extension());
                 return Err(Failure::Usage(advice));
             }
-            one_file(&loader, input, args.export.exporter(format, &args.edits)?, output)
+            one_file(&args, &loader, input, args.export.exporter(format, &args.edits)?)
         }
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
             "a folder or several files are written into a folder; give -o a folder, and --to a format".into(),
         )),
-        _ => tree(
-            &args.batch,
-            &paths,
-            loader,
-            args.export.exporter(args.export.to.or(for_engine).unwrap_or(Format::Glb), &args.edits)?,
-            output,
-        ),
+        _ => {
+            let format = args.export.to.or(for_engine).unwrap_or(Format::Glb);
+            tree(&args, loader, &paths, args.export.exporter(format, &args.edits)?)
+        }
     }
 }
 
-fn one_file(loader: &Loader, input: &Path, exporter: Exporter, output: &Path) -> Outcome {
-    let asset = loader.load_asset(input)?;
-    let written = exporter.save(&asset, output)?;
-    for added in &asset.origin.added_clips {
-        report::message(added.summary());
+/// What there is to say of a model that was written.
+struct Remarks {
+    bindings: Vec<String>,
+    warnings: Vec<Warning>,
+    namesake: Option<String>,
+    sections: Vec<Section>,
+}
+
+impl Remarks {
+    fn of(asset: &Asset, written: Written) -> Self {
+        Self {
+            bindings: asset.origin.added_clips.iter().map(|added| added.summary()).collect(),
+            warnings: [asset.warnings(), &written.warnings].concat(),
+            namesake: report::namesake_note(&asset.origin),
+            sections: written.sections,
+        }
     }
-    report::warnings(asset.warnings().iter().chain(&written.warnings));
-    if let Some(note) = report::namesake_note(&asset.origin) {
-        report::message(note);
+}
+
+fn one_file(args: &Args, loader: &Loader, input: &Path, exporter: Exporter) -> Outcome {
+    let job = Job::model(exporter, Source::file(loader, input), &args.output).overwrite(args.overwrite);
+    for model in job.run(&(), Remarks::of).models {
+        let remarks = model.result?;
+        for binding in &remarks.bindings {
+            report::message(binding);
+        }
+        report::warnings(&remarks.warnings);
+        if let Some(note) = remarks.namesake {
+            report::message(note);
+        }
+        report::result(&section_lines(&remarks.sections))?;
     }
-    Ok(report::result(&section_lines(&written.sections))?)
+    Ok(())
 }
 
 fn section_lines(sections: &[Section]) -> String {
     sections.iter().map(|section| format!("{}\n", Printable(&section.to_string()))).collect()
 }
 
-fn tree(batch: &Batch, paths: &[PathBuf], loader: Loader, exporter: Exporter, folder: &Path) -> Outcome {
-    let all = batch.items(paths);
-    let read: Vec<PathBuf> = all.iter().map(|item| item.path.clone()).collect();
-    let inputs = Inputs::new(read.iter().map(PathBuf::as_path));
-    let (items, outputs) = without_outputs(all, folder, exporter.format, paths.len() > 1);
-    for (item, output) in items.iter().zip(&outputs).filter(|(_, output)| output.is_numbered) {
-        let (input, output) = (report::shown(&item.path), report::shown(&output.path));
-        report::message(format_args!("{input}: its name is taken, so it goes to {output}"));
+impl Progress for ProgressBar {
+    fn expect(&self, steps: usize) {
+        self.set_length(steps as u64);
     }
-    let exporter = exporter.for_tree(folder, Some(files::disk()));
-    let remarks: Vec<OnceLock<(Option<String>, Vec<Section>)>> = vec![OnceLock::new(); items.len()];
-    let outcomes = batch.run(&items, loader, |index, input, loader| {
-        let asset = loader.load_asset(input)?;
-        let written = exporter.save_sparing(&asset, &outputs[index].path, &inputs)?;
-        remarks[index].get_or_init(|| (report::namesake_note(&asset.origin), written.sections));
-        Ok([asset.warnings(), &written.warnings].concat())
-    });
-    report::warnings(outcomes.iter().flatten().flatten());
-    let mut text = String::new();
-    for ((item, outcome), remarks) in items.iter().zip(&outcomes).zip(remarks) {
-        let input = report::shown(&item.path);
-        match outcome {
-            Err(error) if error.path() == Some(&item.path) => report::message(format_args!("error: {error}")),
-            Err(error) => report::message(format_args!("error: {input}: {error}")),
-            Ok(_) => {}
-        }
-        let (note, sections) = remarks.into_inner().unwrap_or_default();
-        if let Some(note) = note {
-            report::message(format_args!("{input}: {note}"));
-        }
-        if !sections.is_empty() {
-            let _ = write!(text, "{input}:\n{}", section_lines(&sections));
-        }
+
+    fn step(&self) {
+        self.inc(1);
     }
-    let tally = Tally::of(&outcomes);
-    report::result(&format!("{text}{tally}\n"))?;
-    if tally.failed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Where the output folder lies inside a folder that is converted, a model that stands in another's output place is
-/// not converted itself. If it is an earlier run's output, the same bytes are written again. If not, writing is refused.
-fn without_outputs(items: Vec<Item>, folder: &Path, format: Format, several: bool) -> (Vec<Item>, Vec<TreeOutput>) {
-    let inputs = items.iter().map(|item| (item.path.as_path(), item.root.as_deref()));
-    let outputs = output_paths(inputs, folder, format, several);
-    let pairs = || items.iter().zip(&outputs);
-    let elsewhere = |(item, output): (&Item, &TreeOutput)| {
-        files::on_disk(&output.path).filter(|place| Some(place) != files::on_disk(&item.path).as_ref())
+fn source<'a>(item: &'a Item, loader: &'a Loader) -> Source<'a> {
+    let source = match &item.fault {
+        Some(fault) => Source::new(&item.path, || Err(fault.clone())),
+        None => Source::file(loader, &item.path),
     };
-    let read: HashSet<SourceFormat> = items.iter().filter_map(|item| SourceFormat::of(&item.path)).collect();
-    let may_be_input =
-        |(_, output): &(&Item, &TreeOutput)| SourceFormat::of(&output.path).is_some_and(|own| read.contains(&own));
-    let places: HashSet<PathBuf> = pairs().filter(may_be_input).filter_map(elsewhere).collect();
-    let is_output =
-        |item: &Item| !places.is_empty() && files::on_disk(&item.path).is_some_and(|own| places.contains(&own));
-    items.into_iter().zip(outputs).filter(|(item, _)| item.root.is_none() || !is_output(item)).unzip()
+    item.root.iter().fold(source, Source::below)
+}
+
+fn tree(args: &Args, loader: Loader, paths: &[PathBuf], exporter: Exporter) -> Outcome {
+    let items = args.batch.items(paths);
+    let loader = batch::shared_by(&items, loader);
+    let outcome = Job::tree(exporter, items.iter().map(|item| source(item, &loader)), &args.output)
+        .keep_folder_names(paths.len() > 1)
+        .rest(&loader, args.copy_rest)
+        .overwrite(args.overwrite)
+        .run(&report::progress_bar(items.len()), Remarks::of);
+
+    let models = &outcome.models;
+    report::warnings(models.iter().flat_map(|model| &model.result).flat_map(|remarks| &remarks.warnings));
+    let mut text = String::new();
+    for model in models {
+        let input = report::shown(&model.input);
+        if model.is_numbered {
+            report::message(format_args!("{input}: its name is taken, so it goes to {}", report::shown(&model.output)));
+        }
+        match &model.result {
+            Err(error) if error.path() == Some(&model.input) => report::message(format_args!("error: {error}")),
+            Err(error) => report::message(format_args!("error: {input}: {error}")),
+            Ok(remarks) => {
+                if let Some(note) = &remarks.namesake {
+                    report::message(format_args!("{input}: {note}"));
+                }
+                if !remarks.sections.is_empty() {
+                    let _ = write!(text, "{input}:\n{}", section_lines(&remarks.sections));
+                }
+            }
+        }
+    }
+    for error in &outcome.errors {
+        report::message(format_args!("error: {error}"));
+    }
+    if !outcome.left_out.is_empty() {
+        report::message(left_out_note(&outcome.left_out, args.copy_rest));
+    }
+    if args.copy_rest {
+        let _ = writeln!(text, "{} copied", counted(outcome.copied, "other file", "other files"));
+    }
+    let tally = Tally::counting(models.iter().map(|model| Some(model.result.as_ref().ok()?.warnings.as_slice())));
+    report::result(&format!("{text}{tally}\n"))?;
+    if tally.failed > 0 || !outcome.errors.is_empty() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn left_out_note(paths: &[PathBuf], copies_rest: bool) -> String {
+    let count = counted(paths.len(), "other file is", "other files are");
+    let names = listed(paths.iter().map(|path| path.to_string_lossy()), 3);
+    let advice = match copies_rest {
+        true => "a link that leads out of the folder is not followed, and a converted model keeps its name",
+        false => "--copy-rest copies them",
+    };
+    format!("note: {count} left out: {}; {advice}", Printable(&names))
 }

@@ -28,13 +28,16 @@ pub(super) struct Args {
     /// Circle the model once during the movie
     #[arg(long, help_heading = "Movie")]
     turntable: bool,
+    /// Let numbered pictures replace files that xplay did not draw
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
     let length = args.movie.length(&args.output, args.turntable)?;
     let mut options = args.scene.options(args.file.map_or(Subject::Demo(args.demo), Subject::Model))?;
     options.aim.turning = args.turntable;
-    to_file(&options, &args.scene.canvas, &args.output, length)
+    to_file(&options, &args.scene.canvas, &args.output.overwriting(args.overwrite), length)
 }
 
 /// Loads the playback while the graphics device starts, and prints what loading has to say.
@@ -79,8 +82,7 @@ fn film(
         Destination::Still(_) => Timing::STILL,
         _ => Timing::new(playback, repeat, length, to.most_fps())?,
     };
-    let read = playback.inputs.clone();
-    let inputs = Inputs::new(read.iter().map(PathBuf::as_path));
+    let inputs = Inputs::new(playback.inputs.iter().map(PathBuf::as_path));
     let turning = playback.camera(picture.size).filter(|_| length.turntable);
     let bar = report::progress_bar(timing.frames() as usize);
     let mut draw = |frame: u32| {

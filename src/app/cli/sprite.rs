@@ -18,6 +18,9 @@ pub(super) struct Args {
     /// Write a .png, .gif, .apng or name_%03d.png instead of opening a window
     #[arg(short, long, value_name = "OUT", value_parser = flags::destination())]
     output: Option<Destination>,
+    /// Let numbered pictures replace files that xplay did not draw
+    #[arg(long, requires = "output")]
+    overwrite: bool,
     /// Cut the image into cells, read left to right and top to bottom
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = values::grid)]
     grid: Option<[u32; 2]>,
@@ -79,6 +82,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let options = PlaybackOptions { time: args.time.options(), ..PlaybackOptions::new(Subject::Sprites(sprites)) };
     match &args.output {
         Some(destination) => {
+            let destination = &destination.clone().overwriting(args.overwrite);
             render::to_file(&options, &args.canvas, destination, args.movie.length(destination, false)?)
         }
         None => play::in_window(options, Vec::new(), &args.canvas),

@@ -20,6 +20,8 @@ pub(crate) enum Destination {
         before: OsString,
         digits: usize,
         after: OsString,
+        /// Pictures that xplay did not draw may be replaced.
+        overwrite: bool,
     },
 }
 
@@ -33,6 +35,7 @@ impl Destination {
                 before: os_string(&text[..place.start]),
                 digits,
                 after: os_string(&text[place.end..]),
+                overwrite: false,
             }),
             Some(_) => Err("numbered pictures are named like name_%03d.png or name_{frame:03}.png".into()),
             None if is_png => Ok(Self::Still(path.into())),
@@ -40,6 +43,13 @@ impl Destination {
             None if has_extension(path, &["apng"]) => Ok(Self::Apng(path.into())),
             None => Err("the name must end in .png, .gif or .apng, or be like name_%03d.png".into()),
         }
+    }
+
+    pub fn overwriting(mut self, is_allowed: bool) -> Self {
+        if let Self::Numbered { overwrite, .. } = &mut self {
+            *overwrite = is_allowed;
+        }
+        self
     }
 
     /// Browsers slow down a GIF whose frames are shorter than 2/100 s.
@@ -50,7 +60,7 @@ impl Destination {
     pub(super) fn path(&self, frame: u32) -> PathBuf {
         match self {
             Self::Still(path) | Self::Gif(path) | Self::Apng(path) => path.clone(),
-            Self::Numbered { before, digits, after } => {
+            Self::Numbered { before, digits, after, .. } => {
                 let mut path = before.clone();
                 path.push(format!("{frame:0digits$}"));
                 path.push(after);

@@ -13,8 +13,8 @@ pub(crate) use destination::Destination;
 pub(crate) use timing::{Length, Timing};
 
 use crate::diagnostic::Result;
-use crate::files::{self, Inputs, Output, write_error};
-use crate::images::Image;
+use crate::files::{self, Inputs, NamedBy, Output, Store, write_error};
+use crate::images::{Image, mark};
 
 pub(crate) struct Movie<'a> {
     pub size: [u32; 2],
@@ -29,23 +29,35 @@ pub(crate) struct Movie<'a> {
 }
 
 impl Movie<'_> {
-    pub fn write(mut self, destination: &Destination, inputs: &Inputs<'_>) -> Result<()> {
-        let count = if matches!(destination, Destination::Numbered { .. }) { self.timing.frames() } else { 1 };
-        for frame in 0..count {
-            inputs.spare(&destination.path(frame))?;
+    pub fn write(mut self, destination: &Destination, inputs: &Inputs) -> Result<()> {
+        if let Destination::Numbered { overwrite, .. } = destination {
+            return self.write_numbered(destination, inputs, *overwrite);
         }
-        let (Destination::Gif(path) | Destination::Apng(path)) = destination else {
-            for frame in 0..count {
-                files::write(&destination.path(frame), &self.frame(frame)?.to_png_of(self.subject)?)?;
-            }
-            return Ok(());
-        };
+        let path = &destination.path(0);
+        inputs.spare(path)?;
+        if matches!(destination, Destination::Still(_)) {
+            return files::write(path, &self.frame(0)?.to_png_of(self.subject)?);
+        }
         let encode = if matches!(destination, Destination::Gif(_)) { gif::write } else { apng::write };
-        let (output, file) = Output::create(path)?;
+        let (output, file) = Output::create(path, NamedBy::User)?;
         let mut file = BufWriter::new(file);
         encode(&mut self, path, &mut file)?;
         file.into_inner().map_err(|failure| write_error(path, failure.error()))?;
         output.finish()
+    }
+
+    /// The user named a pattern, and may not have thought of every file that fits it.
+    fn write_numbered(mut self, destination: &Destination, inputs: &Inputs, overwrite: bool) -> Result<()> {
+        for path in (0..self.timing.frames()).map(|frame| destination.path(frame)) {
+            inputs.spare(&path)?;
+            let is_drawn = || Store::Disk.read(&path).is_some_and(|bytes| mark::is_in(&bytes, None));
+            Store::Disk.check_unnamed(&path, overwrite, is_drawn)?;
+        }
+        for frame in 0..self.timing.frames() {
+            let png = self.frame(frame)?.to_png_of(self.subject)?;
+            files::write_unnamed([(destination.path(frame).as_path(), png.as_slice())])?;
+        }
+        Ok(())
     }
 
     pub fn encode_gif(mut self) -> Result<Vec<u8>> {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::memo::Memo;
+use super::Memo;
 use super::stems::ByStem;
 use super::tree::{Tree, TreeBounds};
 use crate::diagnostic::Result;
-use crate::files::{Entry, Files, Reach};
+use crate::files::{Entry, Files, ModelTree, Reach};
 use crate::images::{ImageFile, Purpose};
 
 /// After images that take so much memory have been read, those that no model has wanted meanwhile are forgotten.
@@ -21,6 +21,8 @@ const LEAST_BYTES: u64 = 4096;
 pub(crate) struct Cache {
     listings: Memo<PathBuf, Arc<ByStem<Entry>>>,
     reaches: Memo<PathBuf, Reach>,
+    real_paths: Memo<PathBuf, Option<Arc<Path>>>,
+    model_trees: Memo<PathBuf, Arc<ModelTree>>,
     image_folders: Memo<PathBuf, Arc<[PathBuf]>>,
     trees: Memo<(PathBuf, TreeBounds), Arc<Tree>>,
     images: Memo<PathBuf, Arc<CachedImage>>,
@@ -45,6 +47,15 @@ impl Cache {
 
     pub(super) fn reach(&self, files: &dyn Files, folder: &Path) -> Reach {
         self.reaches.get(folder, || files.reach(folder))
+    }
+
+    pub(super) fn real_path(&self, files: &dyn Files, path: &Path) -> Option<Arc<Path>> {
+        self.real_paths.get(path, || files.real_path(path).map(Arc::from))
+    }
+
+    /// `folder` is real.
+    pub(super) fn model_tree(&self, files: &dyn Files, folder: &Path) -> Arc<ModelTree> {
+        self.model_trees.get(folder, || Arc::new(ModelTree::around(folder.into(), |above| self.reach(files, above))))
     }
 
     pub(super) fn image_folders(&self, folder: &Path, find: impl FnOnce() -> Arc<[PathBuf]>) -> Arc<[PathBuf]> {

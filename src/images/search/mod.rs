@@ -1,12 +1,13 @@
 //! Finds the file that a texture name means.
 //!
-//! A name is never opened as written. Its parts are matched against folder listings, so a search cannot leave the
-//! folders it starts from, or reach a device or the network.
+//! A name is never opened as written. Its parts are matched against folder listings, so a search cannot reach a
+//! device or the network. Of what it finds, `reach` decides what may be read.
 
 mod cache;
 mod memo;
 mod name;
 mod neighbours;
+mod reach;
 mod similar;
 mod stems;
 mod tails;
@@ -16,15 +17,17 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use cache::Cache;
+pub(crate) use memo::Memo;
 use name::{TextureName, fold_file, split};
+use stems::ByStem;
 
 use super::{EXTENSIONS, ImageFile, Purpose};
 use crate::diagnostic::{Result, counted, listed};
-use crate::files::{CodePage, Files, Kind, Reach, folder_of, has_extension, join};
+use crate::files::{CodePage, Entry, Files, Kind, ModelTree, Reach, folder_of, has_extension, join};
 
 /// How many folders above the model's are tried.
 const MOST_ABOVE: usize = 6;
-/// So many are tried even if they hold unrelated things.
+/// So many are listed even if they hold unrelated things, so that an image there can be named.
 const LEAST_ABOVE: usize = 2;
 
 /// The places in which one model's textures are sought.
@@ -37,7 +40,10 @@ pub(crate) struct Search<'a> {
     pub page: CodePage,
     pub color_key: Option<[u8; 3]>,
     pub purpose: Purpose,
-    near: OnceLock<Vec<PathBuf>>,
+    /// The folders that the user named to find the model.
+    pub collections: &'a [PathBuf],
+    listed: OnceLock<Vec<PathBuf>>,
+    trees: OnceLock<Vec<Arc<ModelTree>>>,
 }
 
 /// A file that a name may mean.
@@ -46,6 +52,8 @@ pub(crate) struct Candidate {
     pub path: PathBuf,
     pub place: Place,
     pub has_other_extension: bool,
+    /// It lies in a branch beside the model's, and only its name speaks for it.
+    is_stray: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,13 +75,22 @@ impl<'a> Search<'a> {
             page: CodePage::UTF_8,
             color_key: None,
             purpose: Purpose::default(),
-            near: OnceLock::new(),
+            collections: &[],
+            listed: OnceLock::new(),
+            trees: OnceLock::new(),
         }
     }
 
-    /// The model's folder, and those above it.
-    fn near(&self) -> &[PathBuf] {
-        self.near.get_or_init(|| {
+    /// The model's folder, and those above it that are in its reach.
+    pub fn near(&self) -> &[PathBuf] {
+        let listed = self.listed_folders();
+        let is_narrow = |folder: &&PathBuf| self.cache.reach(self.files, folder) != Reach::TooWide;
+        &listed[..listed.iter().take_while(is_narrow).count().max(1).min(listed.len())]
+    }
+
+    /// The model's folder and those above it, of which the last may be out of its reach.
+    fn listed_folders(&self) -> &[PathBuf] {
+        self.listed.get_or_init(|| {
             let mut near: Vec<PathBuf> = Vec::new();
             let mut next = self.model.map(|model| folder_of(model).to_owned());
             while let Some(folder) = next.filter(|_| near.len() <= MOST_ABOVE) {
@@ -108,22 +125,35 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// What lies in `folder`, in the order of the names. Each folder is listed once for a batch.
+    pub fn listing(&self, folder: &Path) -> Arc<ByStem<Entry>> {
+        self.cache.listing(self.files, folder)
+    }
+
     pub fn image(&self, path: &Path) -> Result<Arc<ImageFile>> {
         self.cache.image(self.files, path, self.color_key, self.purpose)
     }
 
-    /// Offers the files that `name` could mean, the likeliest first, until one is taken.
+    /// Offers the files in the model's reach that `name` could mean, the likeliest first, until one is taken.
     pub fn each_candidate<T>(&self, name: &str, mut take: impl FnMut(Candidate) -> Option<T>) -> Option<T> {
-        let names: Vec<TextureName> = std::iter::once(name)
-            .chain(self.as_archive_spells(name).as_deref())
-            .filter_map(TextureName::parse)
-            .collect();
+        let names = self.readings(name);
         let mut offer =
             |stage: &dyn Fn(&TextureName) -> Vec<Candidate>| names.iter().flat_map(stage).find_map(&mut take);
-        offer(&|name| self.by_tails_near(name))
+        let may_take = |found: &Candidate| self.may_take(found);
+        offer(&|name| self.by_tails_near(name).into_iter().filter(may_take).collect())
             .or_else(|| offer(&|name| self.by_tails(name, self.added, Place::Expected)))
             .or_else(|| offer(&|name| self.added.iter().flat_map(|root| self.below_added(root, name)).collect()))
-            .or_else(|| offer(&|name| self.best_nearby(name)))
+            .or_else(|| offer(&|name| self.settle_tie(self.best_nearby(name, may_take))))
+    }
+
+    /// The likeliest file that `name` could mean and that the model may not take by itself.
+    pub fn out_of_reach(&self, name: &str) -> Option<PathBuf> {
+        let is_refused = |found: &Candidate| !self.may_take(found);
+        let refused = |name: &TextureName| {
+            let by_tail = self.by_tails_near(name).into_iter().find(is_refused);
+            by_tail.or_else(|| self.best_nearby(name, is_refused).into_iter().next())
+        };
+        self.readings(name).iter().find_map(refused).map(|found| found.path)
     }
 
     /// The images beside the model that have its name.
@@ -131,7 +161,7 @@ impl<'a> Search<'a> {
         let Some((model, file)) = self.model.and_then(|model| Some((model, model.file_name()?))) else {
             return Vec::new();
         };
-        let listing = self.cache.listing(self.files, folder_of(model));
+        let listing = self.listing(folder_of(model));
         let mut images = listing.get(split(&fold_file(file, self.page)).0, self.page);
         // Bytes that the code page cannot read all fold alike.
         let is_legible = !fold_file(file, self.page).contains(char::REPLACEMENT_CHARACTER);
@@ -142,13 +172,18 @@ impl<'a> Search<'a> {
                 && (is_legible || name.file_stem() == model.file_stem())
         });
         images.sort_by_key(|entry| EXTENSIONS.iter().position(|known| has_extension(entry.name.as_ref(), &[known])));
-        images.into_iter().map(|entry| join(folder_of(model), &entry.name)).collect()
+        images.into_iter().map(|entry| join(folder_of(model), &entry.name)).filter(|path| self.may_read(path)).collect()
     }
 
-    /// The same bytes in the code page that was guessed for the names of the model's archive, if that is another.
-    fn as_archive_spells(&self, name: &str) -> Option<String> {
-        let page = self.files.guessed_code_page(self.model.filter(|_| !name.is_ascii())?)?;
-        Some(page.decode(&self.page.encode(name)?)).filter(|spelled| spelled != name)
+    /// The name, and what it has become if the code page of the names in the model's archive was misjudged.
+    fn readings(&self, name: &str) -> Vec<TextureName> {
+        let others = match self.model {
+            Some(model) if !name.is_ascii() => {
+                self.files.other_spellings(model, name, self.page.encode(name).as_deref())
+            }
+            _ => Vec::new(),
+        };
+        std::iter::once(name).chain(others.iter().map(String::as_str)).filter_map(TextureName::parse).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::name::{Likeness, TextureName, fold_file};
 use super::tree::{Tree, TreeBounds, is_walked};
 use super::{Candidate, Place, Search};
-use crate::files::{Reach, join};
+use crate::files::{Reach, is_for_images, join};
 
 /// The largest tree that is searched whole starts so many folders above the model's. Higher ones hold other
 /// people's files too.
@@ -20,8 +20,6 @@ const MOST_NAMESAKES: usize = 256;
 const MOST_COMPARED: usize = 8;
 /// The folders for images that are searched at each higher level.
 const MOST_BRANCHES: usize = 8;
-/// What the names of folders for images start with.
-const IMAGE_FOLDERS: &[&str] = &["tex", "image", "img", "gfx", "material", "skin", "bitmap", "art", "テクスチャ"];
 
 /// The less, the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,10 +31,6 @@ struct Rank {
     mirrored_folders: Reverse<usize>,
     among_images: Reverse<bool>,
     likeness: Likeness,
-}
-
-fn is_for_images(folded_folder: &str) -> bool {
-    IMAGE_FOLDERS.iter().any(|start| folded_folder.starts_with(start))
 }
 
 impl Search<'_> {
@@ -62,18 +56,20 @@ impl Search<'_> {
         matches.into_iter().map(|found| found.1).collect()
     }
 
-    /// The best matches at the lowest level that has any. There are several only if they differ.
-    pub(super) fn best_nearby(&self, name: &TextureName) -> Vec<Candidate> {
+    /// Of the matches that are `wanted`, the best at the lowest level that has any.
+    pub(super) fn best_nearby(&self, name: &TextureName, wanted: impl Fn(&Candidate) -> bool) -> Vec<Candidate> {
         let mut neighbourhoods = self.neighbourhoods();
-        for (level, root) in self.narrow_folders().enumerate() {
-            let mut matches = neighbourhoods.next().map_or(Vec::new(), |(_, tree)| self.matches(&tree, root, name));
+        for (level, root) in self.near().iter().enumerate() {
+            let tree = neighbourhoods.next().map(|(_, tree)| tree);
+            let mut matches = tree.as_ref().map_or(Vec::new(), |tree| self.matches(tree, root, name));
             matches.retain(|(rank, _)| level <= MOST_LEVELS_IF_RENAMED || !rank.has_other_extension);
-            if matches.is_empty() && level > MOST_LEVELS_IF_RENAMED {
+            matches.retain(|(_, found)| wanted(found));
+            if matches.is_empty() && (level > MOST_LEVELS_IF_RENAMED || tree.is_none()) {
                 matches = self.in_likely_branches(root, name);
+                matches.retain(|(_, found)| wanted(found));
             }
             if let Some(best) = matches.iter().map(|found| found.0).min() {
-                return self
-                    .settle_tie(matches.into_iter().filter(|found| found.0 == best).map(|found| found.1).collect());
+                return matches.into_iter().filter(|found| found.0 == best).map(|found| found.1).collect();
             }
         }
         Vec::new()
@@ -82,7 +78,7 @@ impl Search<'_> {
     /// The matches below those folders in `root` that are for images.
     fn in_likely_branches(&self, root: &Path, name: &TextureName) -> Vec<(Rank, Candidate)> {
         let branches = self.cache.image_folders(root, || {
-            let listing = self.cache.listing(self.files, root);
+            let listing = self.listing(root);
             let likely = listing.items.iter().filter(|entry| is_for_images(&fold_file(&entry.name, self.page)));
             let walked = likely.filter(|entry| is_walked(self.files, root, entry));
             walked.take(MOST_BRANCHES).map(|entry| join(root, &entry.name)).collect()
@@ -91,12 +87,13 @@ impl Search<'_> {
         trees.flat_map(|tree| self.matches(&tree, root, name)).collect()
     }
 
-    fn settle_tie(&self, mut tied: Vec<Candidate>) -> Vec<Candidate> {
+    /// Several stay only if they differ.
+    pub(super) fn settle_tie(&self, mut tied: Vec<Candidate>) -> Vec<Candidate> {
         let is_copy = |other: &Candidate| match (self.image(&tied[0].path), self.image(&other.path)) {
             (Ok(first), Ok(other)) => first.has_same_bytes(&other),
             _ => false,
         };
-        if tied.len() <= MOST_COMPARED && tied[1..].iter().all(is_copy) {
+        if tied.len() <= MOST_COMPARED && tied.iter().skip(1).all(is_copy) {
             tied.truncate(1);
         } else {
             for candidate in &mut tied {
@@ -104,6 +101,14 @@ impl Search<'_> {
             }
         }
         tied
+    }
+
+    /// The folded names of the folders from `root` down to the model's.
+    fn way_to_model(&self, root: &Path) -> Option<Vec<String>> {
+        let real = |path: &Path| self.cache.real_path(self.files, path);
+        let own = real(self.near().first()?)?;
+        let way = own.strip_prefix(&*real(root)?).unwrap_or(&own);
+        Some(way.iter().map(|part| fold_file(part, self.page)).collect())
     }
 
     /// `tree` lies in `root`, and so does the model if the tree is a neighbour.
@@ -115,7 +120,7 @@ impl Search<'_> {
         let folders_below_root = |folder: &Path| -> Vec<String> {
             folder.strip_prefix(root).unwrap_or(folder).iter().map(|part| fold_file(part, self.page)).collect()
         };
-        let above_model = self.near().first().map(|own| folders_below_root(own)).unwrap_or_default();
+        let above_model = self.way_to_model(root).unwrap_or_default();
         let mut matches = Vec::new();
         for file in namesakes {
             let Some(likeness) = name.likeness(&fold_file(&file.name, self.page)) else { continue };
@@ -129,7 +134,12 @@ impl Search<'_> {
                 among_images: Reverse(folders.iter().any(|folder| is_for_images(folder))),
                 likeness,
             };
-            matches.push((rank, Candidate { path: file.path(), place: Place::Elsewhere, has_other_extension }));
+            let is_below_model = folders.starts_with(&above_model);
+            let branch = &folders[folders.iter().zip(&above_model).take_while(|(a, b)| a == b).count()..];
+            let is_stray =
+                !is_below_model && rank.named_folders.0 == 0 && !branch.iter().any(|name| is_for_images(name));
+            let path = file.path();
+            matches.push((rank, Candidate { path, place: Place::Elsewhere, has_other_extension, is_stray }));
         }
         matches
     }

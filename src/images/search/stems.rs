@@ -11,7 +11,7 @@ use crate::files::CodePage;
 type Table = HashMap<String, Vec<usize>>;
 
 #[derive(Debug)]
-pub(super) struct ByStem<T> {
+pub(crate) struct ByStem<T> {
     pub items: Vec<T>,
     name_of: fn(&T) -> &OsStr,
     unicode: Table,

@@ -12,15 +12,18 @@ const LONGEST_TAIL: usize = 16;
 impl Search<'_> {
     /// The file that lies just where the name says comes first.
     pub(super) fn by_tails_near(&self, name: &TextureName) -> Vec<Candidate> {
-        let mut candidates = self.by_tails(name, self.near(), Place::Elsewhere);
-        let start = self.near().get(name.ups).filter(|_| !name.is_absolute && !candidates.is_empty());
+        let mut candidates = self.by_tails(name, self.listed_folders(), Place::Elsewhere);
+        if candidates.is_empty() {
+            return candidates;
+        }
+        let start = self.listed_folders().get(name.ups);
         let named = start.and_then(|start| self.descend(start, &name.folders));
         let is_as_named = |found: &Candidate| match folder_of(&found.path) {
             folder if name.is_absolute => self.has_whole_path(folder, &name.folders),
             folder => named.as_deref() == Some(folder),
         };
         for found in &mut candidates {
-            if is_as_named(found) || self.near()[0] == folder_of(&found.path) {
+            if is_as_named(found) || self.listed_folders()[0] == folder_of(&found.path) {
                 found.place = Place::Expected;
             }
         }
@@ -48,14 +51,14 @@ impl Search<'_> {
         for skipped in name.folders.len().saturating_sub(LONGEST_TAIL)..=name.folders.len() {
             for root in roots {
                 let Some(folder) = self.descend(root, &name.folders[skipped..]) else { continue };
-                let listing = self.cache.listing(self.files, &folder);
+                let listing = self.listing(&folder);
                 let mut entries: Vec<_> = name.stems().flat_map(|stem| listing.get(stem, self.page)).collect();
                 entries.sort_by_key(|entry| entry.name != *name.spelled);
                 for entry in entries.into_iter().filter(|entry| entry.kind == Kind::File) {
                     if let Some(likeness) = name.likeness(&fold_file(&entry.name, self.page)) {
                         let path = join(&folder, &entry.name);
                         let has_other_extension = likeness != Likeness::Same;
-                        found.push((likeness, Candidate { path, place, has_other_extension }));
+                        found.push((likeness, Candidate { path, place, has_other_extension, is_stray: false }));
                     }
                 }
             }
@@ -67,7 +70,7 @@ impl Search<'_> {
     fn descend(&self, root: &Path, folders: &[String]) -> Option<PathBuf> {
         let mut at = root.to_owned();
         for folder in folders {
-            let listing = self.cache.listing(self.files, &at);
+            let listing = self.listing(&at);
             let mut entries = listing.get(split(folder).0, self.page).into_iter();
             let entry =
                 entries.find(|entry| entry.kind == Kind::Folder && fold_file(&entry.name, self.page) == *folder)?;

@@ -1,6 +1,6 @@
 //! Seeks each texture's file, examines it, and says what a user should know of the outcome.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::asset::{Asset, Texture};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, listed, quoted};
+use crate::files::folder_of;
 use crate::images::{Alpha, Candidate, ImageFile, Place, Purpose, Search, limits};
 
 /// Past so many in one model, pixels are decoded again when they are wanted, instead of being kept.
@@ -72,6 +73,7 @@ impl Total {
 }
 
 pub(super) fn all(asset: &mut Asset, search: &Search<'_>, warnings: &mut Warnings) -> Result<()> {
+    share_repeated_images(&mut asset.textures);
     let total = Mutex::new(Total::default());
     let total = || total.lock().unwrap_or_else(PoisonError::into_inner);
     let within_limit = |pixels| limits::check_total(pixels, "of a model's textures");
@@ -102,6 +104,20 @@ pub(super) fn all(asset: &mut Asset, search: &Search<'_>, warnings: &mut Warning
     Ok(())
 }
 
+/// A file may hold one image many times, which is then decoded and encoded once.
+fn share_repeated_images(textures: &mut [Texture]) {
+    let files: Vec<Arc<ImageFile>> = textures.iter().filter_map(|texture| texture.file.clone()).collect();
+    if files.len() < 2 {
+        return;
+    }
+    let mut first_with = HashMap::new();
+    for (shared, file) in textures.iter_mut().filter_map(|texture| texture.file.as_mut()).zip(&files) {
+        if let Some(bytes) = file.file_bytes() {
+            *shared = Arc::clone(first_with.entry((bytes, file.color_key())).or_insert(file));
+        }
+    }
+}
+
 /// How many materials use each texture.
 fn uses(asset: &Asset) -> Vec<usize> {
     let mut uses = vec![0; asset.textures.len()];
@@ -129,15 +145,21 @@ fn settle(texture: &mut Texture, outcome: Outcome, search: &Search<'_>, mut warn
         texture.file = None;
         texture.passed_over.extend(texture.path.take());
     } else if texture.file.is_none() && !texture.optional {
-        let cause = if !outcome.ambiguous.is_empty() {
+        let (code, cause) = if !outcome.ambiguous.is_empty() {
             let paths = listed(outcome.ambiguous.iter().map(|path| path.to_string_lossy()), 3);
-            format!("could be any of {paths}; choose with --texture-dir or --relink")
+            (WarningCode::TextureNotFound, format!("could be any of {paths}; choose with --texture-dir or --relink"))
         } else if let Some(picture) = outcome.own_picture {
-            format!("is not in {}, and {} is a picture that xplay drew", search.places(), shown(&picture))
+            let (places, picture) = (search.places(), shown(&picture));
+            (WarningCode::TextureNotFound, format!("is not in {places}, and {picture} is a picture that xplay drew"))
+        } else if let Some(image) = search.out_of_reach(&texture.name) {
+            let (path, folder) = (shown(&image), shown(folder_of(&image)));
+            texture.passed_over.push(image);
+            let cause = format!("may be {path}, which is out of the model's reach; --texture-dir {folder} takes it");
+            (WarningCode::OutOfReach, cause)
         } else {
-            format!("is not in {}", search.places())
+            (WarningCode::TextureNotFound, format!("is not in {}", search.places()))
         };
-        warn(WarningCode::TextureNotFound, format!("{cause}; drawn without it"));
+        warn(code, format!("{cause}; drawn without it"));
     }
 
     let Some(facts) = texture.file.as_ref().and_then(|file| file.facts().ok()) else { return };

@@ -24,6 +24,8 @@ pub(crate) struct TextureOptions {
     pub ignores_definitions: bool,
     /// Set for a batch, whose models share folders and images. Otherwise each load sees the files afresh.
     pub cache: Option<Arc<Cache>>,
+    /// The folders that the user gave as a whole.
+    pub collections: Arc<Vec<PathBuf>>,
 }
 
 impl TextureOptions {
@@ -75,6 +77,7 @@ impl Choices {
         search.page = page;
         search.color_key = self.color_key;
         search.purpose = loader.textures.purpose;
+        search.collections = &loader.textures.collections;
         search
     }
 }
@@ -88,6 +91,13 @@ impl Loader {
     /// Adds a folder in and below which to look for textures.
     pub fn texture_dir(self, path: impl Into<PathBuf>) -> Self {
         self.edit_in_its_stage(Edit::TextureFolder(path.into()))
+    }
+
+    /// Says that all in this folder belongs together, as a game does. A model in it may then take a texture from any
+    /// folder there, where it would otherwise need a reason besides the image's name.
+    pub fn collection(mut self, folder: impl Into<PathBuf>) -> Self {
+        Arc::make_mut(&mut self.textures.collections).push(folder.into());
+        self
     }
 
     /// Whether a model wears what its game's definition files say. It does by default.

@@ -1,12 +1,12 @@
 //! Exports one model, or a folder of them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use crate::app::tree::output_paths;
 use crate::app::viewer::{ExportSettings, Progress, Report, Source};
 use crate::app::window::host::{Outbox, breathe};
 use crate::diagnostic::{Printable, Result, counted};
-use crate::export::{Format, Written};
+use crate::export::{self, Job, Written};
+use crate::files::MemoryFiles;
 
 pub(super) async fn one(
     source: Source,
@@ -37,24 +37,23 @@ pub(super) async fn all(
     progress: &Progress,
 ) -> Result<Report> {
     let count = sources.len();
-    let exporter = settings.exporter().for_tree(Path::new(""), None);
+    let memory = MemoryFiles::new();
+    let models = sources.iter().map(|source| export::Source::file(&source.loader, &source.path).below(root));
+    let job = Job::tree(settings.exporter(), models, "").in_memory(&memory);
+    let exported = job.run_pausing(progress, |_, written| losses(&written).collect::<Vec<_>>(), breathe).await;
+    for (name, bytes) in memory.all() {
+        outbox.put(&[(name, bytes.to_vec())], &[])?;
+    }
     let mut report = Report::default();
-    let names = output_names(&sources, root, settings.format);
-    progress.expect(count);
-    for (source, name) in sources.into_iter().zip(names) {
-        let shown = Printable(&name.to_string_lossy()).to_string();
-        let written = source.loader.load_asset(&source.path).and_then(|asset| exporter.write(&asset, &name));
-        match written.and_then(|written| outbox.put(&written.files, &[]).map(|()| written)) {
-            Ok(written) => {
-                report.losses.extend(losses(&written).map(|loss| format!("{shown}: {loss}")));
-                report.saved.push((source.path, source.mends));
+    for model in exported.models {
+        let shown = Printable(&model.output.to_string_lossy()).to_string();
+        match model.result {
+            Ok(losses) => {
+                report.losses.extend(losses.iter().map(|loss| format!("{shown}: {loss}")));
+                report.saved.push((model.input, sources[model.source].mends.clone()));
             }
-            Err(error) => report.errors.push(error.in_file(&source.path).to_string()),
+            Err(error) => report.errors.push(error.in_file(&model.input).to_string()),
         }
-        if progress.step().is_err() {
-            break;
-        }
-        breathe().await;
     }
     let outcome = if progress.is_cancelled() { "Cancelled after saving" } else { "Saved" };
     report.headline = match report.saved.len() {
@@ -71,24 +70,17 @@ fn losses(written: &Written) -> impl Iterator<Item = String> {
     warnings.chain(sections).map(|line| Printable(&line).to_string())
 }
 
-/// Relative names, each different.
-fn output_names(sources: &[Source], root: &Path, format: Format) -> Vec<PathBuf> {
-    let is_inside = |path: &Path| {
-        path.strip_prefix(root).is_ok_and(|below| below.components().all(|part| matches!(part, Component::Normal(_))))
-    };
-    let inputs = sources.iter().map(|source| (source.path.as_path(), is_inside(&source.path).then_some(root)));
-    output_paths(inputs, Path::new(""), format, false).into_iter().map(|output| output.path).collect()
-}
+impl export::Progress for Progress {
+    fn expect(&self, steps: usize) {
+        Progress::expect(self, steps);
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    fn step(&self) {
+        // The job asks by itself whether it is cancelled.
+        let _ = Progress::step(self);
+    }
 
-    #[test]
-    fn outputs_have_names_of_their_own_inside_the_folder() {
-        let source = |path: &str| Source { path: path.into(), loader: crate::Loader::new(), mends: Vec::new() };
-        let sources = ["a.b.x", "A.b.fbx", "sub/a.x", "../far/c.x", "/far/d.x"].map(source);
-        let names = ["a.b.glb", "A.b_2.glb", "sub/a.glb", "c.glb", "d.glb"];
-        assert_eq!(output_names(&sources, Path::new(""), Format::Glb), names.map(PathBuf::from));
+    fn is_cancelled(&self) -> bool {
+        Progress::is_cancelled(self)
     }
 }

@@ -167,7 +167,10 @@ pub(super) fn outside_buffers(root: &Root, neighbours: &mut Neighbours<'_>) -> R
     let mut load = |uri: &str| match resource(uri)? {
         Resource::Data(bytes) => Ok(Rc::new(bytes)),
         Resource::File(name) => neighbours.read(&name)?.ok_or_else(|| {
-            Error::new(ErrorKind::Io, format!("the file {} is missing; put it beside the model", quoted(&name)))
+            Error::new(
+                ErrorKind::Io,
+                format!("the file {} is missing, or out of reach; put it beside the model", quoted(&name)),
+            )
         }),
     };
     let each = root.buffers.iter().enumerate();

@@ -138,8 +138,7 @@ fn put_beside<'a>(pictures: &'a [Picture<'_>], package: &mut Package<'_>) -> Res
 /// Adds a file such as `a.gltf.bin`, and returns its URI.
 fn add_with_suffix(package: &mut Package<'_>, suffix: &str, bytes: Vec<u8>) -> String {
     let name = format!("{}.{suffix}", portable_name(package.path.file_name().unwrap_or_default(), &['\\']));
-    package.add_beside(name.as_ref(), bytes);
-    utf8_percent_encode(&name, ESCAPED).to_string()
+    utf8_percent_encode(&package.add_beside(&name, bytes), ESCAPED).to_string()
 }
 
 fn text(document: &Document<'_>) -> Result<Vec<u8>> {

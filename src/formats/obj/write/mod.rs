@@ -31,7 +31,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Mo
     let mut text = format!("# {GENERATOR}\n");
     if !looks.list.is_empty() {
         let name = library_name(package.path);
-        package.add_beside(name.as_ref(), library.text(&looks).map_err(text_error)?.into_bytes());
+        let name = package.add_beside(&name, library.text(&looks).map_err(text_error)?.into_bytes());
         text += &format!("mtllib {name}\n");
     }
     objects::write(&mut text, &pose, &Polygons::of_all(asset, &model), &looks, &library.names).map_err(text_error)?;
