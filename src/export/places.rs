@@ -103,7 +103,8 @@ impl<'a> ModelPlaces<'a> {
             return false;
         }
         if occupant == Occupant::File && self.inputs.contains(path) {
-            return overwrite && role == Role::Repaint;
+            // The original's texture goes only with the original.
+            return role == Role::Repaint && (overwrite || self.old_parts.owns(path, Sharers::AnyFormat));
         }
         if overwrite {
             return true;
