@@ -13,6 +13,11 @@ const PREVIEW_SECONDS: f64 = 2.0;
 const PREVIEW_FRAMES: std::ops::RangeInclusive<usize> = 6..=16;
 const PREVIEW_FPS: f64 = 12.0;
 
+/// A file of clips alone has neither a mesh nor bones to draw.
+pub(crate) fn is_empty(model: &Model) -> bool {
+    model.instances().is_empty() && model.frames().is_empty()
+}
+
 /// Poses of one model, all framed alike and ready to be drawn. Making them needs no turn at the thumbnailer.
 pub(crate) struct Shots {
     poses: Vec<(Pose, Shapes)>,

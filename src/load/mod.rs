@@ -180,7 +180,7 @@ impl Loader {
         self.files.open(path).map(ReadBuffer::streaming)
     }
 
-    fn read(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
+    pub(crate) fn read(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
         let (mut asset, mut warnings) = self.request(path, false, |request| table::read(file, request))?;
         self.find_textures(&mut asset, path, &mut warnings)?;
         asset.add_warnings(warnings);

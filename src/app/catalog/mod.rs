@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub(crate) use duplicates::{Content, contents};
 
-use super::thumbnail::{Shots, Thumbnailer};
+use super::thumbnail::{Shots, Thumbnailer, is_empty};
 use crate::diagnostic::{Error, Result};
 use crate::files;
 use crate::render::Gpu;
@@ -84,7 +84,7 @@ impl Catalog {
 
     /// Several threads may call this at once. They take turns only for the drawing itself.
     pub fn draw(&self, model: &Model) -> Result<Drawn> {
-        if model.instances().is_empty() && model.frames().is_empty() {
+        if is_empty(model) {
             return Ok(Drawn::default());
         }
         let easel = &self.easels[rayon::current_thread_index().unwrap_or(0) % self.easels.len()];

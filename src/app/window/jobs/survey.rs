@@ -6,7 +6,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use web_time::Instant;
 
-use crate::app::thumbnail::Thumbnailer;
+use crate::app::thumbnail::{Thumbnailer, is_empty};
 use crate::app::viewer::{Browser, Finding, Survey, Viewer};
 use crate::app::window::canvas::Canvas;
 use crate::app::window::host::{Host, Message, yield_to_page};
@@ -110,7 +110,9 @@ fn draw(host: &Host, survey: Survey, loader: Loader, mut thumbnailer: Option<Thu
         yield_to_page().await;
         thumbnailer = thumbnailer.or_else(|| Thumbnailer::new(gpu).ok());
         let mut picture = None;
-        if let Some(thumbnailer) = &mut thumbnailer {
+        if let Some(thumbnailer) = &mut thumbnailer
+            && !is_empty(&model)
+        {
             picture = thumbnailer.still(&model, [side, side]).await.ok();
         }
         Surveyed::Picture { survey, finding, picture, thumbnailer }.into()
