@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::asset::Asset;
-use crate::diagnostic::{Error, WarningCode};
+use crate::diagnostic::{Error, Urgency};
 use crate::scene::Image;
 
 /// Older thumbnails are dropped, and drawn again if they come back into sight.
@@ -37,15 +37,13 @@ pub(crate) struct Counts {
 
 impl Finding {
     pub fn of(model: &Asset) -> Self {
-        let is_missing = |code| matches!(code, WarningCode::TextureNotFound | WarningCode::TextureUnreadable);
-        let missing_textures = model.warnings().iter().filter(|warning| is_missing(warning.code())).count();
-        let handled = model.warnings().iter().filter(|warning| warning.code() == WarningCode::TextureElsewhere).count();
+        let count = |urgency| model.warnings().iter().filter(|warning| warning.urgency() == urgency).count();
         Self::Model(Counts {
             triangles: model.origin.triangles,
             clips: model.clips.iter().filter(|clip| clip.ticks > 0).count(),
-            missing_textures,
-            warnings: model.warnings().len() - missing_textures - handled,
-            handled,
+            missing_textures: count(Urgency::MissingTexture),
+            warnings: count(Urgency::NeedsUser),
+            handled: count(Urgency::Handled),
         })
     }
 }
