@@ -59,6 +59,13 @@ pub enum Edit {
         /// They may overlap.
         parts: Vec<Section>,
     },
+    /// As [`Edit::Split`], with the moves of an `.fpe` file, or the lines of `NAME=FIRST..LAST` in any other.
+    SplitFrom {
+        /// `None` is the first.
+        clip: Option<ClipRef>,
+        /// The file that lists the parts.
+        file: PathBuf,
+    },
     /// Copies a part of a clip into a new clip, after the others.
     AddClip {
         /// `None` is the first.
@@ -111,7 +118,7 @@ impl Edit {
     /// Every file and folder that it names.
     pub(crate) fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
         match self {
-            Self::TextureFolder(path) | Self::Texture(path) => vec![path],
+            Self::TextureFolder(path) | Self::Texture(path) | Self::SplitFrom { file: path, .. } => vec![path],
             Self::Relink(links) => links.iter_mut().map(|(_, image)| image).collect(),
             Self::AddClips(other)
             | Self::Wear(other)

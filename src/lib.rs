@@ -45,6 +45,8 @@ mod edit;
 pub mod export;
 mod files;
 mod formats;
+#[cfg(feature = "images")]
+mod games;
 mod id;
 mod images;
 mod like;

@@ -180,8 +180,8 @@ impl Content {
 }
 
 /// The same for every path to one file. JSON holds only Unicode, so other bytes in a name are all alike.
-fn place(_files: &dyn Files, path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into()).to_string_lossy().into_owned().into()
+fn place(files: &dyn Files, path: &Path) -> PathBuf {
+    files.real_path(path).unwrap_or_else(|| path.into()).to_string_lossy().into_owned().into()
 }
 
 fn name_of(place: &Path) -> String {

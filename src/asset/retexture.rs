@@ -59,9 +59,7 @@ impl Asset {
         if self.materials.iter().all(|material| material.guessed_color_map.is_none()) {
             return;
         }
-        if self.materials.last().is_some_and(Material::only_carries_a_skin) {
-            self.remove_last_material();
-        }
+        self.remove_skin_carriers();
         for material in &mut self.materials {
             if material.guessed_color_map.take().is_some() {
                 material.guessed_diffuse = None;
@@ -71,15 +69,17 @@ impl Asset {
     }
 
     /// Undoes [`Asset::give_default_materials`].
-    fn remove_last_material(&mut self) {
-        self.materials.pop();
-        let last = Some(MaterialId::new(self.materials.len()));
+    fn remove_skin_carriers(&mut self) {
+        let is_carrier = |id: MaterialId| self.materials[id.index()].only_carries_a_skin();
         for mesh in &mut self.meshes {
-            let Some(list) = mesh.materials.as_ref().filter(|list| list.slots.contains(&last)) else { continue };
-            let slots: Vec<_> = list.slots.iter().map(|&slot| if slot == last { None } else { slot }).collect();
-            let face_slots = list.face_slots.clone();
-            Arc::make_mut(mesh).materials = (slots != [None]).then_some(MaterialList { face_slots, slots });
+            let Some(list) = &mesh.materials else { continue };
+            let slots: Vec<_> = list.slots.iter().map(|slot| slot.filter(|&id| !is_carrier(id))).collect();
+            if slots != list.slots {
+                let face_slots = list.face_slots.clone();
+                Arc::make_mut(mesh).materials = (slots != [None]).then_some(MaterialList { face_slots, slots });
+            }
         }
+        while self.materials.pop_if(|material| material.only_carries_a_skin()).is_some() {}
     }
 
     /// Their files still count as inputs.

@@ -69,7 +69,7 @@ impl WarningCode {
     /// What such a warning asks of the user.
     pub fn urgency(self) -> Urgency {
         match self {
-            TextureNotFound | TextureUnreadable => Urgency::MissingTexture,
+            TextureNotFound | TextureUnreadable | OutOfReach => Urgency::MissingTexture,
             _ if PRESSING.contains(&self) => Urgency::NeedsUser,
             _ => Urgency::Handled,
         }
@@ -124,7 +124,7 @@ impl WarningCode {
             InvisibleTexture => "A texture is wholly clear",
             AnimatedImage => "Only an image's first frame is used",
             UnusedRelink => "A relink matches no texture",
-            OutOfReach => "A file lies outside the game's folders",
+            OutOfReach => "A texture is out of reach",
             IrregularMatrix => "A frame is skewed or flattened",
             MissingReference => "A part that is named is not there",
             ReferenceCycle => "A frame holds itself",
@@ -174,14 +174,13 @@ impl WarningCode {
         Some(match self {
             TextureNotFound => "Add its folder with --texture-dir, or choose an image with --relink",
             TextureUnreadable => "Save it again as PNG, or choose another image with --relink",
-            OutOfReach => "If you trust the model, allow that folder with --texture-dir",
+            OutOfReach => "Name the whole game's folder, or allow the image's with --texture-dir",
             Salvaged | MissingValues | VertexIndexOutOfRange => "Look for holes, and for a whole copy of the file",
             UnsupportedGeometry => "Export it again as a plain mesh",
             UnsupportedAnimation => "Export it again with plain keys",
             BoneWithoutFrame => "Play it to see what stays behind, and export it again with all its bones",
             MissingReference => "Look for a white or absent part, and export it again",
             UnusedRelink => "xplay info lists the textures' names",
-            BadDefinition => "Correct that file, or pass --no-definitions",
             InwardNormals => "If it looks inside out, pass --flip-faces",
             FrameNumberKeys | ZeroTickRate => "--ticks-per-second sets another speed",
             _ => return None,

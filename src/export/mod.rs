@@ -83,6 +83,9 @@ impl Exporter {
     }
 
     fn fill(&self, asset: &mut Asset, package: &mut Package<'_>) -> Result<()> {
+        if matches!(self.format, Format::X(_)) {
+            asset.forget_game_looks();
+        }
         asset.give_frames_to_free_tracks();
         if let Some(engine) = self.engine {
             if !matches!(self.format, Format::X(encoding) if engine.reads(encoding)) {

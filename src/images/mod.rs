@@ -39,7 +39,7 @@ pub(crate) use frames::StoredImage;
 #[cfg(feature = "render")]
 pub(crate) use mipmap::{Level, premultiplied_levels};
 #[cfg(feature = "images")]
-pub(crate) use search::{Cache, Candidate, Place, Search};
+pub(crate) use search::{Cache, Candidate, Memo, Place, Search};
 
 pub(crate) use self::image::Alpha;
 pub use self::image::Image;

@@ -59,6 +59,10 @@ impl Loader {
             }
             Edit::TicksPerSecond(rate) => clips::set_rate(asset, *rate)?,
             Edit::Split { clip, parts } => clips::split(asset, clip.as_ref(), parts)?,
+            #[cfg(feature = "images")]
+            Edit::SplitFrom { clip, file } => crate::games::split_from(asset, clip.as_ref(), &*self.files, file)?,
+            #[cfg(not(feature = "images"))]
+            Edit::SplitFrom { .. } => return Err(Error::argument("ranges are read only with the `images` feature")),
             Edit::AddClip { clip, part } => clips::add(asset, clip.as_ref(), part)?,
             Edit::JoinClips => join(asset)?,
             Edit::KeepClips(clips) => clips::keep(asset, clips)?,

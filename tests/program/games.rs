@@ -98,3 +98,71 @@ fn a_guess_serves_a_mesh_whose_texture_is_missing() {
     folder.write("lost.png", png(BLUE));
     assert_eq!(shows(&folder, "bag.x --guess-textures"), BLUE);
 }
+
+/// A red square that moves for 100 ticks, with two skins.
+fn with_guard() -> Folder {
+    let folder = Folder::with(&[]);
+    let walk = " Frame Body {} AnimTicksPerSecond { 25; }
+        AnimationSet All { Animation { { Body } AnimationKey { 2; 2; 0;3;0,0,0;;, 100;3;0,10,0;;; } } }";
+    folder.write("entitybank/town/guard.x", square("old.tga").replace("1;1;1;1;;", "0.5;0;0;1;;") + walk);
+    folder.write(
+        "entitybank/town/a.fpe",
+        "model = guard.x\ntextured = day.tga\nanimmax = 3\nanim0 = 0,19\nanim2 = 20,70\n",
+    );
+    folder.write("entitybank/town/b.fpe", "model = guard.x\ntextured = night.tga\n");
+    folder.write("entitybank/town/day.png", png(BLUE));
+    folder.write("entitybank/town/night.png", png(RED));
+    folder
+}
+
+const GUARD: &str = "entitybank/town/guard.x";
+
+#[test]
+fn a_games_skin_shows_in_pictures_and_modern_formats() {
+    let folder = with_guard();
+    assert_eq!(shows(&folder, GUARD), BLUE);
+    assert_eq!(shows(&folder, &format!("{GUARD} --skin night")), RED);
+    assert_eq!(shows(&folder, &format!("{GUARD} --no-definitions --no-tint --texture entitybank/town/day.png")), BLUE);
+    assert_eq!(shows(&folder, &format!("{GUARD} --no-definitions"))[1..], [0, 0]);
+    for output in ["a.glb", "a.fbx", "a.obj"] {
+        assert!(!folder.run(&format!("convert {GUARD} -o {output}"), 0).1.contains("texture"));
+        assert_eq!(shows(&folder, output), BLUE, "{output}");
+    }
+    let said = folder.run(&format!("info {GUARD}"), 0).0;
+    assert!(said.contains("  0  day.png (worn), from ") && said.contains("  anim2=20..70\n"), "{said}");
+    let from_inside = outcome(folder.command("info guard.x --json").current_dir(folder.path("entitybank/town")), 0).0;
+    let info: serde_json::Value = from_inside.parse().unwrap();
+    assert_eq!((&info["textures"][1]["path"], &info["skins"][1]["name"]), (&"day.png".into(), &"night.png".into()));
+}
+
+#[test]
+fn a_timeline_is_cut_by_an_entity_or_by_printed_ranges() {
+    let folder = with_guard();
+    let clips = |file: &str| {
+        let (_, said) = folder.run(&format!("convert {GUARD} --split-from {file} -o cut.x"), 0);
+        let info = folder.json("info cut.x --json");
+        let clips = info["clips"].as_array().unwrap().iter();
+        (
+            Vec::from_iter(clips.map(|clip| format!("{} {}", clip["name"].as_str().unwrap(), clip["ticks"])))
+                .join(", "),
+            said,
+        )
+    };
+    assert_eq!(clips("entitybank/town/a.fpe"), ("anim0 19, anim2 50".into(), String::new()));
+    let printed = folder.run("convert cut.x --join-clips -o joined.x", 0).0;
+    folder.write("ranges.txt", format!("\u{feff}# moves\r\n\r\n{}", printed.replace('\n', " \r\n")));
+    assert_eq!(clips("ranges.txt").0, "anim0 19, anim2 50");
+    folder.write("long.fpe", "anim1 = 90,120\nanim2 = 121,130\nanim1 = 80,120");
+    let (cut, said) = clips("long.fpe");
+    assert!(cut == "anim1 20" && said.contains("\"anim2=121..130\""), "{cut}: {said}");
+
+    for (file, text, words) in [
+        ("bad.fpe", "anim0 = 0,19\nanim1 = 30,20", "bad.fpe:2: anim1 is \"30,20\""),
+        ("bad.fpe", "animmax = 0", "bad.fpe: there is no range"),
+        ("bad.txt", "Walk=0..9\nRun 10 20", "bad.txt:2: \"Run 10 20\" is no range"),
+        ("bad.txt", "Walk=0..900", "does not fit"),
+    ] {
+        folder.write(file, text);
+        folder.assert_refuses(&format!("convert {GUARD} --split-from {file} -o a.glb"), 1, words);
+    }
+}

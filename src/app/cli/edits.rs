@@ -31,6 +31,9 @@ pub(super) struct EditArgs {
     /// Cut a clip into named clips, which replace it; ticks, both ends included; may be repeated
     #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = section)]
     split: Vec<Section>,
+    /// As --split, with the moves of an .fpe file, or the lines that --join-clips prints
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["split", "no_clips", "flatten"])]
+    split_from: Option<PathBuf>,
     /// Keep only these clips, in this order; with --split, the one to cut; for OBJ, the one to pose
     #[arg(long, value_name = "INDEX|NAME", value_parser = values::clip)]
     clip: Vec<ClipRef>,
@@ -77,10 +80,12 @@ impl EditArgs {
             edits.push(Edit::Attach { prop: path.into(), bone, offset: Offset::default() });
         }
         edits.extend(self.add_clip.iter().cloned().map(|(part, clip)| Edit::AddClip { clip, part }));
-        match (&self.split[..], &self.clip[..]) {
-            ([], []) if !self.no_clips => {}
-            ([], clips) => edits.push(Edit::KeepClips(clips.to_vec())),
-            (parts, [] | [_]) => edits.push(Edit::Split { clip: self.clip.first().cloned(), parts: parts.to_vec() }),
+        let clip = self.clip.first().cloned();
+        match (self.split_from.clone(), &self.split[..], &self.clip[..]) {
+            (None, [], []) if !self.no_clips => {}
+            (None, [], clips) => edits.push(Edit::KeepClips(clips.to_vec())),
+            (None, parts, [] | [_]) => edits.push(Edit::Split { clip, parts: parts.to_vec() }),
+            (Some(file), _, [] | [_]) => edits.push(Edit::SplitFrom { clip, file }),
             _ => return Err(Failure::Usage("--split cuts one clip; give --clip once".into())),
         }
         edits.extend(self.rename.iter().cloned().map(|(old, new)| Edit::RenameClip { old: ClipRef::typed(&old), new }));
@@ -104,10 +109,7 @@ impl EditArgs {
 
 fn section(text: &str) -> Result<Section, String> {
     let advice = "use a name and two whole ticks, the first not after the last, such as Walk=168..187";
-    let (name, range) = text.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or(advice)?;
-    let range = values::range(range).map_err(|_| advice)?;
-    let whole = |tick: f64| (f64::from(tick as u32) == tick).then_some(tick as u32).ok_or(advice);
-    Ok(Section::new(name.trim(), whole(range.start)?..=whole(range.end)?))
+    Section::typed(text).ok_or_else(|| advice.into())
 }
 
 /// Both the name and the clip may hold an `@`.

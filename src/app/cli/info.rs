@@ -92,10 +92,12 @@ fn describe(out: &mut String, path: &Path, pose: &Pose, moment: &str) -> fmt::Re
     for texture in model.textures() {
         let place = match texture.file.as_ref().map(|file| file.size()) {
             Some([width, height]) => format!("{}, {width}x{height}", texture.path().map_or("embedded".into(), shown)),
+            None if texture.optional => "not found, and not needed".into(),
             None => "not found".into(),
         };
         writeln!(out, "  {}: {place}", Printable(texture.name()))?;
     }
+    definition(out, model)?;
     tree(out, model)?;
     bone_maps(out, model)
 }
@@ -113,6 +115,21 @@ fn bone_maps(out: &mut String, model: &Model) -> fmt::Result {
         }
     }
     Ok(())
+}
+
+fn definition(out: &mut String, model: &Model) -> fmt::Result {
+    let Some(definition) = model.definition() else { return Ok(()) };
+    if !definition.skins.is_empty() {
+        writeln!(out, "\nThe game's skins, for --skin")?;
+    }
+    for (index, skin) in definition.skins.iter().enumerate() {
+        let worn = if definition.worn == Some(index) { " (worn)" } else { "" };
+        writeln!(out, "  {index}  {}{worn}, from {}", Printable(&skin.name), shown(&skin.source))?;
+    }
+    if let Some(source) = &definition.moves_source {
+        writeln!(out, "\nThe game's moves, for --split-from {}", shown(source))?;
+    }
+    definition.moves.iter().try_for_each(|part| writeln!(out, "  {part}"))
 }
 
 fn tree(out: &mut String, model: &Model) -> fmt::Result {
@@ -164,6 +181,16 @@ pub(super) struct Summary<'a> {
     pub warnings: Vec<JsonWarning<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     retargeted: Vec<Retargeted<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skins: Vec<GameSkin<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct GameSkin<'a> {
+    name: &'a str,
+    path: Cow<'a, str>,
 }
 
 #[derive(Serialize)]
@@ -220,7 +247,11 @@ impl<'a> Summary<'a> {
             size: texture.file.as_ref().map(|file| file.size()),
         });
         let retargeted = model.added_clips().iter().filter(|added| !added.bone_map().is_empty());
+        let skins = model.definition().into_iter().flat_map(|definition| &definition.skins);
+        let moves = model.definition().into_iter().flat_map(|definition| &definition.moves);
         Self {
+            skins: skins.map(|skin| GameSkin { name: &skin.name, path: skin.image.to_string_lossy() }).collect(),
+            moves: moves.map(ToString::to_string).collect(),
             retargeted: retargeted
                 .map(|added| Retargeted { path: added.path().to_string_lossy(), bone_map: added.bone_map() })
                 .collect(),

@@ -84,6 +84,15 @@ impl Section {
     pub fn new(name: impl Into<String>, ticks: RangeInclusive<u32>) -> Self {
         Self { name: name.into(), ticks }
     }
+
+    /// As it shows, or with `:` or `-` between the ticks.
+    pub(crate) fn typed(text: &str) -> Option<Self> {
+        let (name, range) = text.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty())?;
+        let (first, last) = range.split_once("..").or_else(|| range.split_once([':', '-']))?;
+        let whole = |text: &str| text.trim().parse().ok().filter(|&tick: &f64| f64::from(tick as u32) == tick);
+        let ticks = whole(first)? as u32..=whole(last)? as u32;
+        (!ticks.is_empty()).then(|| Self::new(name.trim(), ticks))
+    }
 }
 
 impl fmt::Display for Section {

@@ -77,14 +77,17 @@ impl Search<'_> {
 
     /// The matches below those folders in `root` that are for images.
     fn in_likely_branches(&self, root: &Path, name: &TextureName) -> Vec<(Rank, Candidate)> {
+        self.image_branches(root).iter().flat_map(|tree| self.matches(tree, root, name)).collect()
+    }
+
+    pub(super) fn image_branches(&self, root: &Path) -> Vec<Arc<Tree>> {
         let branches = self.cache.image_folders(root, || {
             let listing = self.listing(root);
             let likely = listing.items.iter().filter(|entry| is_for_images(&fold_file(&entry.name, self.page)));
             let walked = likely.filter(|entry| is_walked(self.files, root, entry));
             walked.take(MOST_BRANCHES).map(|entry| join(root, &entry.name)).collect()
         });
-        let trees = branches.iter().map(|branch| self.cache.tree(self.files, branch, TreeBounds::NEIGHBOURHOOD));
-        trees.flat_map(|tree| self.matches(&tree, root, name)).collect()
+        branches.iter().map(|branch| self.cache.tree(self.files, branch, TreeBounds::NEIGHBOURHOOD)).collect()
     }
 
     /// Several stay only if they differ.

@@ -107,7 +107,6 @@ fn likeness(wanted: &[char], own: &[char]) -> f64 {
 /// A missing texture, and the model that wants it.
 struct Wanted {
     letters: Vec<char>,
-    model_letters: Vec<char>,
     /// The folders above the model and those in the texture's name.
     folders: HashSet<String>,
 }
@@ -118,7 +117,6 @@ impl Search<'_> {
         let (Some(name), Some(model)) = (TextureName::parse(name), self.model) else { return Vec::new() };
         let wanted = Wanted {
             letters: stem_letters(&name.file),
-            model_letters: stem_letters(&fold_file(model.file_name().unwrap_or_default(), self.page)),
             folders: self.folded_folders(folder_of(model)).chain(name.folders).collect(),
         };
         let mut judged = HashSet::new();
@@ -139,7 +137,8 @@ impl Search<'_> {
 
     fn trees_to_offer_from(&self) -> impl Iterator<Item = Arc<Tree>> {
         let added = self.added.iter().map(|root| self.cache.tree(self.files, root, TreeBounds::ASKED_FOR));
-        self.neighbourhoods().map(|(_, tree)| tree).chain(added)
+        let branches = self.near().iter().flat_map(|root| self.image_branches(root));
+        self.neighbourhoods().map(|(_, tree)| tree).chain(branches).chain(added)
     }
 
     /// `None` if the image is not worth offering.
@@ -147,10 +146,7 @@ impl Search<'_> {
         let own = stem_letters(&fold_file(&image.name, self.page));
         let folders: Vec<String> = self.folded_folders(&image.folder).collect();
         let is_beside = *image.folder == *folder_of(model);
-        let mut alike = likeness(&wanted.letters, &own).max(run_together(&wanted.letters, &folders, &own));
-        if is_beside && !own.is_empty() && own == wanted.model_letters {
-            alike = alike.max(ALIKE_ELSEWHERE);
-        }
+        let alike = likeness(&wanted.letters, &own).max(run_together(&wanted.letters, &folders, &own));
         if alike < if is_beside { ALIKE_BESIDE_MODEL } else { ALIKE_ELSEWHERE } {
             return None;
         }

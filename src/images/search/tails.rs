@@ -67,9 +67,10 @@ impl Search<'_> {
         found.into_iter().map(|found| found.1).collect()
     }
 
-    fn descend(&self, root: &Path, folders: &[String]) -> Option<PathBuf> {
+    /// The folder that `folders`, which are in lower case, lead to.
+    pub fn descend(&self, root: &Path, folders: &[impl AsRef<str>]) -> Option<PathBuf> {
         let mut at = root.to_owned();
-        for folder in folders {
+        for folder in folders.iter().map(AsRef::<str>::as_ref) {
             let listing = self.listing(&at);
             let mut entries = listing.get(split(folder).0, self.page).into_iter();
             let entry =

@@ -106,15 +106,11 @@ pub(super) fn guess(asset: &mut Asset, apply: bool, looks_further: bool, search:
     if beside.is_empty() && !looks_further {
         return;
     }
-    let is_there = |texture: &Texture| {
-        let is_certain = |found: Candidate| (found.place != Place::Ambiguous).then_some(());
-        texture.file.is_some() || search.each_candidate(&texture.name, is_certain).is_some()
-    };
     let shown = || asset.materials.iter().filter_map(Material::shown_color_map);
-    if !apply && shown().any(|id| is_there(&asset.textures[id.index()])) {
+    if !apply && shown().any(|id| is_there(&asset.textures[id.index()], search)) {
         return;
     }
-    let found: Vec<bool> = asset.textures.iter().map(is_there).collect();
+    let found: Vec<bool> = asset.textures.iter().map(|texture| is_there(texture, search)).collect();
     let is_bare = |asset: &Asset, mesh: &Mesh| {
         let mut shown = materials_of(mesh).filter_map(|id| asset.materials[id.index()].shown_color_map());
         !mesh.uv_sets.is_empty() && !shown.any(|id| found[id.index()])
@@ -143,6 +139,12 @@ pub(super) fn guess(asset: &mut Asset, apply: bool, looks_further: bool, search:
     let name = name_from_model(&path, search);
     give(asset, Texture { file: search.image(&path).ok(), path: Some(path), ..Texture::named(name) }, &materials);
     asset.drop_unused_textures();
+}
+
+/// It has an image, or a search would find one. None is read.
+pub(super) fn is_there(texture: &Texture, search: &Search<'_>) -> bool {
+    let is_certain = |found: Candidate| (found.place != Place::Ambiguous).then_some(());
+    texture.file.is_some() || search.each_candidate(&texture.name, is_certain).is_some()
 }
 
 fn materials_of(mesh: &Mesh) -> impl Iterator<Item = MaterialId> {
@@ -181,6 +183,6 @@ fn spare(asset: &mut Asset, id: TextureId, search: &Search<'_>) {
 pub(super) fn name_from_model(image: &Path, search: &Search<'_>) -> String {
     let folder = search.model.map_or(Path::new("."), folder_of);
     let starts_elsewhere = image.is_absolute() && image.components().next() != folder.components().next();
-    let whole_folder = if starts_elsewhere { folder.canonicalize().ok() } else { None };
+    let whole_folder = if starts_elsewhere { search.files.real_path(folder) } else { None };
     way_to(image, whole_folder.as_deref().unwrap_or(folder))
 }

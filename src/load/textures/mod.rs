@@ -12,6 +12,7 @@ use crate::asset::{Asset, Origin, guess};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
 use crate::edit::Edit;
 use crate::files::CodePage;
+use crate::games::Definitions;
 use crate::images::{Cache, Purpose, Search};
 use crate::scene::Model;
 
@@ -24,13 +25,20 @@ pub(crate) struct TextureOptions {
     pub ignores_definitions: bool,
     /// Set for a batch, whose models share folders and images. Otherwise each load sees the files afresh.
     pub cache: Option<Arc<Cache>>,
+    /// Set likewise.
+    definitions: Option<Arc<Definitions>>,
     /// The folders that the user gave as a whole.
     pub collections: Arc<Vec<PathBuf>>,
 }
 
 impl TextureOptions {
     pub fn shared_by_batch(&self, models: usize) -> Self {
-        Self { cache: Some(self.cache.clone().unwrap_or_default()), is_one_of_many: models > 1, ..self.clone() }
+        Self {
+            cache: Some(self.cache.clone().unwrap_or_default()),
+            definitions: Some(self.definitions.clone().unwrap_or_default()),
+            is_one_of_many: models > 1,
+            ..self.clone()
+        }
     }
 }
 
@@ -145,7 +153,12 @@ impl Loader {
         let cache = self.textures.cache.clone().unwrap_or_default();
         let choices = Choices { folders: origin.texture_folders.clone(), ..Choices::default() };
         let search = choices.search(self, &cache, origin.path.as_deref(), origin.code_page);
-        names.iter().map(|name| search.near_matches(name)).collect()
+        let offers = |name: &&str| {
+            let mut images = search.near_matches(name);
+            images.extend(origin.namesake_image.clone().filter(|namesake| !images.contains(namesake)));
+            images
+        };
+        names.iter().map(offers).collect()
     }
 }
 
@@ -169,7 +182,7 @@ pub(super) fn best_code_page(loader: &Loader, model: Option<&Path>, names: &[&[u
 /// Makes an edit to the textures of an asset that is loaded already, and says anew what is missing.
 pub(super) fn find_again(loader: &Loader, edit: &Edit, asset: &mut Asset) -> Result<()> {
     let mut warnings = Warnings::default();
-    find(loader, std::slice::from_ref(edit), asset, &mut warnings)?;
+    search_with(loader, std::slice::from_ref(edit), None, asset, &mut warnings)?;
     guess::guess_looks(asset, &mut warnings);
     let subjects: Vec<String> = asset
         .textures
@@ -181,7 +194,7 @@ pub(super) fn find_again(loader: &Loader, edit: &Edit, asset: &mut Asset) -> Res
         use WarningCode::*;
         match warning.code() {
             TextureNotFound | InvisibleTexture | AnimatedImage | ZeroAlpha | BlackDiffuse => false,
-            TextureUnreadable => !warning.message().starts_with("texture "),
+            TextureUnreadable | OutOfReach => !warning.message().starts_with("texture "),
             TextureElsewhere => subjects.iter().any(|subject| warning.message().starts_with(subject)),
             ArchiveMember => false,
             _ => true,
@@ -191,8 +204,21 @@ pub(super) fn find_again(loader: &Loader, edit: &Edit, asset: &mut Asset) -> Res
     Ok(())
 }
 
-/// Finds the textures that have no image yet, and makes `edits` to all.
+/// For an asset that has just been read.
 pub(super) fn find(loader: &Loader, edits: &[Edit], asset: &mut Asset, warnings: &mut Warnings) -> Result<()> {
+    let options = &loader.textures;
+    let definitions = (!options.ignores_definitions).then(|| options.definitions.clone().unwrap_or_default());
+    search_with(loader, edits, definitions.as_deref(), asset, warnings)
+}
+
+/// Finds the textures that have no image yet, and makes `edits` to all.
+fn search_with(
+    loader: &Loader,
+    edits: &[Edit],
+    definitions: Option<&Definitions>,
+    asset: &mut Asset,
+    warnings: &mut Warnings,
+) -> Result<()> {
     let mut options = Choices::of(edits);
     if let Some(missing) = options.folders.iter().find(|folder| !loader.files.is_folder(folder)) {
         return Err(Error::argument("there is no such folder of textures").in_file(missing));
@@ -213,6 +239,9 @@ pub(super) fn find(loader: &Loader, edits: &[Edit], asset: &mut Asset, warnings:
         for file in asset.textures.iter_mut().filter_map(|texture| texture.file.as_mut()) {
             *file = Arc::new(file.with_color_key(key));
         }
+    }
+    if let Some(definitions) = definitions {
+        definitions::dress(asset, definitions, &search, warnings);
     }
     let is_one_of_many = loader.textures.is_one_of_many;
     if let Some(skin) = &options.skin {
