@@ -9,10 +9,11 @@ use super::batch::{self, Batch, Item, Tally};
 use super::edits::EditArgs;
 use super::export_flags::ExportArgs;
 use super::flags::LoadArgs;
+use super::report::{Findings, Verbosity};
 use super::{Failure, Outcome, report};
 use crate::asset::edit::Section;
 use crate::asset::{Asset, Encoding};
-use crate::diagnostic::{Printable, Warning, counted, listed};
+use crate::diagnostic::{Printable, counted, listed};
 use crate::export::{Exporter, Format, Job, Progress, Source, Written};
 use crate::files::has_extension;
 use crate::images::Purpose;
@@ -37,6 +38,8 @@ pub(super) struct Args {
     edits: EditArgs,
     #[command(flatten)]
     loading: LoadArgs,
+    #[command(flatten)]
+    verbosity: Verbosity,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -60,7 +63,7 @@ pub(super) fn run(args: Args) -> Outcome {
                 let advice = format!("that format's files end in .{}; rename the output", format.extension());
                 return Err(Failure::Usage(advice));
             }
-            one_file(&args, &loader, input, args.export.exporter(format, &args.edits)?)
+            one_file(&args, &loader, input, format)
         }
         _ if implied.is_some() && !names_folder => Err(Failure::Usage(
             "a folder or several files are written into a folder; give -o a folder, and --to a format".into(),
@@ -74,34 +77,30 @@ pub(super) fn run(args: Args) -> Outcome {
 
 /// What there is to say of a model that was written.
 struct Remarks {
-    bindings: Vec<String>,
-    warnings: Vec<Warning>,
-    namesake: Option<String>,
+    findings: Findings,
     sections: Vec<Section>,
 }
 
 impl Remarks {
     fn of(asset: &Asset, written: Written) -> Self {
-        Self {
-            bindings: asset.origin.added_clips.iter().map(|added| added.summary()).collect(),
-            warnings: [asset.warnings(), &written.warnings].concat(),
-            namesake: report::namesake_note(&asset.origin),
-            sections: written.sections,
-        }
+        Self { findings: Findings::of(asset, &written.warnings), sections: written.sections }
     }
 }
 
-fn one_file(args: &Args, loader: &Loader, input: &Path, exporter: Exporter) -> Outcome {
-    let job = Job::model(exporter, Source::file(loader, input), &args.output).overwrite(args.overwrite);
+fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outcome {
+    let mut exporter = args.export.exporter(format, &args.edits)?;
+    let asset = loader.load_asset(input)?;
+    // A model that takes an original's place is in the original's encoding.
+    if let (Format::X(_), None, true, Some(own)) = (format, args.export.to, asset.replaces_original, asset.x.encoding) {
+        exporter = args.export.exporter(Format::X(own), &args.edits).unwrap_or(exporter);
+    }
+    let job = Job::model(exporter, Source::new(input, || Ok(asset.clone())), &args.output).overwrite(args.overwrite);
     for model in job.run(&(), Remarks::of).models {
         let remarks = model.result?;
-        for binding in &remarks.bindings {
-            report::message(binding);
+        for added in &asset.origin.added_clips {
+            report::message(added.summary());
         }
-        report::warnings(&remarks.warnings);
-        if let Some(note) = remarks.namesake {
-            report::message(note);
-        }
+        report::messages(&args.verbosity.lines([(input, Ok(&remarks.findings))]));
         report::result(&section_lines(&remarks.sections))?;
     }
     Ok(())
@@ -139,24 +138,18 @@ fn tree(args: &Args, loader: Loader, paths: &[PathBuf], exporter: Exporter) -> O
         .run(&report::progress_bar(items.len()), Remarks::of);
 
     let models = &outcome.models;
-    report::warnings(models.iter().flat_map(|model| &model.result).flat_map(|remarks| &remarks.warnings));
+    let findings = models.iter().map(|model| model.result.as_ref().map(|remarks| &remarks.findings));
+    report::messages(&args.verbosity.lines(models.iter().map(|model| model.input.as_path()).zip(findings.clone())));
     let mut text = String::new();
     for model in models {
         let input = report::shown(&model.input);
         if model.is_numbered {
             report::message(format_args!("{input}: its name is taken, so it goes to {}", report::shown(&model.output)));
         }
-        match &model.result {
-            Err(error) if error.path() == Some(&model.input) => report::message(format_args!("error: {error}")),
-            Err(error) => report::message(format_args!("error: {input}: {error}")),
-            Ok(remarks) => {
-                if let Some(note) = &remarks.namesake {
-                    report::message(format_args!("{input}: {note}"));
-                }
-                if !remarks.sections.is_empty() {
-                    let _ = write!(text, "{input}:\n{}", section_lines(&remarks.sections));
-                }
-            }
+        if let Ok(Remarks { sections, .. }) = &model.result
+            && !sections.is_empty()
+        {
+            let _ = write!(text, "{input}:\n{}", section_lines(sections));
         }
     }
     for error in &outcome.errors {
@@ -168,7 +161,7 @@ fn tree(args: &Args, loader: Loader, paths: &[PathBuf], exporter: Exporter) -> O
     if args.copy_rest {
         let _ = writeln!(text, "{} copied", counted(outcome.copied, "other file", "other files"));
     }
-    let tally = Tally::counting(models.iter().map(|model| Some(model.result.as_ref().ok()?.warnings.as_slice())));
+    let tally = Tally::counting(findings.map(|findings| Some(findings.ok()?.warnings.as_slice())));
     report::result(&format!("{text}{tally}\n"))?;
     if tally.failed > 0 || !outcome.errors.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
