@@ -68,7 +68,7 @@ pub use app::cli::run as run_program;
 #[doc(hidden)]
 pub use app::window::web::run as run_page;
 pub use asset::edit::{ClipRef, Offset, Section, Up};
-pub use asset::{Asset, Definition, Encoding, GameSkin, SourceFormat};
+pub use asset::{Asset, Definition, Encoding, GameSkin, SourceFormat, raw};
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Urgency, Warning, WarningCode};
 pub use edit::{Edit, OtherModel};
 pub use files::{Entry as FileEntry, Files, Input as OpenFile, Kind as FileKind, MemoryFiles, Reach};

@@ -338,4 +338,10 @@ impl Player {
         }
         &self.pose
     }
+
+    /// As [`pose`](Self::pose), for [`Pose::set_locals`]. What is set lasts until the player next changes.
+    pub fn pose_mut(&mut self) -> &mut Pose {
+        self.pose();
+        &mut self.pose
+    }
 }

@@ -3,13 +3,14 @@
 use glam::{Affine3A, Mat4, Vec3A};
 
 use super::{batched, skinning};
-use crate::scene::{Bounds, FrameId, Instance, InstanceId, Mesh, Model, matrix_array};
+use crate::scene::{Bounds, FrameId, Instance, InstanceId, Mesh, Model, affine, matrix_array};
 
 /// A model at one moment, with whatever it carries. A [`Player`](crate::Player) makes these.
 #[derive(Clone, Debug)]
 pub struct Pose {
     model: Model,
     pub(super) placement: Affine3A,
+    locals: Vec<Affine3A>,
     pub(crate) worlds: Vec<Affine3A>,
     /// For each joint of each instance, from the mesh's space to the world. Always finite.
     pub(crate) palette: Vec<Affine3A>,
@@ -24,26 +25,28 @@ impl Pose {
         let mut pose = Self {
             model: model.clone(),
             placement: Affine3A::IDENTITY,
+            locals: Vec::with_capacity(model.frames().len()),
             worlds: Vec::with_capacity(model.frames().len()),
             palette: Vec::with_capacity(model.scene.matrix_count()),
             skin_matrices: Vec::with_capacity(model.scene.matrix_count()),
             attachments: Vec::new(),
         };
-        pose.update_at_rest();
+        pose.update(model.frames().iter().map(|frame| frame.matrix));
         pose
     }
 
-    fn update_at_rest(&mut self) {
-        let model = self.model.clone();
-        self.update(model.frames().iter().map(|frame| frame.matrix));
+    pub(super) fn update(&mut self, locals: impl Iterator<Item = Affine3A>) {
+        self.locals.clear();
+        self.locals.extend(locals);
+        self.follow_locals();
     }
 
-    pub(super) fn update(&mut self, locals: impl Iterator<Item = Affine3A>) {
+    fn follow_locals(&mut self) {
         // Finite matrices can overflow when multiplied.
         let finite = |matrix: Affine3A| if matrix.is_finite() { matrix } else { Affine3A::ZERO };
-        let Self { model, placement, worlds, palette, skin_matrices, attachments } = self;
+        let Self { model, placement, locals, worlds, palette, skin_matrices, attachments } = self;
         worlds.clear();
-        for (frame, local) in model.frames().iter().zip(locals) {
+        for (frame, &local) in model.frames().iter().zip(&*locals) {
             worlds.push(finite(frame.parent.map_or(*placement, |parent| worlds[parent.index()]) * local));
         }
         palette.clear();
@@ -58,7 +61,7 @@ impl Pose {
         skin_matrices.extend(palette.iter().map(|&matrix| Mat4::from(matrix)));
         for (bone, prop) in attachments {
             prop.placement = worlds[bone.index()];
-            prop.update_at_rest();
+            prop.follow_locals();
         }
     }
 
@@ -70,6 +73,19 @@ impl Pose {
     /// A frame's world matrix.
     pub fn world(&self, frame: FrameId) -> [f32; 16] {
         matrix_array(&self.worlds[frame.index()])
+    }
+
+    /// A frame's matrix relative to its parent.
+    pub fn local(&self, frame: FrameId) -> [f32; 16] {
+        matrix_array(&self.locals[frame.index()])
+    }
+
+    /// Gives frames other matrices relative to their parents, as for aiming a head. All that hangs on them follows.
+    pub fn set_locals(&mut self, locals: impl IntoIterator<Item = (FrameId, [f32; 16])>) {
+        for (frame, matrix) in locals {
+            self.locals[frame.index()] = affine(&matrix);
+        }
+        self.follow_locals();
     }
 
     /// For each of an instance's [`joints`](Instance::joints), the matrix from its mesh's space to the world. A vertex

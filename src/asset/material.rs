@@ -199,8 +199,15 @@ pub struct Texture {
 }
 
 impl Texture {
-    pub(crate) fn named(name: impl Into<String>) -> Self {
+    /// One that has only a name, under which a game is to find it.
+    pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// One that holds an image file, such as a PNG or DDS.
+    #[cfg(feature = "images")]
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> crate::diagnostic::Result<Self> {
+        Ok(Self { file: Some(Arc::new(ImageFile::new(bytes)?)), ..Self::named(name) })
     }
 
     pub(crate) fn rename(&mut self, name: String) {

@@ -15,6 +15,7 @@ mod openness;
 mod origin;
 pub(crate) mod polygons;
 mod pose;
+pub mod raw;
 pub(crate) mod repair;
 mod retexture;
 pub(crate) mod sample;

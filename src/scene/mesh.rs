@@ -43,6 +43,11 @@ impl Mesh {
         self.uv_sets.first().map_or(&[], |set| bytemuck::cast_slice(set))
     }
 
+    /// Every set of texture coordinates, the one of [`Mesh::uvs`] first. A light map uses the second.
+    pub fn uv_sets(&self) -> impl ExactSizeIterator<Item = &[[f32; 2]]> {
+        self.uv_sets.iter().map(|set| bytemuck::cast_slice(set))
+    }
+
     /// Red, green, blue and alpha for each vertex, or none at all.
     pub fn colors(&self) -> &[[f32; 4]] {
         &self.colors

@@ -33,6 +33,7 @@ mod player;
 mod properties;
 #[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
 mod reach;
+mod raw;
 mod references;
 #[cfg(feature = "render")]
 mod rendering;
