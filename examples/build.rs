@@ -52,7 +52,11 @@ fn cloth() -> RawMesh {
         let u = x / (BONES - 1) as f32;
         mesh.positions.extend([[x, 0.0, 0.0], [x, 2.0, 0.0]]);
         uvs.extend([[u, 1.0], [u, 0.0]]);
-        mesh.bones.push(RawBone { weights: vec![(bottom, 1.0), (top, 1.0)], offset: along_x(-x), ..Default::default() });
+        mesh.bones.push(RawBone {
+            weights: vec![(bottom, 1.0), (top, 1.0)],
+            offset: along_x(-x),
+            ..Default::default()
+        });
         if column > 0 {
             mesh.faces.push(vec![bottom - 2, top - 2, top, bottom]);
         }

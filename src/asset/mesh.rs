@@ -16,7 +16,7 @@ impl Faces {
     /// So many are worth sharing among threads, and still fit in the processor's cache.
     pub const BATCH: usize = if cfg!(fuzzing) { 32 } else { 32_768 };
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> + Clone {
         let mut rest = self.corners.as_slice();
         self.sizes.iter().map(move |&size| {
             let face;

@@ -8,6 +8,8 @@ pub(crate) mod fbx;
 pub(crate) mod gltf;
 #[cfg(any(feature = "fbx", feature = "gltf"))]
 pub(crate) mod import;
+#[cfg(feature = "export")]
+mod numerals;
 #[cfg(any(feature = "export", feature = "fbx"))]
 pub(crate) mod obj;
 #[cfg(feature = "export")]

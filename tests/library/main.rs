@@ -31,9 +31,9 @@ mod modern;
 mod picking;
 mod player;
 mod properties;
+mod raw;
 #[cfg(all(feature = "export", feature = "fbx", feature = "gltf"))]
 mod reach;
-mod raw;
 mod references;
 #[cfg(feature = "render")]
 mod rendering;

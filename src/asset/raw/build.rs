@@ -131,7 +131,14 @@ fn material(raw: RawMaterial, textures: usize) -> Material {
     material.surface.normal_map = raw.normal_map.map(TextureId::new);
     material.surface.two_sided = raw.two_sided;
     material.surface.blend = raw.blend;
-    Material { label, diffuse: raw.diffuse, specular: raw.specular, power: raw.power, emissive: raw.emissive, ..material }
+    Material {
+        label,
+        diffuse: raw.diffuse,
+        specular: raw.specular,
+        power: raw.power,
+        emissive: raw.emissive,
+        ..material
+    }
 }
 
 fn clip(raw: RawClip) -> Clip {

@@ -160,24 +160,25 @@ fn damaged(offset: usize, cause: &str) -> Error {
 #[cfg(feature = "export")]
 pub(crate) fn deflate(body: &[u8], out: &mut Vec<u8>) -> Result<()> {
     use flate2::{Compress, Compression, FlushCompress, Status};
+    use rayon::prelude::*;
 
     let failed = || Error::new(ErrorKind::Io, "cannot compress the data");
     out.extend(u32::try_from(body.len() + Header::SIZE).map_err(|_| failed())?.to_le_bytes());
-    let mut deflater = Compress::new(Compression::default(), false);
-    let mut packed = Vec::with_capacity(2 * BLOCK);
-    let mut history: &[u8] = &[];
-    for block in body.chunks(BLOCK) {
-        packed.clear();
+    let pack = |deflater: &mut Compress, (number, block): (usize, &[u8])| {
+        let mut packed = Vec::with_capacity(BLOCK + BLOCK / 8);
         deflater.reset();
-        deflater.set_dictionary(history).map_err(|_| failed())?;
-        if !matches!(deflater.compress_vec(block, &mut packed, FlushCompress::Finish), Ok(Status::StreamEnd)) {
-            return Err(failed());
-        }
+        deflater.set_dictionary(&body[number.saturating_sub(1) * BLOCK..number * BLOCK]).ok()?;
+        let status = deflater.compress_vec(block, &mut packed, FlushCompress::Finish).ok()?;
+        packed.shrink_to_fit();
+        (status == Status::StreamEnd).then_some(packed)
+    };
+    let new_deflater = || Compress::new(Compression::default(), false);
+    let blocks: Option<Vec<Vec<u8>>> = body.par_chunks(BLOCK).enumerate().map_init(new_deflater, pack).collect();
+    for (block, packed) in body.chunks(BLOCK).zip(blocks.ok_or_else(failed)?) {
         out.extend((block.len() as u16).to_le_bytes());
         out.extend((packed.len() as u16 + 2).to_le_bytes());
         out.extend(b"CK");
         out.extend(&packed);
-        history = block;
     }
     Ok(())
 }

@@ -69,7 +69,7 @@ impl<S: Sink> Writer<'_, S> {
         }
     }
 
-    fn keys<T: Copy, const WIDTH: usize>(
+    fn keys<T: Copy + Sync, const WIDTH: usize>(
         &mut self,
         code: usize,
         keys: &Keys<T>,

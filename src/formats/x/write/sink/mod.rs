@@ -32,6 +32,7 @@ pub(super) trait Sink {
     fn word(&mut self, word: &[u8]);
     fn bare_string(&mut self, text: &[u8]);
     fn number(&mut self, number: Number);
+    #[inline]
     fn mark(&mut self, _punctuation: &str) {}
     fn end_line(&mut self) {}
     fn finish(self) -> Vec<u8>;
@@ -77,12 +78,13 @@ pub(super) trait Sink {
     }
 
     /// An array with an item on each line. An empty one is nothing at all.
-    fn array<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
-        let mut items = items.into_iter().peekable();
-        while let Some(item) = items.next() {
+    fn array<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T, IntoIter: Clone + Send>,
+        write: impl Fn(&mut Self, T) + Sync,
+    ) {
+        for item in items {
             write(self, item);
-            self.mark(if items.peek().is_some() { "," } else { ";" });
-            self.end_line();
         }
     }
 

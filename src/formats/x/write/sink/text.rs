@@ -1,12 +1,13 @@
 //! The text encoding.
 
-use std::io::Write;
-
 use super::{Number, Sink, Spelling, Template};
 use crate::asset::{Guid, Text};
+use crate::formats::numerals;
 
 /// Deeper objects are not indented further.
 const MOST_INDENTS: usize = 16;
+/// In bytes.
+const USUAL_LINE: usize = 48;
 
 pub(crate) struct TextSink {
     out: Vec<u8>,
@@ -19,12 +20,21 @@ impl TextSink {
         Self { out: header, depth: 0 }
     }
 
+    #[inline]
     fn put(&mut self, parts: &[&[u8]]) {
         if self.out.last() == Some(&b'\n') {
             self.out.resize(self.out.len() + self.depth.min(MOST_INDENTS), b' ');
         }
         for part in parts {
             self.out.extend_from_slice(part);
+        }
+    }
+
+    /// Each is followed by a comma.
+    fn items<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(&mut Self, T)) {
+        for item in items {
+            write(self, item);
+            self.out.extend_from_slice(b",\n");
         }
     }
 
@@ -106,24 +116,47 @@ impl Sink for TextSink {
     }
 
     /// A float has the fewest digits that read back exactly, no exponent, and always a point.
+    #[inline]
     fn number(&mut self, number: Number) {
         self.put(&[]);
-        // Writing to a Vec cannot fail.
-        let _ = match number {
-            Number::Int(value) => write!(self.out, "{value}"),
-            Number::Wide(value) => write!(self.out, "{value}"),
-            Number::Float(value) if value.fract() == 0.0 => write!(self.out, "{value}.0"),
-            Number::Float(value) => write!(self.out, "{value}"),
-            Number::Double(value) if f64::from(value as f32) == value => {
-                return self.number(Number::Float(value as f32));
-            }
-            Number::Double(value) if value.fract() == 0.0 => write!(self.out, "{value}.0"),
-            Number::Double(value) => write!(self.out, "{value}"),
-        };
+        let mut put = |digits: &str| self.out.extend_from_slice(digits.as_bytes());
+        match number {
+            Number::Int(value) => put(itoa::Buffer::new().format(value)),
+            Number::Wide(value) => put(itoa::Buffer::new().format(value)),
+            Number::Float(value) => numerals::float(value, put),
+            Number::Double(value) if f64::from(value as f32) == value => numerals::float(value as f32, put),
+            Number::Double(value) if value.fract() == 0.0 => put(&format!("{value}.0")),
+            Number::Double(value) => put(&value.to_string()),
+        }
     }
 
+    fn array<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T, IntoIter: Clone + Send>,
+        write: impl Fn(&mut Self, T) + Sync,
+    ) {
+        let items = items.into_iter();
+        let start = self.out.len();
+        if numerals::is_long(items.size_hint().0) {
+            let depth = self.depth;
+            let write_part = |part: std::iter::Take<_>| {
+                let mut sink = Self::after(Vec::with_capacity(USUAL_LINE * part.size_hint().0));
+                sink.depth = depth;
+                sink.items(part, &write);
+                sink.out
+            };
+            numerals::in_parts(items, write_part, |text| self.out.extend_from_slice(&text[1..]));
+        } else {
+            self.items(items, write);
+        }
+        if let [.., comma, _] = &mut self.out[start..] {
+            *comma = b';';
+        }
+    }
+
+    #[inline]
     fn mark(&mut self, punctuation: &str) {
-        self.out.extend(punctuation.as_bytes());
+        self.out.extend_from_slice(punctuation.as_bytes());
     }
 
     fn end_line(&mut self) {
