@@ -17,13 +17,14 @@
 //!
 //! A [`Model`] is immutable and cheap to clone. A [`Player`] holds the state of one playing copy and gives its
 //! [`Pose`], which has the bones' matrices, skinned vertices, bounds and picking. [`Flipbook`] times 2D animation.
-//! An [`Asset`] is a model that can take an [`Edit`] and be saved.
+//! An [`Asset`] is a model that can take an [`Edit`] and be saved, and [`raw`] reads or builds one.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `images` | Finding and decoding textures |
 //! | `zip` | Zip archives as folders |
 //! | `gltf`, `fbx` | Reading glTF, and FBX and OBJ |
+//! | `serde` | Storing a list of edits |
 //! | `export` | The `export` module: .x, glTF, FBX and OBJ writers |
 //! | `render` | `Renderer`: pictures without a window |
 //! | `cli` (default) | All of those, and the `xplay` program |
