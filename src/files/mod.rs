@@ -150,7 +150,7 @@ impl Input {
         Ok(Self { reader: Box::new(reader), size: within_limit(path, size)? })
     }
 
-    fn into_bytes(mut self, path: &Path) -> Result<Vec<u8>> {
+    pub(crate) fn into_bytes(mut self, path: &Path) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
         self.reader.read_exact(&mut bytes).map_err(|cause| Error::io("read the file", path, &cause))?;
         Ok(bytes)

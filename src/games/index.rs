@@ -86,8 +86,9 @@ fn files_of(search: &Search, root: &Path, source: &Source) -> Vec<PathBuf> {
 }
 
 pub(super) fn read_text(files: &dyn Files, path: &Path) -> Result<String> {
-    if files.open(path)?.size > MOST_BYTES {
+    let input = files.open(path)?;
+    if input.size > MOST_BYTES {
         return Err(Error::limit("8 MiB", "in a definition file").in_file(path));
     }
-    Ok(CodePage::text(&files.read(path)?))
+    Ok(CodePage::text(&input.into_bytes(path)?))
 }

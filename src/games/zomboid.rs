@@ -65,6 +65,10 @@ struct Block<'a> {
 }
 
 fn script(text: &str, _folder: &GamePath) -> Result<Vec<Statement>> {
+    // Most scripts are about items and recipes.
+    if !text.to_ascii_lowercase().contains("mesh") {
+        return Ok(Vec::new());
+    }
     let text = without_comments(text);
     let mut statements = Vec::new();
     let mut open: Vec<Block> = Vec::new();

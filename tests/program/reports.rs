@@ -173,7 +173,7 @@ fn a_long_list_of_missing_textures_is_cut_and_guessing_is_offered() {
     folder.write("mod/models/item0.png", png(RED));
     folder.write("mod/textures/item1.png", png(RED));
     let said = checked(&folder, "mod", 0);
-    assert!(said.contains("  and 4 more, 0 of them with a near match; --verbose lists all\n"), "{said}");
+    assert!(said.contains("  and 6 more without a near match; --verbose lists all\n"), "{said}");
     assert!(said.contains("--guess-textures would give 2 models the image of their own name: item0.x, item1.x"));
     assert!(checked(&folder, "mod --guess-textures", 0).ends_with("2 clean, 12 with warnings, 0 failed\n"));
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::report::{Verbosity, shown};
 use crate::diagnostic::{Printable, counted, differing_parts, file_names, grouped, last_part, shortened};
 
-const MOST_LISTED: usize = 10;
+const MOST_WITH_MATCH: usize = 15;
+const MOST_WITHOUT_MATCH: usize = 6;
 const MOST_NAMED: usize = 2;
 const LONGEST_PATH: usize = 70;
 
@@ -25,7 +26,7 @@ pub(super) struct Wanted<'a> {
     pub near_matches: &'a [PathBuf],
 }
 
-/// The most wanted first, and among equals those that are easy to fix.
+/// Those with a near match first, and then the most wanted.
 pub(super) fn by_texture<'a>(models: impl Iterator<Item = (&'a Path, &'a [MissingTexture])>) -> Vec<Wanted<'a>> {
     let each = models.flat_map(|(model, textures)| textures.iter().map(move |texture| (model, texture)));
     let gather = |group: Vec<(&'a Path, &'a MissingTexture)>| {
@@ -37,7 +38,7 @@ pub(super) fn by_texture<'a>(models: impl Iterator<Item = (&'a Path, &'a [Missin
     };
     let groups = grouped(each, |(_, texture)| last_part(&texture.name).to_lowercase());
     let mut wanted: Vec<Wanted> = groups.into_iter().map(gather).collect();
-    wanted.sort_by_cached_key(|own| (Reverse(own.models.len()), own.near_matches.is_empty(), own.name.to_lowercase()));
+    wanted.sort_by_cached_key(|own| (own.near_matches.is_empty(), Reverse(own.models.len()), own.name.to_lowercase()));
     wanted
 }
 
@@ -49,18 +50,18 @@ pub(super) fn list(wanted: &[Wanted], verbosity: Verbosity) -> String {
     let entries: String = if verbosity.verbose {
         wanted.iter().map(Wanted::in_full).collect()
     } else {
-        let (listed, rest) = wanted.split_at(wanted.len().min(MOST_LISTED));
-        listed.iter().map(Wanted::in_brief).collect::<String>() + &rest_line(rest)
+        let (matched, others) = wanted.split_at(wanted.partition_point(|own| !own.near_matches.is_empty()));
+        brief_list(matched, MOST_WITH_MATCH, "with") + &brief_list(others, MOST_WITHOUT_MATCH, "without")
     };
     format!("\nMissing textures\n{entries}\n")
 }
 
-fn rest_line(rest: &[Wanted]) -> String {
-    if rest.is_empty() {
-        return String::new();
+fn brief_list(wanted: &[Wanted], most: usize, having: &str) -> String {
+    let mut text: String = wanted.iter().take(most).map(Wanted::in_brief).collect();
+    if wanted.len() > most {
+        let _ = writeln!(text, "  and {} more {having} a near match; --verbose lists all", wanted.len() - most);
     }
-    let matched = rest.iter().filter(|own| !own.near_matches.is_empty()).count();
-    format!("  and {} more, {matched} of them with a near match; --verbose lists all\n", rest.len())
+    text
 }
 
 impl Wanted<'_> {

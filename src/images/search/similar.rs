@@ -1,6 +1,6 @@
 //! Images that a missing texture's name may be a mistake for, the likeliest first.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const MOST_LETTERS: usize = 96;
 /// The images that are judged for each way of spelling a name.
 const MOST_PER_SPELLING: usize = 32;
 /// So many images beside the model are judged whatever their names.
-const MOST_BESIDE: usize = 300;
+const MOST_BESIDE: usize = 200;
 
 /// How alike two names must be, from 0 to 1.
 const ALIKE_BESIDE_MODEL: f64 = 0.6;
@@ -29,6 +29,8 @@ const NEARNESS: f64 = 0.1;
 /// when each loses one letter at most. The lists are sorted, and hold hashes of stems with the numbers of their images.
 #[derive(Debug)]
 pub(super) struct SimilarNames {
+    /// Of each image's stem.
+    letters: Vec<Vec<char>>,
     whole: Vec<(u64, usize)>,
     shortened: Vec<(u64, usize)>,
 }
@@ -37,14 +39,14 @@ impl SimilarNames {
     fn of(tree: &Tree, page: CodePage) -> Self {
         let mut whole = Vec::new();
         let mut shortened = Vec::new();
-        for (image, file) in tree.images.items.iter().enumerate() {
-            let letters = stem_letters(&fold_file(&file.name, page));
-            whole.push((hash(&letters), image));
-            shortened.extend(hashes_without_one(&letters).map(|hash| (hash, image)));
+        let letters: Vec<_> = tree.images.items.iter().map(|file| stem_letters(&fold_file(&file.name, page))).collect();
+        for (image, own) in letters.iter().enumerate() {
+            whole.push((hash(own), image));
+            shortened.extend(hashes_without_one(own).map(|hash| (hash, image)));
         }
         whole.sort_unstable();
         shortened.sort_unstable();
-        Self { whole, shortened }
+        Self { letters, whole, shortened }
     }
 
     /// The images whose stem is `letters`, is one slip from it, starts it or ends it.
@@ -105,8 +107,9 @@ fn likeness(wanted: &[char], own: &[char]) -> f64 {
 }
 
 /// A missing texture, and the model that wants it.
-struct Wanted {
+struct Wanted<'a> {
     letters: Vec<char>,
+    model_folder: &'a Path,
     /// The folders above the model and those in the texture's name.
     folders: HashSet<String>,
 }
@@ -114,25 +117,26 @@ struct Wanted {
 impl Search<'_> {
     /// A few images near the model or in an added folder that `name` may be a mistake for, the likeliest first.
     pub fn near_matches(&self, name: &str) -> Vec<PathBuf> {
-        let (Some(name), Some(model)) = (TextureName::parse(name), self.model) else { return Vec::new() };
-        let wanted = Wanted {
-            letters: stem_letters(&name.file),
-            folders: self.folded_folders(folder_of(model)).chain(name.folders).collect(),
+        let (Some(name), Some(model_folder)) = (TextureName::parse(name), self.model.map(folder_of)) else {
+            return Vec::new();
         };
-        let mut judged = HashSet::new();
+        let folders = self.folded_folders(model_folder).chain(name.folders).collect();
+        let wanted = Wanted { letters: stem_letters(&name.file), model_folder, folders };
         let mut ranked: Vec<(f64, PathBuf)> = Vec::new();
         for tree in self.trees_to_offer_from() {
             let similar = tree.similar.get_or_init(|| SimilarNames::of(&tree, self.page));
             let images = &tree.images.items;
-            let beside = images.iter().take(MOST_BESIDE).take_while(|image| *image.folder == *folder_of(model));
-            for image in similar.like(&wanted.letters).map(|number| &images[number]).chain(beside) {
-                if judged.insert(image.path()) {
-                    ranked.extend(self.score(&wanted, image, model).map(|score| (score, image.path())));
-                }
+            let beside = images.iter().take(MOST_BESIDE).take_while(|image| *image.folder == *model_folder).count();
+            let numbers: BTreeSet<usize> = similar.like(&wanted.letters).chain(0..beside).collect();
+            for number in numbers {
+                let score = self.score(&wanted, &images[number], &similar.letters[number]);
+                ranked.extend(score.map(|score| (score, images[number].path())));
             }
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-        ranked.into_iter().map(|found| found.1).take(MOST_OFFERED).collect()
+        let mut offered = HashSet::new();
+        let paths = ranked.into_iter().map(|found| found.1);
+        paths.filter(|path| offered.insert(self.files.real_path(path))).take(MOST_OFFERED).collect()
     }
 
     fn trees_to_offer_from(&self) -> impl Iterator<Item = Arc<Tree>> {
@@ -142,32 +146,35 @@ impl Search<'_> {
     }
 
     /// `None` if the image is not worth offering.
-    fn score(&self, wanted: &Wanted, image: &TreeFile, model: &Path) -> Option<f64> {
-        let own = stem_letters(&fold_file(&image.name, self.page));
-        let folders: Vec<String> = self.folded_folders(&image.folder).collect();
-        let is_beside = *image.folder == *folder_of(model);
-        let alike = likeness(&wanted.letters, &own).max(run_together(&wanted.letters, &folders, &own));
+    fn score(&self, wanted: &Wanted, image: &TreeFile, own: &[char]) -> Option<f64> {
+        let is_beside = *image.folder == *wanted.model_folder;
+        let mut alike = likeness(&wanted.letters, own);
+        if !own.is_empty()
+            && let Some(before) = wanted.letters.strip_suffix(own)
+        {
+            alike = alike.max(run_together(before, self.folded_folders(&image.folder)));
+        }
         if alike < if is_beside { ALIKE_BESIDE_MODEL } else { ALIKE_ELSEWHERE } {
             return None;
         }
-        let shared = folders.iter().filter(|&folder| wanted.folders.contains(folder)).count();
-        let nearness = if is_beside { 1.0 } else { shared as f64 / (folders.len() + 1) as f64 };
-        Some(alike + NEARNESS * nearness)
+        if is_beside {
+            return Some(alike + NEARNESS);
+        }
+        let shared = self.folded_folders(&image.folder).filter(|folder| wanted.folders.contains(folder)).count();
+        Some(alike + NEARNESS * shared as f64 / (image.folder.iter().count() + 1) as f64)
     }
 
-    fn folded_folders(&self, folder: &Path) -> impl Iterator<Item = String> {
+    fn folded_folders(&self, folder: &Path) -> impl DoubleEndedIterator<Item = String> {
         folder.iter().map(|part| fold_file(part, self.page))
     }
 }
 
-/// How well a name that lost its backslashes, such as `wallsbrick_1`, fits the image `own` in `folders`.
-fn run_together(wanted: &[char], folders: &[String], own: &[char]) -> f64 {
-    let Some(mut rest) = wanted.strip_suffix(own).filter(|_| !own.is_empty()) else { return 0.0 };
-    let mut matched = 0;
-    for folder in folders.iter().rev().map(|folder| letters(folder)) {
-        let Some(before) = rest.strip_suffix(folder.as_slice()) else { break };
-        matched += folder.len();
+/// How well the start of a name that lost its backslashes, such as `walls` in `wallsbrick`, spells the last `folders`.
+fn run_together(start: &[char], folders: impl DoubleEndedIterator<Item = String>) -> f64 {
+    let mut rest = start;
+    for folder in folders.rev() {
+        let Some(before) = rest.strip_suffix(letters(&folder).as_slice()) else { break };
         rest = before;
     }
-    if matched == 0 { 0.0 } else { 1.0 - 0.1 * rest.len() as f64 / wanted.len() as f64 }
+    if rest.len() == start.len() { 0.0 } else { 1.0 - 0.1 * rest.len() as f64 / start.len() as f64 }
 }

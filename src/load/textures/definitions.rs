@@ -172,3 +172,25 @@ fn put_on(asset: &mut Asset, texture: Texture, worn: Option<&Path>) {
     asset.drop_unused_textures();
     asset.excuse_hidden_textures();
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Loader, MemoryFiles};
+
+    #[test]
+    fn a_batch_reads_a_trees_definitions_once() {
+        let files = MemoryFiles::new();
+        let model = "xof 0303txt 0032 Mesh { 1; 0;0;0;; 1; 3;0,0,0;; MeshTextureCoords { 1; 0;0;; } }";
+        for name in ["a", "b"] {
+            files.insert(format!("entitybank/{name}/m.x"), model.as_bytes().to_vec());
+            files.insert(format!("entitybank/{name}/m.fpe"), b"model = m.x".to_vec());
+        }
+        let alone = Loader::new().files(&files);
+        let mut batch = alone.clone();
+        batch.textures = batch.textures.shared_by_batch(2);
+        assert!(batch.load("entitybank/a/m.x").unwrap().definition().is_some());
+        files.insert("entitybank/b/m.fpe", Vec::new());
+        assert!(batch.load("entitybank/b/m.x").unwrap().definition().is_some());
+        assert!(alone.load("entitybank/b/m.x").unwrap().definition().is_none());
+    }
+}

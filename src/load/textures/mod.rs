@@ -26,7 +26,7 @@ pub(crate) struct TextureOptions {
     /// Set for a batch, whose models share folders and images. Otherwise each load sees the files afresh.
     pub cache: Option<Arc<Cache>>,
     /// Set likewise.
-    definitions: Option<Arc<Definitions>>,
+    pub definitions: Option<Arc<Definitions>>,
     /// The folders that the user gave as a whole.
     pub collections: Arc<Vec<PathBuf>>,
 }

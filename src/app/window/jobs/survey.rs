@@ -10,6 +10,7 @@ use crate::app::thumbnail::{Thumbnailer, is_empty};
 use crate::app::viewer::{Browser, Finding, Survey, Viewer};
 use crate::app::window::canvas::Canvas;
 use crate::app::window::host::{Host, Message, yield_to_page};
+use crate::games::Definitions;
 use crate::images::{Cache, Purpose};
 use crate::load::Loader;
 use crate::scene::Image;
@@ -36,6 +37,8 @@ pub(super) struct Surveyor {
     thumbnailer: Option<Thumbnailer>,
     /// What the batches of one filter have read of folders and images.
     shared: Option<Arc<Cache>>,
+    /// Kept while there is work, so that a game's files are read once for all its cards.
+    definitions: Arc<Definitions>,
 }
 
 impl Surveyor {
@@ -44,7 +47,11 @@ impl Surveyor {
         if self.is_running {
             return;
         }
-        let loader_for = |survey: &Survey| viewer.session.options_for(&survey.path).loader;
+        let loader_for = |survey: &Survey| {
+            let mut loader = viewer.session.options_for(&survey.path).loader;
+            loader.textures.definitions = Some(self.definitions.clone());
+            loader
+        };
         let mut batch = Vec::new();
         for survey in viewer.browser.unjudged().take(MOST_IN_BATCH) {
             let mut loader = loader_for(&survey);
@@ -62,6 +69,8 @@ impl Surveyor {
             self.is_running = true;
             let loader = loader_for(&survey);
             draw(host, survey, loader, self.thumbnailer.take(), canvas);
+        } else {
+            self.definitions = Arc::default();
         }
     }
 
