@@ -132,7 +132,7 @@ class Mesh:
         for bone in bones:
             moved = {vertex: table[bone] for vertex, table in enumerate(self.weights) if bone in table}
             lists = f'"{bone}";\n{len(moved)};\n{",".join(map(str, moved))};\n{numbers(moved.values())};\n'
-            parts.append(block("SkinWeights", lists, matrix([-value for value in BONES[bone][1]])))
+            parts.append(block("SkinWeights", lists, matrix([-value for value in bones[bone][1]])))
         return block(f"Mesh {name}", vectors(self.points), faces, *parts)
 
 
@@ -230,13 +230,13 @@ def rotation_key(degrees):
     return w, -x, -y, -z
 
 
-def clip(name, move, length, step):
+def clip(name, move, length, step, bones=BONES):
     moments = {tick: move(tick / length) for tick in range(0, length + 1, step)}
     keys = lambda kind, rows: block("AnimationKey", f"{kind};\n", array(f"{tick};{len(row)};{numbers(row)};;" for tick, row in rows))
     tracks = []
     for bone in moments[0][0]:
         turns = [(tick, rotation_key(pose[bone])) for tick, (pose, _) in moments.items()]
-        x, y, z = offset(bone)
+        x, y, z = offset(bone, bones)
         places = [(tick, (x, y + drop, z)) for tick, (_, drop) in moments.items()] if bone == "Hips" else [(0, (x, y, z))]
         tracks.append(block("Animation", f"{{ {bone} }}\n", keys(0, turns), keys(2, places)))
     return block(f"AnimationSet {name}", *tracks)
@@ -266,14 +266,14 @@ def block(head, *parts):
     return f"{head} {{\n" + "".join(f" {line}\n" for line in "".join(parts).splitlines()) + "}\n"
 
 
-def offset(bone):
-    parent, place = BONES[bone]
-    return [own - above for own, above in zip(place, BONES[parent][1] if parent else (0, 0, 0))]
+def offset(bone, bones):
+    parent, place = bones[bone]
+    return [own - above for own, above in zip(place, bones[parent][1] if parent else (0, 0, 0))]
 
 
-def frame(bone):
-    children = (frame(child) for child, (parent, _) in BONES.items() if parent == bone)
-    return block(f"Frame {bone}", block("FrameTransformMatrix", matrix(offset(bone))), *children)
+def frame(bone, bones=BONES):
+    children = (frame(child, bones) for child, (parent, _) in bones.items() if parent == bone)
+    return block(f"Frame {bone}", block("FrameTransformMatrix", matrix(offset(bone, bones))), *children)
 
 
 TEMPLATES = """template XSkinMeshHeader {

@@ -9,11 +9,15 @@ use super::figure::{Foot, Measure};
 use super::turns::{ease, swing};
 
 /// A thigh or shin is turned away from its direction by at most so many degrees.
-const MOST_DEGREES: f32 = 10.0;
+const MOST_DEGREES: f32 = 13.0;
 /// In leg lengths a second. A foot on the floor that is faster glides, or walks on the spot.
 const STILL: f32 = 0.4;
+/// In leg lengths, how far the ankle rises over a foot that still bears weight. Beyond that its toes only drag.
+const ON_TIPTOE: f32 = 0.18;
 /// A foot is let go over so many seconds.
 const RELEASE: f32 = 0.25;
+/// A dip of the hips that lasts less than so many seconds is a jolt.
+const DIP: f32 = 0.15;
 /// How far the hips may sway in a clip that is to stay in place.
 const SWAY: f32 = 0.08;
 
@@ -31,32 +35,51 @@ pub(super) struct Correction {
 }
 
 pub(super) fn corrections(moments: &[Moment]) -> Vec<Correction> {
-    let [left, right] = [0, 1].map(|side| holds(moments, side));
-    let each = moments.iter().zip(left).zip(right).map(|((moment, left), right)| {
+    let [lefts, rights] = [0, 1].map(|side| holds(moments, side));
+    let each = standing_lifts(moments).into_iter().enumerate().map(|(index, standing)| {
+        let (left, right) = (lefts[index], rights[index]);
         let shift = (left.offset * left.weight + right.offset * right.weight) / (left.weight + right.weight).max(1.0);
-        let (lift, raised) = heights(moment);
+        let (lift, raised) = heights(&moments[index], standing, [left.weight, right.weight]);
         let ankle = |hold: Hold, raised: f32| ((hold.offset - shift) * hold.weight).with_y(raised);
         Correction { hips: shift.with_y(lift), ankles: [ankle(left, raised[0]), ankle(right, raised[1])] }
     });
     each.collect()
 }
 
-/// How far to lift the hips, and each ankle beyond that, for the soles to be as high as the source's. A body that lies
-/// is also brought down to the floor, or up out of it.
-fn heights(Moment { source, target, .. }: &Moment) -> (f32, [f32; 2]) {
-    let wanted = source.feet.map(|foot| foot.height.max(0.0));
-    let lowest = wanted[0].min(wanted[1]);
-    let errors = [0, 1].map(|side| wanted[side] - target.feet[side].height);
-    let bearing = wanted.map(|height| 1.0 - ease(0.0, 0.12, height - lowest));
-    let standing = (errors[0] * bearing[0] + errors[1] * bearing[1]) / (bearing[0] + bearing[1]);
+/// How far to lift the hips for the lower sole to be as high as the source's. Where the weight passes from one foot to
+/// the other they would dip for a frame or two, and that is smoothed over.
+fn standing_lifts(moments: &[Moment]) -> Vec<f32> {
+    let exact = |Moment { source, target, .. }: &Moment| {
+        // Long feet that hang down touch the floor in a jump, where short ones must not.
+        let jump = 0.75 * source.least_lift() - 0.1 - target.least_lift();
+        (source.lowest_sole().max(0.0) - target.lowest_sole()).max(jump)
+    };
+    let lifts: Vec<f32> = moments.iter().map(exact).collect();
+    let smoothed = |index: usize| {
+        let is_near = |step: &usize| moments[index + step].seconds - moments[index - step].seconds < DIP;
+        let reach = (0..=index.min(moments.len() - 1 - index)).take_while(is_near).last().unwrap_or(0);
+        let mean = lifts[index - reach..=index + reach].iter().sum::<f32>() / (2 * reach + 1) as f32;
+        lifts[index].max(mean)
+    };
+    (0..moments.len()).map(smoothed).collect()
+}
+
+/// How far to lift the hips, and each ankle beyond that. Planted feet come down to the floor, and so does a body that
+/// lies; neither goes into it.
+fn heights(Moment { source, target, .. }: &Moment, standing: f32, planted: [f32; 2]) -> (f32, [f32; 2]) {
+    let planted = [0, 1].map(|side| planted[side] * (1.0 - ease(0.05, ON_TIPTOE, source.feet[side].lift)));
+    let errors = [0, 1].map(|side| source.feet[side].height.max(0.0) - target.feet[side].height);
+    // Where both feet are planted and one is too high, each leg goes half the way.
+    let sunk = [0, 1].map(|side| (errors[side] - standing).min(0.0) * planted[side]);
+    let standing = standing + sunk[0].midpoint(sunk[1]);
 
     let trunk = target.trunk_height + standing;
-    let lying = (source.trunk_height.max(0.0) - trunk) * (1.0 - ease(0.05, 0.45, source.trunk_height));
-    let lift = standing + lying.max(-trunk).clamp(-0.25, 0.25);
-    let grounded = 1.0 - ease(0.05, 0.3, lowest);
+    let down_to_floor = (source.trunk_height.max(0.0) - trunk) * (1.0 - ease(0.05, 0.45, source.trunk_height));
+    let lying = down_to_floor.max(-trunk).clamp(-0.3, 0.2);
+    let lift = standing + lying;
     let raised = [0, 1].map(|side| {
-        let out_of_floor = -(target.feet[side].height + lift);
-        ((errors[side] - lift) * bearing[side] * grounded).max(out_of_floor)
+        let wanted = (errors[side] - lift) * planted[side] - lying.max(0.0) * (1.0 - planted[side]);
+        wanted.max(-(target.feet[side].height + lift))
     });
     (lift, raised)
 }
@@ -79,7 +102,8 @@ fn plants(moments: &[Moment], side: usize) -> Vec<Range<usize>> {
     let mut plants: Vec<Range<usize>> = Vec::new();
     for (index, pair) in moments.windows(2).enumerate() {
         let (from, to) = (&pair[0].source.feet[side], &pair[1].source.feet[side]);
-        let is_down = to.height < 0.12 && to.height < pair[1].source.lowest_sole().max(0.0) + 0.05;
+        let is_down =
+            to.height < 0.12 && to.lift < ON_TIPTOE && to.height < pair[1].source.lowest_sole().max(0.0) + 0.05;
         if is_down && step(from, to, to).length() < STILL * (pair[1].seconds - pair[0].seconds) {
             match plants.last_mut() {
                 Some(last) if pair[0].seconds - moments[last.end - 1].seconds < RELEASE => last.end = index + 2,

@@ -143,6 +143,7 @@ pub(super) struct Landmarks {
 struct Sole {
     heel: Point,
     ball: Point,
+    ankle_height: f32,
     outline: Vec<Point>,
 }
 
@@ -167,12 +168,12 @@ impl Landmarks {
 
     pub fn measure(&self, worlds: &[Affine3A]) -> Measure {
         let lowest = |points: &[Point]| points.iter().map(|point| point.at(worlds).y).reduce(f32::min);
-        let feet = self.soles.each_ref().map(|sole| Foot {
-            heel: sole.heel.at(worlds),
-            ball: sole.ball.at(worlds),
-            height: lowest(&sole.outline).unwrap_or(0.0),
-        });
         let limbs = joints(&self.limbs, worlds);
+        let feet = [0, 1].map(|side| {
+            let (sole, ankle) = (&self.soles[side], limbs[Limb::Leg as usize][side][2]);
+            let height = lowest(&sole.outline).unwrap_or(0.0);
+            Foot { heel: sole.heel.at(worlds), ball: sole.ball.at(worlds), height, lift: ankle.y - sole.ankle_height }
+        });
         // A skeleton without a mesh is taken to be as thick as a person.
         let joints = limbs.as_flattened().iter().map(|limb| limb[0].y - 0.12);
         Measure { limbs, feet, trunk_height: lowest(&self.trunk).unwrap_or_else(|| joints.fold(f32::MAX, f32::min)) }
@@ -205,7 +206,7 @@ impl Sole {
         if !has_mesh {
             outline = vec![heel, ball];
         }
-        Self { heel, ball, outline }
+        Self { heel, ball, ankle_height: at_ankle.y - floor, outline }
     }
 }
 
@@ -215,6 +216,8 @@ pub(super) struct Foot {
     pub ball: Vec3,
     /// Of its lowest point.
     pub height: f32,
+    /// How much higher the ankle is than when the foot stands flat on the floor.
+    pub lift: f32,
 }
 
 /// Where the landmarks are in one pose.
@@ -239,6 +242,10 @@ impl Measure {
     /// From the right thigh to the left.
     pub fn across(&self) -> Vec3 {
         self.limb(Limb::Leg, Side::Left)[0] - self.limb(Limb::Leg, Side::Right)[0]
+    }
+
+    pub fn least_lift(&self) -> f32 {
+        self.feet[0].lift.min(self.feet[1].lift)
     }
 
     pub fn lowest_sole(&self) -> f32 {

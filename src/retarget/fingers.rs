@@ -42,12 +42,13 @@ pub(super) fn complete(skeleton: &Skeleton, worlds: &[Affine3A], side: Side, bod
 fn chains(skeleton: &Skeleton, hand: usize) -> Vec<Vec<usize>> {
     let is_named = |bone: usize| matches!(skeleton.word(bone), Some(Word::Finger | Word::Digit(_)));
     let is_palm = |bone: usize| matches!(skeleton.word(bone), Some(Word::Palm | Word::Hand));
-    let is_skinned = skeleton.below(hand).any(|bone| skeleton.bones[bone].is_skinned);
+    let is_skinned = (hand..skeleton.below(hand).end).any(|bone| skeleton.bones[bone].is_skinned);
     let bends = |bone: &usize| {
         let own = &skeleton.bones[*bone];
-        let is_joint = if is_skinned { own.is_skinned } else { own.flesh.count == 0 };
         let leads_on = skeleton.below(*bone).next().is_some();
-        is_named(*bone) || is_palm(*bone) || (own.meaning.word.is_none() && (own.is_skinned || is_joint && leads_on))
+        let is_joint =
+            if is_skinned { own.is_skinned } else { !skeleton.has_flesh || (own.flesh.count == 0 && leads_on) };
+        is_named(*bone) || is_palm(*bone) || (own.meaning.word.is_none() && is_joint)
     };
     let mut fingers = Vec::new();
     let mut starts: Vec<usize> = skeleton.children(hand).filter(bends).collect();
@@ -68,7 +69,8 @@ fn chains(skeleton: &Skeleton, hand: usize) -> Vec<Vec<usize>> {
             chain.remove(0);
         }
         chain.truncate(JOINTS);
-        if chain.first().is_some_and(|first| is_named(*first) || skeleton.below(*first).next().is_some()) {
+        // A single bone without a name is more often a weapon's.
+        if chain.len() > 1 || chain.first().is_some_and(|first| is_named(*first)) {
             fingers.push(chain);
         }
     }

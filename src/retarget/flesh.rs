@@ -10,6 +10,8 @@ pub(super) struct Flesh {
     pub count: usize,
     /// The middle of their box.
     pub centre: Vec3,
+    /// Of their box.
+    pub volume: f32,
     /// The outermost ones.
     pub outline: Vec<Vec3>,
 }
@@ -37,7 +39,7 @@ impl Flesh {
             }
         }
         let (low, high) = outline.iter().fold((first, first), |(low, high), point| (low.min(*point), high.max(*point)));
-        Self { count: points.len(), centre: low.midpoint(high), outline }
+        Self { count: points.len(), centre: low.midpoint(high), volume: (high - low).element_product(), outline }
     }
 }
 

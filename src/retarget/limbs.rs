@@ -48,6 +48,14 @@ impl Pair {
         (self.chains[0].joints[0] - self.chains[1].joints[0]).normalize_or_zero()
     }
 
+    fn width(&self) -> f32 {
+        self.chains[0].joints[0].distance(self.chains[1].joints[0])
+    }
+
+    fn ends(&self) -> Vec3 {
+        self.chains[0].joints[2].midpoint(self.chains[1].joints[2])
+    }
+
     fn length(&self) -> f32 {
         self.chains[0].length().midpoint(self.chains[1].length())
     }
@@ -60,6 +68,9 @@ pub(super) fn find(skeleton: &Skeleton, worlds: &[Affine3A]) -> Option<Body> {
     let bodies = all_legs.iter().flat_map(|legs| all_arms.iter().map(move |arms| (legs, arms)));
     let rated = bodies.filter_map(|(legs, arms)| Some((search.rate_body(legs, arms)?, *legs, *arms)));
     let (_, mut legs, mut arms) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    if !search.is_the_whole_creature(&legs, &arms, &all_legs) {
+        return None;
+    }
     if legs.across().dot(arms.across()) < 0.0 {
         arms.chains.reverse();
     }
@@ -151,6 +162,9 @@ impl Search<'_> {
         if self.skeleton.has_flesh && !self.skeleton.bones[lower[0].unwrap_or(top)].carries_flesh {
             rating *= 0.1;
         }
+        if lower[1].is_some_and(|end| !self.skeleton.bones[end].is_skinned) {
+            rating *= 0.9;
+        }
         if self.continues_a_bone(top, first) {
             rating *= 0.6;
         }
@@ -166,7 +180,8 @@ impl Search<'_> {
             rating *= match self.skeleton.word(bone) {
                 Some(Word::Twist | Word::Helper) => 0.95,
                 _ if aside > 0.12 => return None,
-                None => 0.8,
+                None if aside < 0.03 => 0.8,
+                None => 0.5,
                 word if word == self.skeleton.word(upper) => 0.95,
                 Some(_) => 0.4,
             };
@@ -217,10 +232,42 @@ impl Search<'_> {
             && (0.3..3.0).contains(&(arms.length() / legs.length()))
             && downwards[0].min(downwards[1]) > 0.3
             && downwards[0].midpoint(downwards[1]) > 0.6
+            && legs.width() < 1.5 * legs.length()
+            && self.has_proof(legs, arms)
             && parallel > 0.5
             && level > 0.5
             && legs.chains.iter().all(|leg| arms.chains.iter().all(|arm| self.are_apart(leg, arm)));
         is_humanoid.then(|| legs.rating * arms.rating * parallel * level * (downwards[0] + downwards[1]))
+    }
+
+    /// A limb of one bone has no shape to go by, so then all four need their names. No arm is called a leg.
+    fn has_proof(&self, legs: &Pair, arms: &Pair) -> bool {
+        let is_called =
+            |chain: &Chain, limb| self.skeleton.word(chain.top).is_some_and(|word| words(limb)[0].contains(&word));
+        let is_jointed = legs.chains.iter().chain(&arms.chains).all(|chain| chain.bones[1].is_some());
+        let is_named = legs.chains.iter().all(|leg| is_called(leg, Limb::Leg))
+            && arms.chains.iter().all(|arm| is_called(arm, Limb::Arm));
+        (is_jointed || is_named) && !arms.chains.iter().any(|arm| is_called(arm, Limb::Leg))
+    }
+
+    /// Not so the forelegs and antlers of a deer, whose body stands on other legs too.
+    fn is_the_whole_creature(&self, legs: &Pair, arms: &Pair, all_legs: &[Pair]) -> bool {
+        let up = (arms.middle() - legs.middle()).normalize_or_zero();
+        !all_legs.iter().any(|other| {
+            let fork = self.skeleton.fork([legs.chains[0].top, other.chains[0].top]);
+            let is_joined = fork.is_some_and(|fork| self.skeleton.bones[fork].flesh.count > 0);
+            let is_other = legs
+                .chains
+                .iter()
+                .chain(&arms.chains)
+                .all(|own| other.chains.iter().all(|leg| self.are_apart(own, leg)));
+            let away = (other.middle() - legs.middle()).reject_from_normalized(legs.across());
+            is_joined
+                && is_other
+                && other.rating > 0.5 * legs.rating
+                && away.reject_from_normalized(up).length() > 0.5 * legs.length()
+                && other.ends().distance(legs.ends() + away) < 0.4 * legs.length()
+        })
     }
 
     /// Feet and knees point forwards, and elbows back. Names count for less, since a mirror swaps them.

@@ -35,7 +35,7 @@ use self::puppet::Puppet;
 use self::skeleton::{Skeleton, origin};
 use crate::asset::edit::add_clips;
 use crate::asset::edit::same_skeleton::{Fit, SameSkeleton};
-use crate::asset::{AddedClips, Asset, Poser, affine, repair};
+use crate::asset::{AddedClips, Asset, Clip, FrameId, Poser, affine, repair};
 use crate::diagnostic::{Error, ErrorKind, Result};
 
 /// `source` was read from `path`, and `bone_map` has pairs of its bones and the asset's. An error of the kind `NotFound`
@@ -92,8 +92,7 @@ pub(crate) fn add_clips_by_name(asset: &mut Asset, source: &Asset, path: &Path) 
     add_clips::add_clips(asset, source, path, &same)
 }
 
-/// The skeleton and its body, which is sought in the bind pose, then at rest, and then at the start of the first clip:
-/// some files have no pose outside their clips.
+/// The skeleton and its body, which is sought in the bind pose and at rest. Some files have no pose outside their clips.
 fn study(asset: &Asset) -> (Skeleton, Option<Body>) {
     let find = |skeleton: &Skeleton| {
         let worlds = skeleton.bind_pose(|_| true);
@@ -105,19 +104,32 @@ fn study(asset: &Asset) -> (Skeleton, Option<Body>) {
         Some(body)
     };
     let mut skeleton = Skeleton::new(asset, |frame| affine(&asset.frames[frame.index()].matrix));
-    let mut body = find(&skeleton);
-    if body.is_none() {
-        skeleton.forget_bind_pose();
+    let first_clip = asset.clips.first().map(|clip| (clip, Poser::new(asset, clip)));
+    let mut body = None;
+    if !first_clip.as_ref().is_some_and(|(clip, poser)| is_heaped(&skeleton, clip, poser)) {
         body = find(&skeleton);
     }
-    if let (None, Some(clip)) = (&body, asset.clips.first()) {
-        let poser = Poser::new(asset, clip);
+    if body.is_none()
+        && let Some((_, poser)) = first_clip
+    {
         let posed = Skeleton::new(asset, |frame| poser.local(frame, 0.0));
         if let Some(body) = find(&posed) {
             return (posed, Some(body));
         }
     }
+    if body.is_none() {
+        skeleton.forget_bind_pose();
+        body = find(&skeleton);
+    }
     (skeleton, body)
+}
+
+/// Whether most bones have no length until a clip gives them one.
+fn is_heaped(skeleton: &Skeleton, clip: &Clip, poser: &Poser<'_>) -> bool {
+    let is_unplaced = |frame: FrameId| {
+        skeleton.bones[frame.index()].local.translation.length() < 0.01 * poser.local(frame, 0.0).translation.length()
+    };
+    clip.tracks.iter().filter(|track| is_unplaced(track.frame)).count() * 4 > clip.tracks.len()
 }
 
 /// Skeletons that lack legs are joined bone by bone.

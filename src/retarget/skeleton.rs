@@ -6,6 +6,9 @@ use super::flesh::{self, Flesh};
 use super::words::{Meaning, Word};
 use crate::asset::{Asset, FrameId, Placement, Transform, affine, handedness, worlds_of};
 
+/// A twist bone is compared with so many of the bones beside it.
+const MOST_SIBLINGS: usize = 64;
+
 pub(super) struct Skeleton {
     /// Depth first, as the asset's frames.
     pub bones: Vec<Bone>,
@@ -94,6 +97,7 @@ impl Skeleton {
                 }
             }
         }
+        self.bind_like_twist_bones();
         // Some exporters leave each bone's vertices in a space of their own, and their offsets say nothing of a pose.
         let lengths = (0..self.bones.len()).filter_map(|bone| {
             let parent = self.bones[bone].parent?;
@@ -104,6 +108,22 @@ impl Skeleton {
             lengths.fold((0.0, 0.0), |(off, whole), (bound, rest)| (off + (bound - rest).abs(), whole + rest));
         if off > 0.4 * whole {
             self.forget_bind_pose();
+        }
+    }
+
+    /// A limb's bone has no offset if a twist bone that starts at its joint has all of its skin.
+    fn bind_like_twist_bones(&mut self) {
+        for twist in 0..self.bones.len() {
+            let Bone { parent: Some(parent), local, meaning, .. } = self.bones[twist] else { continue };
+            let (Some(Word::Twist), Some(bound)) = (meaning.word, self.bound[twist]) else { continue };
+            let is_beside = |bone: &usize| {
+                self.bones[*bone].local.translation.distance(local.translation) < 0.02 * local.translation.length()
+            };
+            let twin =
+                self.children(parent).take(MOST_SIBLINGS).filter(is_beside).find(|bone| self.bound[*bone].is_none());
+            if let Some(twin) = twin {
+                self.bound[twin] = Some(bound * self.rest[twist].inverse() * self.rest[twin]);
+            }
         }
     }
 

@@ -72,12 +72,17 @@ impl Trunk<'_> {
         let fork = self.skeleton.fork(self.thighs);
         // A Biped's thighs hang on its first spine bone.
         let above = fork.into_iter().flat_map(|fork| self.skeleton.lineage(fork).take(2));
-        let elsewhere = (0..self.worlds.len()).filter(|bone| self.is_central(*bone) && !self.is_in_a_limb(*bone));
+        let is_loose = |bone: &usize| !self.is_in_a_limb(*bone) && !self.holds_any(*bone, self.thighs);
+        let elsewhere = (0..self.worlds.len()).filter(|bone| self.is_central(*bone)).filter(is_loose);
         let named = above.filter(is_near).find(is_named);
-        named.or(fork.filter(is_near)).or_else(|| elsewhere.filter(is_near).find(is_named)).or(fork)
+        // Where the limbs hang on a root, the pelvis is the bone between the thighs.
+        let is_of_the_trunk = |bone: &usize| is_named(bone) || self.skeleton.word(*bone) <= Some(Word::Spine);
+        let loose =
+            elsewhere.filter(is_near).filter(is_of_the_trunk).map(|bone| (bone, self.place(bone).distance(self.base)));
+        named.or(fork.filter(is_near)).or_else(|| least(loose)).or(fork)
     }
 
-    /// The central bone above the shoulders that is called so, or else that has the most vertices.
+    /// The central bone above the shoulders that is called so, or else the bulkiest.
     fn head(&self) -> Option<usize> {
         let skeleton = self.skeleton;
         let is_free = |bone: &usize| {
@@ -96,12 +101,15 @@ impl Trunk<'_> {
             let placed = free().filter(is_placed);
             if skeleton.has_flesh {
                 let fleshy = placed.filter(|bone| skeleton.bones[*bone].flesh.count > 0);
-                return fleshy.max_by_key(|bone| (skeleton.bones[*bone].is_skinned, skeleton.bones[*bone].flesh.count));
+                let bulk =
+                    |bone: &usize| skeleton.bones[*bone].flesh.volume * self.worlds[*bone].matrix3.determinant().abs();
+                let is_skinned = |bone: &usize| skeleton.bones[*bone].is_skinned;
+                return fleshy.max_by(|a, b| is_skinned(a).cmp(&is_skinned(b)).then(bulk(a).total_cmp(&bulk(b))));
             }
-            // Of a neck, a head and the mark at its top, the second.
-            let top = placed.max_by(|a, b| self.height(*a).total_cmp(&self.height(*b)))?;
-            let chain: Vec<usize> = skeleton.lineage(top).take_while(|bone| is_free(bone) && is_placed(bone)).collect();
-            Some(if chain.len() > 2 { chain[1] } else { top })
+            // The topmost bone may only mark where the head ends, which is further from its joint than a neck is long.
+            let top = least(placed.map(|bone| (bone, -self.height(bone))))?;
+            let is_marked = |parent: &usize| is_free(parent) && self.height(top) - self.height(*parent) > 0.28;
+            skeleton.bones[top].parent.filter(is_marked).or(Some(top))
         })
     }
 
@@ -136,7 +144,14 @@ impl Trunk<'_> {
         let is_apart = |bone: &usize| self.place(*bone).distance(self.place(arm)) > 0.05 * self.span.length();
         let is_suitable =
             |bone: &usize| matches!(self.skeleton.word(*bone), None | Some(Word::Clavicle | Word::Shoulder));
-        self.skeleton.ancestors(arm).take_while(is_own).filter(is_apart).find(is_suitable)
+        let above = self.skeleton.ancestors(arm).take_while(is_own).filter(is_apart).find(is_suitable);
+        let is_loose = |bone: &usize| {
+            let own = &self.skeleton.bones[*bone];
+            own.meaning.word.is_some() && own.parent == self.skeleton.bones[arm].parent && !self.is_in_a_limb(*bone)
+        };
+        let distances = |bone: usize| [arm, other].map(|arm| self.place(bone).distance(self.place(arm)));
+        let mut loose = (0..self.worlds.len()).filter(is_suitable).filter(is_loose).filter(is_own).filter(is_apart);
+        above.or_else(|| loose.find(|bone| distances(*bone)[0] < distances(*bone)[1]))
     }
 
     fn toe(&self, foot: usize) -> Option<usize> {
@@ -148,6 +163,11 @@ impl Trunk<'_> {
         let unnamed = skeleton.children(foot).filter(|bone| skeleton.word(*bone).is_none()).filter(bends);
         named.or_else(|| unnamed.filter(|bone| reach(bone) > 0.0).max_by(|a, b| reach(a).total_cmp(&reach(b))))
     }
+}
+
+/// The bone with the least value.
+fn least(bones: impl Iterator<Item = (usize, f32)>) -> Option<usize> {
+    bones.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
 }
 
 fn thinned(chain: &[usize]) -> Vec<usize> {

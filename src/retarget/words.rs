@@ -37,6 +37,9 @@ pub(super) enum Word {
     Helper,
 }
 
+/// A model that has been through a .3ds file has its names cut to so many letters.
+const CUT_LENGTH: usize = 10;
+
 const WORDS: &[(Word, &str)] = &[
     (Word::Spine, "spine chest torso abdomen waist ribs ribcage"),
     (Word::Pelvis, "pelvis hips"),
@@ -117,6 +120,11 @@ impl Meaning {
             meaning.word = meaning.word.max(part.word);
             meaning.side = part.side.or(meaning.side);
         }
+        if name.len() == CUT_LENGTH
+            && let Some(last) = tokens.last()
+        {
+            meaning.word = meaning.word.or_else(|| completed(last));
+        }
         let has = |wanted: &[&str]| tokens.iter().any(|token| wanted.contains(&token.as_str()));
         let (is_upper, is_lower) = (has(&["up", "upper"]), has(&["lo", "low", "lower", "fore"]));
         meaning.word = match meaning.word {
@@ -147,6 +155,15 @@ impl Meaning {
 
 fn word(token: &str) -> Option<Word> {
     WORDS.iter().find(|(_, spellings)| spellings.split(' ').any(|text| text == token)).map(|(word, _)| *word)
+}
+
+/// The one bone of a Biped whose name starts so.
+fn completed(start: &str) -> Option<Word> {
+    let mut whole = "pelvis clavicle upperarm forearm hand finger thigh calf foot"
+        .split(' ')
+        .filter(|whole| whole.starts_with(start));
+    let first = whole.next()?;
+    if start.len() > 1 && whole.next().is_none() { word(first) } else { None }
 }
 
 /// The runs of Latin letters, in lower case, split where a capital starts a word.

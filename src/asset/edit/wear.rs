@@ -73,7 +73,7 @@ fn refuse_if_unconnected(asset: &Asset, garment: &Asset, same: &SameSkeleton) ->
     let cause = if garment.placements.is_empty() {
         "there is no mesh in it to wear".into()
     } else if bones().next().is_some() {
-        if bones().any(|bone| same.partner(*bone).is_some()) {
+        if bones().any(|bone| follows[bone.index()]) {
             return Ok(());
         }
         let own = listed(bones().map(|bone| &*garment.frames[bone.index()].label.name), 5);
