@@ -30,8 +30,8 @@ mod search;
 pub(crate) use absent::ImageFile;
 #[cfg(feature = "images")]
 pub(crate) use decode::EXTENSIONS;
-#[cfg(feature = "export")]
-pub(crate) use decode::stand_in::stand_in_for;
+#[cfg(feature = "images")]
+pub(crate) use decode::stand_in;
 #[cfg(feature = "images")]
 pub(crate) use file::{ImageFile, Purpose};
 #[cfg(feature = "images")]

@@ -36,5 +36,27 @@ fn a_missing_texture_comes_back_by_its_name() {
 fn no_other_program_is_led_to_its_folder() {
     let fbx = Exporter::new(Format::Fbx).write(&coat("../../Pictures/passport.png"), "a").unwrap().files.remove(0).1;
     let scene = ufbx::load_memory(&fbx, ufbx::LoadOpts::default()).unwrap();
-    assert_eq!([&*scene.textures[0].relative_filename, &*scene.textures[0].absolute_filename], ["passport.png"; 2]);
+    assert_eq!(
+        [&*scene.textures[0].relative_filename, &*scene.textures[0].absolute_filename],
+        ["..%2F..%2FPictures%2Fpassport.png"; 2]
+    );
+}
+
+#[test]
+fn the_name_outlasts_an_fbx_file_that_drops_the_stand_in() {
+    let mut fbx = Exporter::new(Format::Fbx).write(&coat(NAME), "a").unwrap().files.remove(0).1;
+    let content = memchr::memmem::find(&fbx, b"Content").unwrap();
+    fbx[content] = b'_';
+    assert_eq!(xplay::Model::from_bytes(&fbx).unwrap().textures()[0].name(), NAME);
+}
+
+#[test]
+fn a_stand_in_that_was_saved_as_a_file_is_no_texture() {
+    let memory = MemoryFiles::new();
+    let mut files = Exporter::new(Format::Gltf).write(&coat(NAME), "a.gltf").unwrap().files.into_iter();
+    memory.insert("white.png", files.find(|file| file.1.starts_with(b"\x89PNG")).unwrap().1);
+    memory.insert("m.obj", b"mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl A\nf 1 2 3\n".as_slice());
+    memory.insert("m.mtl", b"newmtl A\nmap_Kd white.png\n".as_slice());
+    let model = Loader::new().files(&memory).load("m.obj").unwrap();
+    assert_eq!((model.textures()[0].name(), model.textures()[0].image()), (NAME, None));
 }

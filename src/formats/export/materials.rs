@@ -127,7 +127,7 @@ impl<'a> Looks<'a> {
             let name = match material.name() {
                 "" => {
                     let picture =
-                        color_map.map(|map| &pictures[map.picture]).filter(|picture| picture.missing_file.is_none());
+                        color_map.map(|map| &pictures[map.picture]).filter(|picture| picture.missing.is_none());
                     names.invent(picture.map_or("Material", |picture| &picture.name))
                 }
                 name => names.claim(name),

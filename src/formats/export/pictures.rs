@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::asset::{Texture, TextureId};
 use crate::diagnostic::{Budget, Result};
 use crate::images::bake::{NewAlpha, Retouch};
-use crate::images::{Alpha, ImageFile, stand_in_for};
+use crate::images::{Alpha, ImageFile, stand_in};
 use crate::scene::Model;
 
 /// The pixels of all tinted copies together. Further materials keep their colour beside the plain image.
@@ -30,9 +30,8 @@ pub(crate) struct Picture<'a> {
     pub extension: &'static str,
     pub alpha: Alpha,
     pub bytes: Cow<'a, [u8]>,
-    /// For the stand-in of a texture that was not found, the name of its file. The folders are only inside the
-    /// stand-in, so that they lead no other program to a file that is out of the model's reach.
-    pub missing_file: Option<String>,
+    /// The texture that was not found, if this is its stand-in.
+    pub missing: Option<&'a Texture>,
 }
 
 pub(super) struct Pictures<'a> {
@@ -85,11 +84,11 @@ pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, R
 fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
     let Some(file) = &texture.file else {
         return Ok(Picture {
-            name: format!("missing_{}", stem(texture)),
+            name: format!("{}{}", stand_in::PREFIX, stem(texture)),
             extension: "png",
             alpha: Alpha::Opaque,
-            bytes: stand_in_for(texture.name())?.into(),
-            missing_file: Some(texture.file_name().to_owned()),
+            bytes: stand_in::encode_for(texture.name())?.into(),
+            missing: Some(texture),
         });
     };
     let name = stem(texture) + &Retouch { alpha: NewAlpha::Same, ..retouch }.suffix();
@@ -100,12 +99,12 @@ fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
             extension: image.extension,
             alpha: file.alpha(),
             bytes: image.bytes,
-            missing_file: None,
+            missing: None,
         });
     }
     let copy = retouch.apply_to(file)?;
     let bytes = copy.portable()?.bytes.into_owned().into();
-    Ok(Picture { name, extension: "png", alpha: copy.alpha(), bytes, missing_file: None })
+    Ok(Picture { name, extension: "png", alpha: copy.alpha(), bytes, missing: None })
 }
 
 /// Also gives the new number of each of `all`.

@@ -1,6 +1,7 @@
 //! From seconds to ticks.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
@@ -16,6 +17,9 @@ const TICKS_PER_FRAME: u32 = 100;
 const COMMON_FRAME_RATES: [f64; 6] = [30.0, 24.0, 25.0, 60.0, 50.0, 120.0];
 /// A day has fewer ticks than a key can count at every rate that is used.
 const LONGEST_SECONDS: f64 = 86_400.0;
+
+/// About what a clip without keys takes, on its way to another format.
+const CLIP_BYTES: usize = 1024;
 
 /// A clip as its file has it.
 pub(crate) struct Take<'a> {
@@ -36,9 +40,20 @@ impl Take<'_> {
     /// Each time at which there is a key, once and in order.
     fn times(&self) -> Vec<f64> {
         let mut times = vec![self.seconds];
+        // Most curves have the times of the last that was taken.
+        let mut latest = 0..0;
+        let mut add = |own: Vec<f64>| {
+            if own.len() <= 2 {
+                times.extend(own);
+            } else if times[latest.clone()] != own {
+                latest = times.len()..times.len() + own.len();
+                times.extend(own);
+            }
+        };
         for (_, Motion { rotation, scale, position }) in &self.motions {
-            times.extend(rotation.keys.iter().map(|key| key.0));
-            times.extend(scale.keys.iter().chain(&position.keys).map(|key| key.0));
+            add(rotation.times());
+            add(scale.times());
+            add(position.times());
         }
         times.sort_unstable_by(f64::total_cmp);
         times.dedup();
@@ -61,24 +76,26 @@ fn frame_rate(times: &[Vec<f64>], stated: Option<f64>) -> Option<f64> {
 /// Adds the takes to an asset that has its frames and meshes.
 pub(crate) fn add_clips(
     asset: &mut Asset,
-    takes: &[Take<'_>],
+    takes: Vec<Take<'_>>,
     stated_rate: Option<f64>,
     budget: &Budget,
 ) -> Result<()> {
     if let Some(long) = takes.iter().find(|take| take.seconds > LONGEST_SECONDS) {
         return Err(Error::limit("24 hours", &format!("for the clip {}", quoted(long.name))));
     }
+    budget.spend_on_objects(takes.len(), CLIP_BYTES)?;
     let times: Vec<Vec<f64>> = takes.iter().map(Take::times).collect();
     let common_rate = frame_rate(&times, stated_rate);
     let leeways = LazyCell::new(|| leeway::of_each_frame(asset));
     let mut clips = Vec::with_capacity(takes.len());
-    for (take, own_times) in takes.iter().zip(times.chunks(1)) {
+    for (mut take, own_times) in takes.into_iter().zip(times.chunks(1)) {
         let clock = match common_rate.or_else(|| frame_rate(own_times, stated_rate)) {
             Some(rate) => Clock { rate: rate * f64::from(TICKS_PER_FRAME), ticks_per_frame: TICKS_PER_FRAME },
             None => Clock { rate: FINE_RATE, ticks_per_frame: 1 },
         };
         let mut tracks = Vec::with_capacity(take.motions.len());
-        for (frame, motion) in &take.motions {
+        // Each motion is let go as soon as it has become keys.
+        for (frame, motion) in std::mem::take(&mut take.motions) {
             let leeway = || leeways[frame.index()];
             let usual_scale = motion.scale.keys.iter().map(|key| key.1.abs().max_element()).fold(0.0, f32::max);
             let channels = Channels {
@@ -86,9 +103,9 @@ pub(crate) fn add_clips(
                 scale: bake(&motion.scale, clock, || leeway().share * usual_scale.clamp(1e-6, 1.0), budget)?,
                 position: bake(&motion.position, clock, || leeway().distance, budget)?,
             };
-            tracks.push((*frame, channels));
+            tracks.push((frame, channels));
         }
-        clips.push(in_frames_if_possible(take, clock, tracks));
+        clips.push(in_frames_if_possible(&take, clock, tracks));
     }
     asset.clips = clips;
     Ok(())
@@ -109,7 +126,10 @@ fn in_frames_if_possible(take: &Take<'_>, clock: Clock, mut tracks: Vec<(FrameId
         rate: clock.rate / f64::from(divisor),
         frame_rate: (!on_frames).then(|| clock.rate / f64::from(clock.ticks_per_frame)),
         ticks: clock.tick(take.seconds) / divisor,
-        tracks: tracks.iter().map(|(frame, channels)| Track::new(*frame, channels)).collect(),
+        tracks: tracks
+            .into_iter()
+            .map(|(frame, channels)| Track { frame, animation: Arc::new(channels.into()) })
+            .collect(),
         ..Clip::default()
     }
 }

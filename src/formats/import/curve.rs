@@ -1,5 +1,7 @@
 //! Turns steps and curves into keys with straight lines between them.
 
+use std::cell::LazyCell;
+
 use glam::{Quat, Vec3, Vec4};
 
 use super::Budget;
@@ -16,6 +18,12 @@ pub(crate) struct Curve<'a, T> {
     /// Seconds from 0, never falling, with values. Two keys at one time make a step.
     pub keys: Vec<(f64, T)>,
     pub between: Option<Between<'a, T>>,
+}
+
+impl<T> Curve<'_, T> {
+    pub(super) fn times(&self) -> Vec<f64> {
+        self.keys.iter().map(|key| key.0).collect()
+    }
 }
 
 pub(super) trait Value: Interpolate + PartialEq {
@@ -67,14 +75,13 @@ pub(super) fn bake<T: Value>(
 ) -> Result<Keys<T>> {
     let count = curve.keys.len();
     let keys = Keys { ticks: Vec::with_capacity(count), values: Vec::with_capacity(count) };
-    let has_steps = || curve.keys.windows(2).any(|pair| clock.tick(pair[0].0) == clock.tick(pair[1].0));
-    let leeway = if curve.between.is_some() || has_steps() { leeway() } else { 0.0 };
-    let mut baker = Baker { curve, clock, leeway, budget, keys };
+    let leeway = LazyCell::new(leeway);
+    let mut baker = Baker { curve, clock, leeway: if curve.between.is_some() { *leeway } else { 0.0 }, budget, keys };
     let mut first = 0;
     for together in curve.keys.chunk_by(|a, b| clock.tick(a.0) == clock.tick(b.0)) {
         let (tick, before, after) = (clock.tick(together[0].0), together[0].1, together[together.len() - 1].1);
         // A smaller step is the rounding of an exporter.
-        let is_step = together.len() > 1 && before.gap(after) > leeway;
+        let is_step = together.len() > 1 && before.gap(after) > *leeway;
         if is_step && tick > baker.keys.ticks.last().map_or(0, |last| last + 1) {
             baker.go_to(tick - 1, before, first)?;
         }

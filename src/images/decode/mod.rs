@@ -5,7 +5,7 @@ mod dds;
 pub(super) mod jpeg;
 mod masks;
 pub(super) mod png;
-pub(super) mod stand_in;
+pub(crate) mod stand_in;
 mod tga;
 
 use std::io::Cursor;

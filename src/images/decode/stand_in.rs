@@ -9,9 +9,22 @@ const KEYWORD: &str = "xplay missing texture";
 /// Enough for the longest name.
 const MOST_BYTES: usize = 2 * crate::diagnostic::limits::NAME_BYTES;
 
+/// Starts the name that a stand-in has among a file's images.
+pub(crate) const PREFIX: &str = "missing_";
+const ESCAPES: [(&str, &str); 4] = [("%", "%25"), ("/", "%2F"), ("\\", "%5C"), (":", "%3A")];
+
+/// The texture's name as the name of one file, so that its folders lead no other program out of the model's reach.
+pub(crate) fn to_file_name(name: &str) -> String {
+    ESCAPES.iter().fold(name.to_owned(), |name, (sign, escape)| name.replace(sign, escape))
+}
+
+pub(crate) fn from_file_name(name: &str) -> String {
+    ESCAPES.iter().rfold(name.to_owned(), |name, (sign, escape)| name.replace(escape, sign))
+}
+
 /// A PNG file.
 #[cfg(feature = "export")]
-pub(crate) fn stand_in_for(name: &str) -> crate::diagnostic::Result<Vec<u8>> {
+pub(crate) fn encode_for(name: &str) -> crate::diagnostic::Result<Vec<u8>> {
     let encode = |bytes: &mut Vec<u8>| -> Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(bytes, 1, 1);
         encoder.set_color(png::ColorType::Rgb);

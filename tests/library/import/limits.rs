@@ -59,6 +59,8 @@ fn gltf_objects_are_counted_before_they_are_made() {
     let empty = |count: usize| vec!["{}"; count].join(",");
     assert_past(gltf(&format!(r#""nodes": [{}]"#, empty(500_001))), "500000 nodes");
     assert_past(gltf(&format!(r#""materials": [{}]"#, empty(200_000))), "objects of a file");
+    let clips = vec![r#"{"channels":[],"samplers":[]}"#; 300_000].join(",");
+    assert_past(gltf(&format!(r#""animations": [{clips}]"#)), "objects of a file");
     assert_past(gltf(&format!(r#""samplers": [{}]"#, empty(1_000_000))), "objects of a file");
     assert_past(gltf(&format!(r#""accessors": [{{ "min": [{}0] }}]"#, "0,".repeat(3_000_000))), "objects of a file");
     let in_a_string = format!(r#""extras": "\"{}", "nodes": [{}]"#, empty(1_000_000), empty(1000));
@@ -77,6 +79,7 @@ fn obj_objects_are_counted_before_they_are_made() {
 fn fbx_objects_are_counted_before_they_are_made() {
     const MATERIALS: usize = 100_000;
     assert_past(text_fbx(&"Material: 1, \"\", \"\" {}\n".repeat(MATERIALS)), "objects of a file");
+    assert_past(text_fbx(&format!("Model: 1 {{ {} }}", "a:".repeat(6_000_000))), "objects of a file");
 
     let mut binary = [b"Kaydara FBX Binary  \0\x1a\0".as_slice(), &7400_u32.to_le_bytes()].concat();
     let mut add_record = |name: &str, inner_bytes: usize| {
@@ -105,6 +108,20 @@ fn images_with_the_same_bytes_are_decoded_once() {
     let model = many_images(&png(100), 120).model();
     let first = model.textures()[0].image().unwrap();
     assert_eq!(model.textures().iter().filter(|texture| std::ptr::eq(texture.image().unwrap(), first)).count(), 120);
+}
+
+#[cfg(feature = "export")]
+#[test]
+fn images_with_the_same_bytes_are_changed_once() {
+    use xplay::export::{Exporter, Format};
+
+    let mut file = many_images(&png(100), 120);
+    let primitives = (0..120).map(|material| json!({ "attributes": { "POSITION": 0 }, "material": material }));
+    file.json["meshes"][0]["primitives"] = primitives.collect();
+    let asset = xplay::Asset::from_bytes(&file.glb()).unwrap();
+    for (format, files) in [(Format::X(xplay::Encoding::Text), 2), (Format::Gltf, 3), (Format::Obj, 3)] {
+        assert_eq!(Exporter::new(format).write(&asset, "out").unwrap().files.len(), files, "{format:?}");
+    }
 }
 
 #[cfg(feature = "export")]

@@ -129,3 +129,18 @@ fn a_binary_fbx_file_is_refused_or_whole_at_any_length() {
         }
     }
 }
+
+#[test]
+fn still_curves_of_an_fbx_file_change_no_pose() {
+    let mut file = File::triangle();
+    let times: Vec<f32> = (0..3000).map(|frame| frame as f32 / 30.0).collect();
+    let positions: Vec<f32> = times.iter().flat_map(|time| [2.0, time.sin(), 3.0]).collect();
+    file.animate(0, "translation", "LINEAR", &times, &positions);
+    let asset = Asset::from_bytes(&file.glb()).unwrap();
+    let (original, copy) = (asset.to_model(), saved_and_loaded(&asset, Format::Fbx).into_model());
+    assert_eq!((copy.clips()[0].ticks(), copy.clips()[0].ticks_per_second()), (2999.0, 30.0));
+    for seconds in [0.0, 0.31, 50.0, 99.9] {
+        let [want, got] = [&original, &copy].map(|model| pose_at_time(model, 0, seconds).bounds().unwrap().max);
+        assert_near(&got, &want);
+    }
+}

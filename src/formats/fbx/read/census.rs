@@ -1,5 +1,6 @@
 //! Counts a file's objects, so that it is refused before `ufbx` makes them.
 
+use super::records::Records;
 use crate::diagnostic::{Budget, Result};
 use crate::formats::import::cut_off;
 
@@ -8,6 +9,8 @@ pub(crate) const NODE_BYTES: usize = 2 * size_of::<ufbx::Node>();
 pub(crate) const MESH_BYTES: usize = 2 * size_of::<ufbx::Mesh>();
 pub(crate) const MATERIAL_BYTES: usize = 2 * size_of::<ufbx::Material>();
 pub(crate) const TEXTURE_BYTES: usize = 2 * size_of::<ufbx::Texture>();
+/// For a record inside an object. A text can spell one in two bytes.
+const INNER_RECORD_BYTES: usize = 64;
 
 /// For a record in one of the file's sections.
 fn spend_on_record(name: &[u8], budget: &Budget) -> Result<()> {
@@ -21,58 +24,10 @@ fn spend_on_record(name: &[u8], budget: &Budget) -> Result<()> {
     budget.spend_on_objects(1, bytes)
 }
 
-/// Damage is left for `ufbx` to name.
 pub(super) fn check_binary(file: &[u8], budget: &Budget) -> Result<()> {
-    const HEADER_BYTES: usize = 27;
-    const FIRST_WIDE_VERSION: u64 = 7500;
-    let Some(header) = file.get(..HEADER_BYTES) else { return Ok(()) };
-    let mut layout = Layout { file, big_endian: header[22] != 0, width: 4 };
-    if layout.number(23).is_some_and(|version| version >= FIRST_WIDE_VERSION) {
-        layout.width = 8;
-    }
-    for section in layout.records(HEADER_BYTES, file.len()) {
-        for record in layout.records(section.children, section.end) {
-            spend_on_record(record.name, budget)?;
-        }
-    }
-    Ok(())
-}
-
-#[derive(Clone, Copy)]
-struct Layout<'a> {
-    file: &'a [u8],
-    big_endian: bool,
-    /// Bytes in an offset or a count.
-    width: usize,
-}
-
-struct Record<'a> {
-    name: &'a [u8],
-    children: usize,
-    end: usize,
-}
-
-impl<'a> Layout<'a> {
-    fn number(self, at: usize) -> Option<u64> {
-        let bytes = self.file.get(at..)?.get(..self.width)?.iter();
-        let append = |number: u64, byte: &u8| (number << 8) | u64::from(*byte);
-        Some(if self.big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
-    }
-
-    fn record(self, at: usize) -> Option<Record<'a>> {
-        let end = usize::try_from(self.number(at)?).ok()?;
-        let value_bytes = usize::try_from(self.number(at + 2 * self.width)?).ok()?;
-        let name_start = at + 3 * self.width + 1;
-        let name = self.file.get(name_start..)?.get(..usize::from(self.file[name_start - 1]))?;
-        let children = (name_start + name.len()).saturating_add(value_bytes);
-        // A record of zeros ends a list. Any other has its end after its values.
-        (end != 0 || !name.is_empty()).then_some(Record { name, children, end: end.max(children) })
-    }
-
-    fn records(self, start: usize, end: usize) -> impl Iterator<Item = Record<'a>> {
-        let record_at = move |at: usize| if at < end { self.record(at) } else { None };
-        std::iter::successors(record_at(start), move |record| record_at(record.end))
-    }
+    let records = Records::of(file);
+    let mut all = records.sections().flat_map(|section| records.children(section));
+    all.try_for_each(|record| spend_on_record(record.name, budget))
 }
 
 /// Also refuses a text that is cut off, whose end `ufbx` would take for the end of every open object.
@@ -98,7 +53,7 @@ pub(super) fn check_text(text: &str, budget: &Budget) -> Result<()> {
             b'}' => depth -= 1,
             _ if depth == 0 => section = last_word(&bytes[..at]),
             _ if depth == 1 => spend_on_record(last_word(&bytes[..at]), budget)?,
-            _ => {}
+            _ => budget.spend_on_objects(1, INNER_RECORD_BYTES)?,
         }
     }
     if depth > 0 || (!has_connections && text.contains("FBX")) {

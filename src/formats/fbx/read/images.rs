@@ -8,6 +8,7 @@ use super::NOT_A_COMMENT;
 use crate::asset::{Texture, TextureId};
 use crate::diagnostic::{Budget, Result, Warnings};
 use crate::formats::import::{EmbeddedImages, Neighbours, UvMapping};
+use crate::images::stand_in;
 
 /// Makes each texture when a material first needs it.
 pub(super) struct Images<'a> {
@@ -50,6 +51,14 @@ impl<'a> Images<'a> {
         let Some(name) = names.into_iter().find(|name| !name.is_empty()) else { return Ok(None) };
         let name = self.neighbours.decode(name);
         if file.content.is_empty() {
+            // Unless it is told to embed images, Blender keeps only the names of a stand-in and of its file.
+            let named = Texture::named(&*name);
+            let has_its_name =
+                file.video.as_ref().is_some_and(|video| video.element.name.starts_with(stand_in::PREFIX));
+            let missing = stand_in::from_file_name(named.file_name());
+            if missing.contains(['/', '\\']) || (has_its_name && !missing.starts_with(stand_in::PREFIX)) {
+                return Ok(Some(Texture::named(missing)));
+            }
             let statement = ufbx::find_prop(&file.element.props, "obj|args").map(|own| after_options(&own.value_str));
             return Ok(Some(Texture::named(statement.unwrap_or(&name).trim_matches('"').replace(NOT_A_COMMENT, ""))));
         }

@@ -1,5 +1,6 @@
 //! Polygons and skins. A .x vertex has one UV and one colour, so it is split where its corners differ in those.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use glam::{DVec2, DVec4, Vec2, Vec3, Vec4};
@@ -46,9 +47,9 @@ pub(super) fn read(
     let looks = Looks::new(stated, slots, uv_sets);
     let (vertices, indices) = split(&looks, &corners)?;
     let points: Vec<usize> = vertices.iter().map(|corner| stated.vertex_indices[corner.index] as usize).collect();
-    let mut positions = stated.vertices.to_vec();
+    let mut positions = Cow::from(&*stated.vertices);
     for morphs in &stated.blend_deformers {
-        ufbx::add_blend_vertex_offsets(morphs, &mut positions, 1.0);
+        ufbx::add_blend_vertex_offsets(morphs, positions.to_mut(), 1.0);
     }
     let mut mesh = Mesh {
         label: label_of(&stated.element),
@@ -57,7 +58,7 @@ pub(super) fn read(
         materials: Some(MaterialList::new(face_slots, slots.iter().map(|slot| slot.material))),
         ..Mesh::default()
     };
-    let (normals, normal_corners) = normals(&stated.vertex_normal, &corners);
+    let (normals, normal_corners) = normals(&stated.vertex_normal, &corners, &mesh);
     mesh.normals = Some(normals_by_corner(&mesh, normals, normal_corners));
     let uvs = (0..uv_sets).map(|set| vertices.iter().map(|&corner| looks.uv(set, corner)).collect());
     mesh.uv_sets = uvs.collect();
@@ -112,6 +113,14 @@ impl<'a> Looks<'a> {
         color.with_w(alpha * self.slots[corner.slot].alpha)
     }
 
+    /// A quick way to tell that two corners have the same [`Self::key`].
+    fn have_same_sources(&self, first: Corner, second: Corner) -> bool {
+        let are_same = |indices: &[u32]| indices.get(first.index) == indices.get(second.index);
+        first.slot == second.slot
+            && are_same(&self.stated.vertex_color.indices)
+            && self.stated.uv_sets.iter().all(|set| are_same(&set.vertex_uv.indices))
+    }
+
     fn key(&self, corner: Corner) -> [u32; 4 + 2 * UvMapping::SETS] {
         let mut key = [0.0; 4 + 2 * UvMapping::SETS];
         if self.colored {
@@ -147,6 +156,9 @@ fn split(looks: &Looks<'_>, corners: &[Corner]) -> Result<(Vec<Corner>, Vec<u32>
     let mut copies = HashMap::new();
     let indices = corners.iter().map(|&corner| {
         let number = numbers[stated.vertex_indices[corner.index] as usize];
+        if looks.have_same_sources(corner, vertices[number as usize]) {
+            return number;
+        }
         let key = looks.key(corner);
         if key == looks.key(vertices[number as usize]) {
             return number;
@@ -161,17 +173,22 @@ fn split(looks: &Looks<'_>, corners: &[Corner]) -> Result<(Vec<Corner>, Vec<u32>
 }
 
 /// Each different normal once, and the index for each corner.
-fn normals(stated: &ufbx::VertexVec3, corners: &[Corner]) -> (Vec<Vec3>, Vec<u32>) {
-    let mut vectors = Vec::new();
+fn normals(stated: &ufbx::VertexVec3, corners: &[Corner], mesh: &Mesh) -> (Vec<Vec3>, Vec<u32>) {
+    let mut vectors: Vec<Vec3> = Vec::new();
     let mut numbers = HashMap::new();
-    let indices = corners.iter().map(|&corner| {
-        let normal =
-            value_at(&stated.values, &stated.indices, corner).map(vector).filter(|normal| *normal != Vec3::ZERO);
-        let Some(normal) = normal else { return NO_NORMAL };
-        *numbers.entry(normal.to_array().map(f32::to_bits)).or_insert_with(|| {
-            vectors.push(space::vector(normal));
-            vectors.len() as u32 - 1
-        })
+    // Most corners have the normal that their vertex had before, and need no search.
+    let mut latest = vec![NO_NORMAL; mesh.positions.len()];
+    let indices = corners.iter().zip(&mesh.faces.corners).map(|(&corner, &vertex)| {
+        let normal = value_at(&stated.values, &stated.indices, corner).map(|normal| space::vector(vector(normal)));
+        let Some(normal) = normal.filter(|normal| *normal != Vec3::ZERO) else { return NO_NORMAL };
+        let number = &mut latest[vertex as usize];
+        if vectors.get(*number as usize) != Some(&normal) {
+            *number = *numbers.entry(normal.to_array().map(f32::to_bits)).or_insert_with(|| {
+                vectors.push(normal);
+                vectors.len() as u32 - 1
+            });
+        }
+        *number
     });
     let indices = indices.collect();
     (vectors, indices)

@@ -4,6 +4,8 @@ pub(crate) mod census;
 mod images;
 mod materials;
 mod meshes;
+mod records;
+mod still_curves;
 mod takes;
 
 use std::collections::HashMap;
@@ -49,21 +51,27 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         use_blender_pbr_material: true,
         ..LoadOpts::default()
     };
-    let scene = load(bytes, options, "FBX")?;
+    let shortened = if text.is_none() { still_curves::without_still_keys(bytes) } else { None };
+    let memory = memory_limit(bytes.len(), if text.is_some() { Encoding::Text } else { Encoding::Binary });
+    let scene = load(shortened.as_deref().unwrap_or(bytes), options, memory, "FBX")?;
+    drop(shortened);
     to_asset(&scene, Writer::named_in(&scene.metadata.creator), bytes.len(), &budget, neighbours, warnings)
 }
 
 /// Bounds the memory that compressed arrays and short lines can ask for.
-fn allocator(input_bytes: usize) -> ufbx::AllocatorOpts {
-    let memory_limit = input_bytes.saturating_mul(256).saturating_add(256 << 20);
+pub(crate) fn memory_limit(input_bytes: usize, encoding: Encoding) -> usize {
+    input_bytes.saturating_mul(if encoding.is_binary() { 256 } else { 64 }).saturating_add(256 << 20)
+}
+
+fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit, ..ufbx::AllocatorOpts::default() }
 }
 
 /// `ufbx` opens no file by itself.
-pub(crate) fn load(bytes: &[u8], options: LoadOpts<'_>, format: &str) -> Result<SceneRoot> {
+pub(crate) fn load(bytes: &[u8], options: LoadOpts<'_>, memory_limit: usize, format: &str) -> Result<SceneRoot> {
     let options = LoadOpts {
-        temp_allocator: allocator(bytes.len()),
-        result_allocator: allocator(bytes.len()),
+        temp_allocator: allocator(memory_limit),
+        result_allocator: allocator(memory_limit),
         node_depth_limit: limits::DEPTH as u32,
         index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         generate_missing_normals: true,
@@ -79,7 +87,7 @@ fn failure(cause: &ufbx::Error, format: &str) -> Error {
         ErrorType::EmptyFile => cut_off("it is empty"),
         ErrorType::TruncatedFile | ErrorType::Io => cut_off("it ends inside its data"),
         ErrorType::MemoryLimit | ErrorType::AllocationLimit => {
-            Error::limit("256 MiB", "of memory, and 256 bytes more for each byte of the file")
+            Error::limit("256 MiB", "of memory, and 64 bytes more for each byte of a text file or 256 of a binary one")
         }
         ErrorType::OutOfMemory => Error::new(ErrorKind::Limit, "there is not enough memory"),
         ErrorType::NodeDepthLimit => Error::limit(limits::DEPTH, "frames inside one another"),
@@ -132,8 +140,8 @@ pub(crate) fn to_asset(
         }
     }
     allow_for_mirrors(&mut asset, budget)?;
-    let takes = takes::read(scene, &frames, input_bytes, budget)?;
-    add_clips(&mut asset, &takes, Some(scene.settings.frames_per_second), budget)?;
+    let takes = takes::read(scene, &frames, memory_limit(input_bytes, asset.origin.encoding), budget)?;
+    add_clips(&mut asset, takes, Some(scene.settings.frames_per_second), budget)?;
     allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)

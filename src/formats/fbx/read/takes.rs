@@ -14,15 +14,15 @@ const SAMPLED_RATE: f64 = 19.5;
 pub(super) fn read<'a>(
     scene: &'a Scene,
     frames: &[Option<FrameId>],
-    input_bytes: usize,
+    memory_limit: usize,
     budget: &Budget,
 ) -> Result<Vec<Take<'a>>> {
     let mut takes = Vec::new();
     for stack in &scene.anim_stacks {
         budget.spend(scene.nodes.len(), 1)?;
         let options = ufbx::BakeOpts {
-            temp_allocator: allocator(input_bytes),
-            result_allocator: allocator(input_bytes),
+            temp_allocator: allocator(memory_limit),
+            result_allocator: allocator(memory_limit),
             resample_rate: scene.settings.frames_per_second.clamp(1.0, 240.0),
             minimum_sample_rate: SAMPLED_RATE,
             max_keyframe_segments: 256,
@@ -97,26 +97,29 @@ impl<'a> Track<'a> {
         part: fn(Transform) -> T,
     ) -> Curve<'a, T> {
         let at = move |seconds: f64| part(ufbx::evaluate_transform(self.anim, self.node, self.begin + seconds));
-        let mut keys = Vec::new();
-        // The time of each key that the file itself has.
-        let mut written = Vec::new();
+        let mut keys = Vec::with_capacity(baked.size_hint().0 + 2);
+        // For each key, whether the file itself has both it and the one before, as samples.
+        let mut follows_sample = Vec::with_capacity(keys.capacity());
+        let mut written_before = None;
         for (time, flags, value) in baked.filter(|key| (self.begin..=self.end).contains(&key.0)) {
+            let written = flags.has_any(BakedKeyFlags::KEYFRAME).then_some(time);
             keys.push((time - self.begin, value));
-            written.push(flags.has_any(BakedKeyFlags::KEYFRAME).then_some(time));
+            follows_sample.push(written.zip(written_before).is_some_and(|(to, from)| to - from <= 1.0 / SAMPLED_RATE));
+            written_before = written;
         }
         if keys.first().is_none_or(|first| first.0 > 0.0) {
             keys.insert(0, (0.0, at(0.0)));
-            written.insert(0, None);
+            follows_sample.insert(0, false);
         }
         let length = self.end - self.begin;
         if keys.last().is_some_and(|last| last.0 < length) {
             keys.push((length, at(length)));
-            written.push(None);
+            follows_sample.push(false);
         }
-        let between = move |key: usize, seconds: f64| match written[key..] {
-            [Some(from), Some(to), ..] if to - from <= 1.0 / SAMPLED_RATE => None,
-            _ => Some(at(seconds)),
-        };
+        if follows_sample[1..].iter().all(|&follows| follows) {
+            return Curve { keys, between: None };
+        }
+        let between = move |key: usize, seconds: f64| (follows_sample.get(key + 1) != Some(&true)).then(|| at(seconds));
         Curve { keys, between: Some(Box::new(between)) }
     }
 }

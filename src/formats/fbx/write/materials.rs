@@ -4,6 +4,7 @@ use super::document::Property::{Color, Double, Flag, Number, Url};
 use super::document::Value::{Bytes, Int, Text};
 use super::document::{Document, ObjectId, Written, plain};
 use crate::formats::export::{Look, Looks, Picture, linear, safe_stem};
+use crate::images::stand_in;
 use crate::unique::UniqueNames;
 
 /// Returns the object of each look.
@@ -64,7 +65,10 @@ fn color_and_factor(color: [f32; 3]) -> ([f32; 3], f32) {
 }
 
 fn write_texture(out: &mut Document<'_>, stem: &str, picture: &Picture<'_>) -> Written<ObjectId> {
-    let file = picture.missing_file.as_deref().map_or_else(|| format!("{stem}.{}", picture.extension), plain);
+    let file = match picture.missing {
+        Some(texture) => plain(&stand_in::to_file_name(texture.name())),
+        None => format!("{stem}.{}", picture.extension),
+    };
     let video = out.object(["Video", "Video", "Clip"], stem, |out| {
         out.leaf("Type", Text("Clip"))?;
         out.properties(&[("Path", Url(&file))])?;

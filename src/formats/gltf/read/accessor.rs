@@ -129,6 +129,10 @@ impl Accessor<'_> {
 
     /// Parts that the element lacks are 1, as the alpha of a colour is.
     pub fn get<const N: usize>(&self, element: usize) -> [f32; N] {
+        if self.component == ComponentType::F32 && self.width >= N {
+            let parts = self.bytes[element * self.stride..][..4 * N].as_chunks().0;
+            return std::array::from_fn(|part| f32::from_le_bytes(parts[part]));
+        }
         std::array::from_fn(|part| if part < self.width { self.number(element, part) } else { 1.0 })
     }
 }

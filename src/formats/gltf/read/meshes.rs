@@ -1,6 +1,6 @@
 //! Joins the primitives of a mesh into one list of faces.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use gltf::json::accessor::Type;
@@ -18,13 +18,14 @@ use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, check_name, malforme
 const MESH_BYTES: usize = 2 * size_of::<Mesh>();
 
 /// For each joint, the vertices that it moves and how much.
-pub(super) type JointWeights = BTreeMap<u32, (Vec<u32>, Vec<f32>)>;
+pub(super) type JointWeights = Vec<(Vec<u32>, Vec<f32>)>;
 
 /// What a node asks of its mesh.
 #[derive(Clone, Copy)]
 pub(super) struct Shape<'a> {
     pub morph_weights: &'a [f32],
-    pub skinned: bool,
+    /// How many its skin has, if it has one.
+    pub joints: Option<usize>,
 }
 
 /// Primitives that can share their vertices.

@@ -170,7 +170,8 @@ impl Placer<'_> {
             Some(placement) => placement.clone(),
             None => {
                 let morph_weights = node.weights.as_deref().or(stated.weights.as_deref()).unwrap_or_default();
-                let shape = meshes::Shape { morph_weights, skinned: node.skin.is_some() };
+                let shape =
+                    meshes::Shape { morph_weights, joints: variant.skin.map(|skin| root.skins[skin].joints.len()) };
                 let (mut mesh, weights) = meshes::read(self.source, stated, shape, self.paints, self.left_out)
                     .map_err(within("mesh", index.value()))?;
                 let mut bones = Vec::new();
@@ -195,14 +196,12 @@ impl Placer<'_> {
         if offsets.as_ref().is_some_and(|offsets| offsets.count < skin.joints.len()) {
             return Err(malformed("it has fewer inverse bind matrices than joints"));
         }
-        let bones = weights.into_iter().map(|(joint, (vertices, weights))| {
-            let frame =
-                skin.joints.get(joint as usize).and_then(|node| self.frames[node.value()]).ok_or_else(|| {
-                    malformed(format!("a vertex follows joint {joint}, and there are {} joints", skin.joints.len()))
-                })?;
-            let offset = offsets
-                .as_ref()
-                .map_or(IDENTITY, |offsets| space::matrix(Mat4::from_cols_array(&offsets.get(joint as usize))));
+        let used = weights.into_iter().enumerate().filter(|(_, (vertices, _))| !vertices.is_empty());
+        let bones = used.map(|(joint, (vertices, weights))| {
+            let node = skin.joints[joint];
+            let frame = self.frames[node.value()].ok_or_else(|| malformed(format!("node {node} is in no scene")))?;
+            let offset =
+                offsets.as_ref().map_or(IDENTITY, |offsets| space::matrix(Mat4::from_cols_array(&offsets.get(joint))));
             let bone = self.asset.frames[frame.index()].label.name.clone();
             Ok((SkinWeights { label: Label::default(), bone, vertices, weights, offset }, frame))
         });

@@ -50,8 +50,8 @@ impl Vertices {
         shape: Shape<'_>,
     ) -> Result<()> {
         let selection = Selection { source, primitive, used };
-        if shape.skinned {
-            self.add_weights(&selection)?;
+        if let Some(joints) = shape.joints {
+            self.add_weights(&selection, joints)?;
         }
         self.positions.extend(selection.morphed(Semantic::Positions, shape, |target| target.positions)?);
         self.normals.extend(selection.morphed(Semantic::Normals, shape, |target| target.normals)?);
@@ -85,7 +85,9 @@ impl Vertices {
         Ok(())
     }
 
-    fn add_weights(&mut self, selection: &Selection<'_>) -> Result<()> {
+    fn add_weights(&mut self, selection: &Selection<'_>, count: usize) -> Result<()> {
+        selection.source.budget.spend(count - self.weights.len(), 4)?;
+        self.weights.resize(count, Default::default());
         let mut sets = Vec::new();
         for set in 0.. {
             let Some(joints) = selection.attribute(Semantic::Joints(set), &[Type::Vec4])? else { break };
@@ -95,7 +97,10 @@ impl Vertices {
         for (new, &vertex) in (self.positions.len() as u32..).zip(selection.used) {
             for (joints, weights) in &sets {
                 for (part, weight) in weights.get::<4>(vertex).into_iter().enumerate().filter(|part| part.1 != 0.0) {
-                    let (vertices, shares) = self.weights.entry(joints.integer(vertex, part)).or_default();
+                    let joint = joints.integer(vertex, part);
+                    let Some((vertices, shares)) = self.weights.get_mut(joint as usize) else {
+                        return Err(malformed(format!("a vertex follows joint {joint}, and there are {count} joints")));
+                    };
                     match shares.last_mut() {
                         Some(earlier) if vertices.last() == Some(&new) => *earlier += weight,
                         _ => {

@@ -7,10 +7,10 @@ mod lines;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::asset::Asset;
+use crate::asset::{Asset, Encoding};
 use crate::diagnostic::{Budget, Result, WarningCode, Warnings, quoted};
 use crate::formats::fbx::read::census::{MATERIAL_BYTES, MESH_BYTES, NODE_BYTES};
-use crate::formats::fbx::read::{load, to_asset};
+use crate::formats::fbx::read::{load, memory_limit, to_asset};
 use crate::formats::import::{Neighbours, malformed};
 use library::{Library, material_name};
 use lines::{Line, Rewrite, lines, protected, with_line_feeds};
@@ -29,7 +29,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         obj_mtl_data: library.text.as_bytes().into(),
         ..ufbx::LoadOpts::default()
     };
-    let scene = load(text.as_bytes(), options, "OBJ")?;
+    let scene = load(text.as_bytes(), options, memory_limit(bytes.len() + library.text.len(), Encoding::Text), "OBJ")?;
     to_asset(&scene, library.writer, bytes.len(), &budget, neighbours, warnings)
 }
 

@@ -22,9 +22,9 @@ pub(super) struct Library {
 impl Library {
     pub fn new(looks: &Looks<'_>, package: &mut Package<'_>) -> Result<Self> {
         let mut names = UniqueNames::default();
-        let add = |picture: &Picture<'_>| match &picture.missing_file {
+        let add = |picture: &Picture<'_>| match picture.missing {
             // A leading `-` would begin an option.
-            Some(name) => Ok(name.trim_start_matches('-').replace(char::is_control, "_")),
+            Some(texture) => Ok(texture.file_name().trim_start_matches('-').replace(char::is_control, "_")),
             None => package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes),
         };
         Ok(Self {

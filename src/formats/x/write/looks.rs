@@ -1,10 +1,12 @@
 //! A .x material is lit, and blends by alpha. Other looks are put into its colours and its image.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::asset::{Asset, Texture, TextureId, as_glow};
 use crate::diagnostic::{Budget, Result, Warnings};
 use crate::formats::export::{warn_of_additive, warn_of_light_maps};
+use crate::images::ImageFile;
 use crate::images::bake::Retouch;
 
 pub(super) fn spell_out_looks(asset: &mut Asset, losses: &mut Warnings) -> Result<()> {
@@ -41,7 +43,7 @@ pub(super) fn spell_out_looks(asset: &mut Asset, losses: &mut Warnings) -> Resul
 }
 
 struct Copies {
-    made: HashMap<(TextureId, Retouch), TextureId>,
+    made: HashMap<(*const ImageFile, Retouch), TextureId>,
     budget: Budget,
 }
 
@@ -54,7 +56,7 @@ impl Copies {
         if retouch == Retouch::default() {
             return Ok(id);
         }
-        let copy = *self.made.entry((id, retouch)).or_insert(TextureId::new(textures.len()));
+        let copy = *self.made.entry((Arc::as_ptr(file), retouch)).or_insert(TextureId::new(textures.len()));
         if copy.index() == textures.len() {
             self.budget.spend_on_image(file.size())?;
             let changed = texture.changed_copy(&retouch.suffix(), retouch.apply_to(file)?);
