@@ -1,12 +1,13 @@
-"""DirectX .x for Blender: the xplay program around Blender's own glTF importer and exporter."""
+"""DirectX .x for Blender. These files move data in and out of Blender, and the xplay program does the rest."""
 
 import bpy
 
 from .exporting import ExportX
 from .importing import DropX, ImportX
+from .program import abilities
 
 CLASSES = (ImportX, ExportX, DropX)
-LABEL = "DirectX (.x)"
+LABEL = f"xplay ({', '.join(abilities()['extensions'])})"
 
 
 def draw_import(menu: bpy.types.Menu, _: bpy.types.Context) -> None:

@@ -1,4 +1,4 @@
-"""File > Export > DirectX (.x)."""
+"""File > Export."""
 
 import tempfile
 from pathlib import Path
@@ -8,81 +8,93 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
-from .program import Failure, Outcome, absolute, options, require_gltf, run, show_messages
+from . import choosing, kept
+from .describing import Description
+from .exchange import Outgoing
+from .program import Failure, Outcome, abilities, absolute, choices, file_filter, options, run, show_messages
 
-ENGINES = (
-    ("any", "Any", "A clean .x file"),
-    ("d3dx", "Direct3D 9", "Microsoft's D3DX library"),
-    ("luanti", "Luanti, Irrlicht", "All clips on one timeline"),
-    ("darkbasic", "DarkBASIC, FPS Creator", "All clips on one timeline"),
-    ("bve", "BVE, OpenBVE", "No animation, and names in Shift_JIS"),
-    ("mmd", "MikuMikuDance", "No frames or animation, and names in Shift_JIS"),
-    ("panda3d", "Panda3D", "Text"),
-)
-ENCODINGS = (
-    ("txt", "Text", "Every engine reads it"),
-    ("bin", "Binary", "Smaller, and quicker to load"),
-    ("tzip", "Compressed Text", "Only for Direct3D"),
-    ("bzip", "Compressed Binary", "Only for Direct3D"),
-)
+ENGINES = [("any", "Any", "Nothing is changed for an engine's sake"), *choices("engines")]
+ENCODINGS = [("same", "As the Original", "Or else as the file's extension says"), *choices("formats")]
 
 
 class ExportX(bpy.types.Operator, ExportHelper):
-    """Export the scene or the selection as a DirectX .x model, with its textures beside it"""
+    """Export the scene or the selection as a game's model. What you did not change in an imported one stays as it was"""
 
     bl_idname = "export_scene.xplay"
-    bl_label = "Export DirectX (.x)"
+    bl_label = "Export Model"
     bl_options: ClassVar = {"PRESET"}
 
     filename_ext = ".x"
-    filter_glob: StringProperty(default="*.x", options={"HIDDEN"})
+    filter_glob: StringProperty(default=file_filter(), options={"HIDDEN"})
 
     engine: EnumProperty(name="Engine", description="Write what this engine needs", items=ENGINES)
     encoding: EnumProperty(name="Format", items=ENCODINGS)
-    use_selection: BoolProperty(name="Selection Only", description="A skinned mesh needs its armature selected too")
+    keep_original: BoolProperty(
+        name="Like the Imported File",
+        description="Keep the frames, names and clips that its game relies on. Otherwise the scene is a new model",
+        default=True,
+    )
+    like: StringProperty(
+        name="Like Another File",
+        description="The game's file whose place this model takes, starting in the output's folder",
+        options={"SKIP_SAVE"},
+    )
+    use_selection: BoolProperty(name="Selection Only", description="Leave out the meshes that are not selected")
     apply_modifiers: BoolProperty(name="Apply Modifiers", description="All but armatures", default=True)
     animations: BoolProperty(name="Animations", description="A clip for each action", default=True)
     scale: FloatProperty(name="Scale", description="Multiply every length", default=1, min=1e-6, max=1e6)
     code_page: StringProperty(name="Code Page", description="Of names, such as shift_jis; if empty, xplay chooses")
 
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Outcome:
+        """Offers the imported file's name."""
+        try:
+            model, _ = choosing.one_model(context, choosing.shown_objects(context, selection_only=False), Path())
+        except Failure:
+            model = None
+        if model:
+            self.filepath = str(Path(self.filepath or context.blend_data.filepath).parent / kept.file_name(model))
+        outcome: Outcome = ExportHelper.invoke(self, context, event)
+        return outcome
+
+    def check(self, _: bpy.types.Context) -> bool:
+        """Adds an extension only to a name that has none of the program's."""
+        path = Path(self.filepath)
+        if not path.name or self.filepath.endswith(("/", "\\")) or path.suffix.lower() in abilities()["extensions"]:
+            return False
+        self.filepath = str(path.with_suffix(self.filename_ext))
+        return True
+
     def execute(self, context: bpy.types.Context) -> Outcome:
         try:
-            if self.use_selection and not context.selected_objects:
-                raise Failure("Nothing is selected")
-            self.save(absolute(self.filepath))
+            with tempfile.TemporaryDirectory() as folder:
+                self.save(context, Path(folder), absolute(self.filepath))
         except Failure as failure:
             self.report({"ERROR"}, str(failure))
             return {"CANCELLED"}
         return {"FINISHED"}
 
-    def save(self, output: Path) -> None:
-        require_gltf()
+    def save(self, context: bpy.types.Context, folder: Path, output: Path) -> None:
+        model, shown = None, choosing.shown_objects(context, self.use_selection)
+        if self.keep_original:
+            model, shown = choosing.one_model(context, shown, output)
+        description = Description(context, Outgoing(folder), model)
+        description.add_objects(shown, self.apply_modifiers)
+        if self.animations:
+            description.add_actions()
+        description.finish()
+        if model:
+            (folder / "original.bin").write_bytes(kept.original(model))
         flags = options(
             {
-                "--to": self.encoding,
+                "--to": self.encoding != "same" and self.encoding,
                 "--for": self.engine != "any" and self.engine,
+                "--like": self.like and output.parent / bpy.path.abspath(self.like),
                 "--scale": self.scale != 1 and self.scale,
                 "--code-page": self.code_page.strip(),
             }
         )
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            glb = f"{output.stem}.glb"
-            try:
-                bpy.ops.export_scene.gltf(
-                    filepath=str(folder / glb),
-                    export_format="GLB",
-                    use_active_scene=True,
-                    use_selection=self.use_selection,
-                    export_apply=self.apply_modifiers,
-                    export_animations=self.animations,
-                    export_anim_slide_to_zero=True,
-                    export_all_influences=True,
-                )
-            except RuntimeError as cause:
-                raise Failure(f"{output}: {cause}") from cause
-            done = run("convert", *flags, "-o", output, "--", glb, folder=folder)
-        show_messages(self, done)
+        done = run("save", folder, *flags, "-o", output)
+        show_messages(self, done.stdout, done.stderr)
         if done.stdout:
             keep_text(f"{output.name} clips", done.stdout)
 

@@ -138,23 +138,18 @@ impl Asset {
         Arc::make_mut(&mut self.x)
     }
 
-    /// Brings frames whose parents come before them into depth-first order, and corrects what refers to them.
+    /// Brings the frames into depth-first order, in which siblings keep theirs, and corrects what refers to them.
     pub(crate) fn sort_frames(&mut self) {
-        let mut sizes = vec![1; self.frames.len()];
+        let mut waiting = Vec::new();
+        let mut children = vec![Vec::new(); self.frames.len()];
         for (index, frame) in self.frames.iter().enumerate().rev() {
-            if let Some(parent) = frame.parent {
-                sizes[parent.index()] += sizes[index];
-            }
+            frame.parent.map_or(&mut waiting, |parent| &mut children[parent.index()]).push(index);
         }
-        let mut next_root = 0;
-        let mut next_child = vec![0; self.frames.len()];
-        let mut new_ids = Vec::with_capacity(self.frames.len());
-        for (index, frame) in self.frames.iter().enumerate() {
-            let next = frame.parent.map_or(&mut next_root, |parent| &mut next_child[parent.index()]);
-            let place = *next;
-            *next += sizes[index];
-            next_child[index] = place + 1;
-            new_ids.push(FrameId::new(place));
+        let mut new_ids = vec![FrameId::new(0); self.frames.len()];
+        for place in 0.. {
+            let Some(index) = waiting.pop() else { break };
+            new_ids[index] = FrameId::new(place);
+            waiting.append(&mut children[index]);
         }
         let parents = self.frames.iter_mut().flat_map(|frame| &mut frame.parent);
         let placed = self.placements.iter_mut().flat_map(|placed| placed.frame.iter_mut().chain(&mut placed.bones));

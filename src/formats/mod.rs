@@ -1,7 +1,7 @@
 //! Readers fill an asset, and writers turn one into named bytes. Only these change handedness.
 
 #[cfg(feature = "export")]
-mod export;
+pub(crate) mod export;
 #[cfg(any(feature = "export", feature = "fbx"))]
 pub(crate) mod fbx;
 #[cfg(any(feature = "export", feature = "gltf"))]

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use around::Around;
 use index::Index;
 use path::GamePath;
-pub(crate) use ranges::{moves_within, split_from};
+pub(crate) use ranges::{moves_within, ranges_for, split_from};
 
 use crate::asset::edit::Section;
 use crate::diagnostic::{Error, Result};

@@ -11,6 +11,17 @@ use crate::files::{Files, has_extension};
 
 /// Cuts `clip`, or else the first, into the ranges that `file` lists.
 pub(crate) fn split_from(asset: &mut Asset, clip: Option<&ClipRef>, files: &dyn Files, file: &Path) -> Result<()> {
+    let parts = ranges_for(asset, clip, files, file)?;
+    clips::split(asset, clip, &parts)
+}
+
+/// The ranges that `file` lists for `clip`, or else for the first.
+pub(crate) fn ranges_for(
+    asset: &mut Asset,
+    clip: Option<&ClipRef>,
+    files: &dyn Files,
+    file: &Path,
+) -> Result<Vec<Section>> {
     let mut parts = read_ranges(files, file)?;
     if is_entity(file) {
         let ticks = asset.clips[asset.clip_index(clip.unwrap_or(&ClipRef::Number(0)))?].ticks;
@@ -22,7 +33,7 @@ pub(crate) fn split_from(asset: &mut Asset, clip: Option<&ClipRef>, files: &dyn 
         }
     }
     asset.origin.other_inputs.push(file.into());
-    clips::split(asset, clip, &parts)
+    Ok(parts)
 }
 
 /// Entities share their lists of moves, so a list may go on past the end of a model's clip.

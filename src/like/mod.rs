@@ -1,7 +1,38 @@
-//! Brings an edited copy of a model back into its original.
+//! Brings an edited copy of a model back into its original. What the artist did not change stays the original's.
+//!
+//! | Step | Finds |
+//! |---|---|
+//! | `outward` | The nodes that the original became when it was exported |
+//! | `links` | The node that each frame of the copy stands for |
+//! | `fit` | The copy's scale and rest pose, and the spaces of its skins |
+//! | `axes`, `frames` | Each frame's axes, which a modelling tool may have turned, and the frames that are moved or new |
+//! | `materials`, `mesh`, `clips` | What differs once all is in the original's spaces |
+
+cfg_select! {
+    feature = "export" => {
+        mod account;
+        mod axes;
+        mod clips;
+        mod copy;
+        mod fit;
+        mod frames;
+        mod keys;
+        mod links;
+        mod materials;
+        mod mesh;
+        mod motion;
+        mod outward;
+        mod repaint;
+
+        pub(crate) use account::NO_CHANGES;
+        pub(crate) use copy::{Known, restore};
+        pub(crate) use mesh::{give_weights_of_neighbours, indexed_normals};
+    }
+    _ => {}
+}
 
 use crate::asset::Asset;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 
 /// What [`Edit::Like`](crate::Edit::Like) takes from the edited copy. The rest is the original's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +48,13 @@ pub enum Take {
 }
 
 /// Makes `edited` the original with the edits in it.
-pub(crate) fn make_like(_edited: &mut Asset, _original: Asset, _take: Take) -> Result<()> {
-    Err(Error::argument("this is not built yet"))
+#[cfg(feature = "export")]
+pub(crate) fn make_like(edited: &mut Asset, original: Asset, take: Take) -> Result<()> {
+    *edited = restore(edited.clone(), original, take, None)?;
+    Ok(())
+}
+
+#[cfg(not(feature = "export"))]
+pub(crate) fn make_like(_: &mut Asset, _: Asset, _: Take) -> Result<()> {
+    Err(crate::diagnostic::Error::argument("a copy is brought back only with the `export` feature"))
 }

@@ -101,6 +101,9 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
             report::message(added.summary());
         }
         report::messages(&args.verbosity.lines([(input, Ok(&remarks.findings))]));
+        for change in asset.changes() {
+            report::message(change);
+        }
         report::result(&section_lines(&remarks.sections))?;
     }
     Ok(())

@@ -107,7 +107,7 @@ impl EditArgs {
     }
 }
 
-fn section(text: &str) -> Result<Section, String> {
+pub(super) fn section(text: &str) -> Result<Section, String> {
     let advice = "use a name and two whole ticks, the first not after the last, such as Walk=168..187";
     Section::typed(text).ok_or_else(|| advice.into())
 }

@@ -2,6 +2,7 @@
 
 mod bake;
 mod batch;
+mod blender;
 mod catalog;
 mod check;
 mod completions;
@@ -59,6 +60,9 @@ enum Command {
     Bake(bake::Args),
     /// Print a script that completes xplay's commands and flags in a shell
     Completions(completions::Args),
+    /// What the Blender extension runs
+    #[command(subcommand, hide = true)]
+    Blender(blender::Command),
     /// Offer xplay under "Open with" for .x files, for this user
     #[cfg(windows)]
     OpenWith(open_with::Args),
@@ -138,6 +142,7 @@ fn perform(program: Program) -> Outcome {
         Some(Command::Sprite(args)) => sprite::run(args),
         Some(Command::Bake(args)) => bake::run(args),
         Some(Command::Completions(args)) => completions::run(args),
+        Some(Command::Blender(command)) => blender::run(command),
         #[cfg(windows)]
         Some(Command::OpenWith(args)) => open_with::run(args),
     }

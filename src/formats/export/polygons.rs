@@ -111,7 +111,7 @@ fn reversed_corners(face: &[u32]) -> impl Iterator<Item = usize> + Clone {
 
 /// Leaves out unused vertices, and gives the old number of each new one. Blender drops a face with the same vertices
 /// as another, so the back of a face that is written for both sides gets copies of them.
-fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> {
+pub(crate) fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> {
     let mut sorted = faces.clone();
     for face in faces_mut(&mut sorted) {
         face.sort_unstable();

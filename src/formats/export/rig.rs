@@ -45,7 +45,7 @@ pub(crate) struct Shape {
 
 /// What became of a frame.
 #[derive(Clone, Copy)]
-pub(super) struct FrameNodes {
+pub(crate) struct FrameNodes {
     /// Takes the frame's keys.
     pub outer: NodeId,
     /// Has the frame's name, world matrix and children. It is `outer` itself unless the frame is sheared.
@@ -62,7 +62,10 @@ pub(crate) struct Rig {
     pub armature: Option<NodeId>,
     /// For each node, where it stands in the armature's space when the meshes are bound. Only bones have a use for it.
     pub binds: Vec<Affine3A>,
-    pub(super) frames: Vec<Option<FrameNodes>>,
+    /// For each frame. `None` for one that only held a skinned mesh.
+    pub frames: Vec<Option<FrameNodes>>,
+    /// For each instance, the node that has its shape.
+    pub holders: Vec<NodeId>,
     names: UniqueNames,
 }
 
@@ -85,10 +88,10 @@ impl Rig {
                 .or_insert_with(|| rig.add_shape(model, instance, axes.matrix(), Vec::new()));
             rig.place(shape, instance.frame);
         }
-        rig.binds = binder.finish(&rig);
         if rig.nodes.is_empty() {
             rig.add(&file_stem(model), None, Role::Object, &Affine3A::IDENTITY);
         }
+        rig.binds = binder.finish(&rig);
         rig
     }
 
@@ -183,8 +186,11 @@ impl Rig {
     /// Puts a rigid shape on its frame's node if that is free, and else on a node of its own.
     fn place(&mut self, shape: usize, frame: Option<FrameId>) {
         let holder = self.nodes_of(frame).map(|nodes| nodes.inner);
-        match holder.map(|node| &mut self.nodes[node.index()]) {
-            Some(node) if node.role == Role::Object && node.shape.is_none() => node.shape = Some(shape),
+        match holder.map(|id| (id, &mut self.nodes[id.index()])) {
+            Some((id, node)) if node.role == Role::Object && node.shape.is_none() => {
+                node.shape = Some(shape);
+                self.holders.push(id);
+            }
             _ => self.add_holder(shape, holder, None),
         }
     }
@@ -194,6 +200,7 @@ impl Rig {
         let node = self.add(&name, parent, Role::Object, &Affine3A::IDENTITY);
         self.nodes[node.index()].shape = Some(shape);
         self.nodes[node.index()].skin = skin;
+        self.holders.push(node);
     }
 
     /// The matrix of each node at rest. With an `origin`, those of the nodes below it are in its space.

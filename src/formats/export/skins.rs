@@ -171,7 +171,7 @@ fn number_joints(mesh: &Mesh, bones: usize) -> Vec<Option<u32>> {
 }
 
 /// Not finite if there is no inverse.
-fn invert(matrix: &Affine3A) -> Affine3A {
+pub(crate) fn invert(matrix: &Affine3A) -> Affine3A {
     let inverse = matrix.as_daffine3().inverse();
     Affine3A::from_cols_array(&inverse.to_cols_array().map(|value| value as f32))
 }
@@ -181,7 +181,7 @@ fn is_invertible(matrix: &Affine3A) -> bool {
 }
 
 /// Its rotation and translation alone.
-fn rigid(matrix: &Affine3A) -> Affine3A {
+pub(crate) fn rigid(matrix: &Affine3A) -> Affine3A {
     let Transform { rotation, position, .. } = Transform::decompose(matrix);
     Affine3A::from_rotation_translation(rotation, position.map(finite))
 }

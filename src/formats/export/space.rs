@@ -2,7 +2,9 @@
 
 use glam::{Affine3A, DMat3, DVec3, Quat, Vec3};
 
+use crate::anim::Pose;
 use crate::asset::{Transform, handedness};
+use crate::scene::Model;
 
 /// How a frame's axes become right-handed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,14 +36,14 @@ impl Axes {
 
 /// Turns a frame's local transform into its node's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Conversion {
+pub(crate) struct Conversion {
     pub parent: Axes,
     pub own: Axes,
 }
 
 /// Two negative scales are the same as half a turn about the third axis.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct HalfTurn(Option<usize>);
+pub(crate) struct HalfTurn(Option<usize>);
 
 impl Conversion {
     pub fn matrix(self, local: &Affine3A) -> Affine3A {
@@ -105,6 +107,13 @@ impl Placing {
     pub fn normal(&self, normal: Vec3) -> Vec3 {
         (self.normals * normal.as_dvec3()).normalize_or(DVec3::Y).as_vec3()
     }
+}
+
+/// The diagonal of its box at rest, or without one how far its frames reach. It is above 0.
+pub(crate) fn size_of(model: &Model) -> f32 {
+    let diagonal = Pose::rest(model).bounds().map_or(0.0, |bounds| Vec3::from(bounds.min).distance(bounds.max.into()));
+    let reach = model.scene.rest_worlds().iter().map(|world| world.translation.length()).fold(0.0, f32::max);
+    [diagonal, reach].into_iter().find(|size| size.is_normal()).unwrap_or(1.0)
 }
 
 /// Finite matrices can overflow when multiplied.

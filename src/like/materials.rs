@@ -1,0 +1,256 @@
+//! The original's materials and textures with what differs in the copy, and the new ones.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::account::Account;
+use super::copy::Comparison;
+use super::links::{Pairing, plain, unnumbered};
+use super::repaint::in_format_of;
+use crate::asset::{Asset, Blend, Label, Material, MaterialId, SourceFormat, Texture, TextureId};
+use crate::diagnostic::Result;
+use crate::formats::export::{Looks, Picture};
+use crate::images::{Alpha, ImageFile};
+use crate::scene;
+
+const SAME_COLOR: f32 = 0.006;
+/// What a glTF reader makes of the highlight that is glTF's default, and so is left unsaid.
+const DEFAULT_SPECULAR: f32 = 0.221;
+
+/// A material of the original as it was exported.
+#[derive(Clone)]
+struct Shown {
+    /// One of the model's, which may be the white one for faces without any.
+    material: usize,
+    /// Then its colour was white, since those stood in for it.
+    has_vertex_colors: bool,
+    has_tinted_image: bool,
+    /// The images that stood for its textures.
+    pictures: Vec<Arc<ImageFile>>,
+}
+
+struct Restorer<'a> {
+    comparison: &'a Comparison<'a>,
+    result: &'a mut Asset,
+    account: &'a mut Account,
+    /// For a texture of the copy in the place of one that was shown.
+    textures: HashMap<(TextureId, Option<TextureId>), Option<TextureId>>,
+    added: HashMap<TextureId, TextureId>,
+}
+
+/// For each material of the copy, the result's. `None` is plain white.
+pub(super) fn restore<'a>(
+    comparison: &'a Comparison<'a>,
+    result: &'a mut Asset,
+    account: &'a mut Account,
+) -> Result<Vec<Option<MaterialId>>> {
+    let edited = comparison.edited;
+    let mut is_used = vec![false; edited.materials.len()];
+    for list in edited.meshes.iter().filter_map(|mesh| mesh.materials.as_ref()) {
+        for id in list.face_slots.iter().filter_map(|&slot| list.slots[slot as usize]) {
+            is_used[id.index()] = true;
+        }
+    }
+    let mut restorer = Restorer { comparison, result, account, textures: HashMap::new(), added: HashMap::new() };
+    let each = edited.materials.iter().zip(shown_as(comparison)?).zip(is_used);
+    each.map(|((copy, shown), is_used)| if is_used { restorer.material(copy, shown) } else { Ok(None) }).collect()
+}
+
+/// For each material of the copy, the one that it was.
+fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
+    let (model, copies) = (&comparison.outward.model, &comparison.edited.materials);
+    let colored = model.meshes().iter().filter(|mesh| !mesh.colors.is_empty()).flat_map(|mesh| &mesh.subsets);
+    let colored: HashSet<usize> = colored.map(|subset| subset.material.index()).collect();
+    let plainly = |material: usize| Shown {
+        material,
+        has_vertex_colors: colored.contains(&material),
+        has_tinted_image: false,
+        pictures: Vec::new(),
+    };
+    if let Some(known) = comparison.known {
+        let shown = |own: &Option<usize>| own.filter(|&own| own < model.materials().len()).map(plainly);
+        return Ok(known.materials.iter().map(shown).collect());
+    }
+    // The model may have left in one format and come back in another.
+    let ways = [Looks::all(model)?, Looks::plain(model)?];
+    let numbers: HashMap<*const scene::Material, usize> = model.materials().iter().map(std::ptr::from_ref).zip(0..).collect();
+    let mut shown: Vec<Shown> = (0..numbers.len()).map(plainly).collect();
+    let mut names = Vec::new();
+    let file = |picture: &Picture<'_>| ImageFile::new(picture.bytes.to_vec()).ok().map(Arc::new);
+    let pictures = ways.each_ref().map(|looks| looks.pictures.iter().map(file).collect::<Vec<_>>());
+    for (look, pictures) in ways.iter().zip(&pictures).flat_map(|(looks, own)| looks.list.iter().map(move |look| (look, own))) {
+        let own = &mut shown[numbers[&std::ptr::from_ref(look.material)]];
+        own.has_tinted_image |= look.diffuse[..3] == [1.0; 3] && comparison.edited.origin.format != SourceFormat::Gltf;
+        let maps = look.color_map.iter().chain(&look.normal_map);
+        own.pictures.extend(maps.filter_map(|map| pictures[map.picture].clone()));
+        names.push((look.name.as_str(), own.material));
+    }
+    let mut seen = HashSet::new();
+    names.retain(|(name, _)| seen.insert(*name));
+    let mut pairing = Pairing::new(copies.len(), names.len());
+    pairing.by(|copy| Some(&*copies[copy].label.name), |look| Some(names[look].0));
+    pairing.by(|copy| plain(&copies[copy].label.name), |look| plain(names[look].0));
+    Ok(pairing.originals.into_iter().map(|look| Some(shown[names[look?].1].clone())).collect())
+}
+
+fn is_same(own: &[f32], edited: &[f32]) -> bool {
+    own.iter().zip(edited).all(|(own, edited)| (own.clamp(0.0, 1.0) - edited.clamp(0.0, 1.0)).abs() <= SAME_COLOR)
+}
+
+fn has_same_highlight(own: &scene::Material, copy: &Material) -> bool {
+    let is_default = is_same(&own.specular, &[1.0; 3]) && is_same(&copy.specular, &[DEFAULT_SPECULAR; 3]);
+    let power = if is_default { own.power.min(copy.power.max(128.0)) } else { own.power };
+    let is_dull = |power: f32, specular: &[f32; 3]| power < 0.05 || is_same(specular, &[0.0; 3]);
+    let is_as_sharp = ((copy.power + 2.0) / (power + 2.0) - 1.0).abs() < 0.03;
+    (is_dull(power, &own.specular) && is_dull(copy.power, &copy.specular))
+        || (is_as_sharp && (is_default || is_same(&own.specular, &copy.specular)))
+}
+
+impl Restorer<'_> {
+    fn material(&mut self, copy: &Material, shown: Option<Shown>) -> Result<Option<MaterialId>> {
+        let Some(shown) = shown else { return self.new_material(copy) };
+        let Comparison { original, edited, outward, known, .. } = *self.comparison;
+        let before = &outward.model.materials()[shown.material];
+        let own = original.materials.get(shown.material);
+        let mut material = own.cloned().unwrap_or_else(|| Material::white(Label::named(&copy.label.name)));
+        // FBX and OBJ files come back from other programs with those programs' ideas of the rest.
+        let is_faithful = known.is_some() || edited.origin.format == SourceFormat::Gltf;
+        let is_white = is_same(&copy.diffuse[..3], &[1.0; 3]);
+        let diffuse = if before.texture.is_none() { before.blend.plain_color(before.diffuse) } else { before.diffuse };
+        let mut is_changed = false;
+        if !(is_same(&diffuse[..3], &copy.diffuse[..3]) || ((shown.has_vertex_colors || shown.has_tinted_image) && is_white) || (before.unlit && !is_faithful)) {
+            material.diffuse = [copy.diffuse[0], copy.diffuse[1], copy.diffuse[2], material.diffuse[3]];
+            material.guessed_diffuse = None;
+            is_changed = true;
+        }
+        let may_be_dropped = !is_faithful || shown.has_vertex_colors || before.blend != Blend::ByAlpha;
+        if !(is_same(&diffuse[3..], &copy.diffuse[3..]) || (may_be_dropped && copy.diffuse[3] == 1.0)) {
+            material.diffuse[3] = copy.diffuse[3];
+            is_changed = true;
+        }
+        if is_faithful && !before.unlit && !is_same(&before.emissive, &copy.emissive) {
+            material.emissive = copy.emissive;
+            is_changed = true;
+        }
+        if is_faithful && !before.unlit && !has_same_highlight(before, copy) {
+            (material.power, material.specular) = (copy.power, copy.specular);
+            is_changed = true;
+        }
+        if known.is_some() && before.two_sided != copy.surface.two_sided {
+            material.surface.two_sided = copy.surface.two_sided;
+            is_changed = true;
+        }
+        let color_map = self.texture(copy.surface.color_map, before.texture, &shown.pictures)?;
+        let is_repainted = color_map.is_some_and(|id| self.result.textures[id.index()].is_repainted);
+        if color_map != before.texture || is_repainted {
+            is_changed |= color_map != before.texture;
+            (material.surface.color_map, material.guessed_color_map) = (color_map, None);
+        }
+        material.surface.normal_map = self.texture(copy.surface.normal_map, before.normal_map, &shown.pictures)?;
+        if is_changed {
+            self.account.note("changed materials", &copy.label.name);
+        }
+        if own.is_some() {
+            self.result.materials[shown.material] = material;
+            return Ok(Some(MaterialId::new(shown.material)));
+        }
+        Ok(is_changed.then(|| self.add(material)))
+    }
+
+    fn new_material(&mut self, copy: &Material) -> Result<Option<MaterialId>> {
+        if copy.label.name.is_empty() && copy.surface.color_map.is_none() && copy.diffuse == [1.0; 4] {
+            return Ok(None);
+        }
+        let mut material = Material { label: Label::named(&copy.label.name), ..copy.clone() };
+        for id in material.textures_mut() {
+            *id = match self.texture(Some(*id), None, &[])? {
+                Some(found) => found,
+                None => self.new_texture(*id),
+            };
+        }
+        self.account.note("new materials", &copy.label.name);
+        Ok(Some(self.add(material)))
+    }
+
+    fn add(&mut self, material: Material) -> MaterialId {
+        self.result.materials.push(material);
+        MaterialId::new(self.result.materials.len() - 1)
+    }
+
+    /// The texture for a material that showed `before`, and in the copy has `copy`.
+    fn texture(&mut self, copy: Option<TextureId>, before: Option<TextureId>, pictures: &[Arc<ImageFile>]) -> Result<Option<TextureId>> {
+        let Comparison { original, edited, known, .. } = *self.comparison;
+        let Some(copy) = copy else {
+            let was_exported = before.is_some_and(|id| original.textures[id.index()].file.is_some());
+            return Ok(before.filter(|_| !was_exported || (known.is_none() && edited.textures.is_empty())));
+        };
+        if let Some(&found) = self.textures.get(&(copy, before)) {
+            return Ok(found);
+        }
+        let texture = &edited.textures[copy.index()];
+        let ids = || before.into_iter().chain((0..original.textures.len()).map(TextureId::new));
+        let by_name = ids().find(|id| original.textures[id.index()].name == texture.name);
+        let namesake = by_name.or_else(|| ids().find(|id| is_named_after(texture, &original.textures[id.index()])));
+        let is_as_exported = |file: &ImageFile| pictures.iter().any(|picture| looks_the_same(file, picture));
+        let found = match (&texture.file, namesake) {
+            (Some(file), _) if before.is_some() && (namesake == before || by_name.is_none()) && is_as_exported(file) => before,
+            (Some(file), Some(namesake)) => {
+                self.repaint(namesake, file)?;
+                Some(namesake)
+            }
+            (None, Some(namesake)) => Some(namesake),
+            _ => Some(self.new_texture(copy)),
+        };
+        self.textures.insert((copy, before), found);
+        Ok(found)
+    }
+
+    fn new_texture(&mut self, copy: TextureId) -> TextureId {
+        *self.added.entry(copy).or_insert_with(|| {
+            let own = &self.comparison.edited.textures[copy.index()];
+            let name = own.file_name();
+            self.account.note("new textures", name);
+            // Without a path it is written beside the model.
+            self.result.textures.push(Texture { file: own.file.clone(), nearest: own.nearest, ..Texture::named(name) });
+            TextureId::new(self.result.textures.len() - 1)
+        })
+    }
+
+    fn repaint(&mut self, id: TextureId, painted: &ImageFile) -> Result<()> {
+        let texture = &mut self.result.textures[id.index()];
+        if texture.is_repainted || texture.file.as_ref().is_some_and(|own| looks_the_same(painted, own)) {
+            return Ok(());
+        }
+        let extension = texture.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        texture.file = Some(Arc::new(in_format_of(painted, texture.file.as_deref(), extension)?));
+        texture.is_repainted = true;
+        self.result.origin.other_inputs.extend(texture.path.take());
+        self.account.note("repainted textures", &texture.name);
+        Ok(())
+    }
+}
+
+/// Exporters name an image after its file, and change the extension.
+fn is_named_after(copy: &Texture, own: &Texture) -> bool {
+    let stem = |name: &str| {
+        let mut name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        for _ in 0..2 {
+            let is_extension = |end: &str| crate::images::EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known));
+            name = unnumbered(name).rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(unnumbered(name), |(stem, _)| stem);
+        }
+        plain(name)
+    };
+    let found = own.path.as_ref().and_then(|path| path.file_name()?.to_str());
+    stem(&copy.name).is_some_and(|wanted| found.into_iter().chain([own.name.as_str()]).any(|own| stem(own).as_ref() == Some(&wanted)))
+}
+
+/// Exporters drop an alpha that their material does not use, and the colours of clear pixels.
+fn looks_the_same(copy: &ImageFile, own: &ImageFile) -> bool {
+    if copy.for_copy().is_ok_and(|copy| own.for_copy().is_ok_and(|own| own.bytes == copy.bytes)) {
+        return true;
+    }
+    let (Ok(copy), Ok(own)) = (copy.pixels(), own.pixels()) else { return false };
+    let channels = if copy.alpha == Alpha::Opaque { 3 } else { 4 };
+    let is_same = |(a, b): (&[u8; 4], &[u8; 4])| a[3].max(b[3]) == 0 || (0..channels).all(|at| a[at].abs_diff(b[at]) <= 1);
+    (copy.width, copy.height) == (own.width, own.height) && copy.pixels.iter().zip(&own.pixels).all(is_same)
+}
