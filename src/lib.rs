@@ -43,6 +43,8 @@ mod asset;
 mod diagnostic;
 mod edit;
 #[cfg(feature = "export")]
+mod engines;
+#[cfg(feature = "export")]
 pub mod export;
 mod files;
 mod formats;

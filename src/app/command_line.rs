@@ -145,6 +145,7 @@ impl Command {
         self.flag("--to", exporter.format.as_str());
         self.flags("--for", exporter.engine.map(|engine| engine.as_str()));
         self.switch("--copy-textures", exporter.copy_textures && matches!(exporter.format, Format::X(_)));
+        self.flags("--texture-format", exporter.texture_format.map(|format| format.as_str()));
         self.flags("--output-code-page", &exporter.code_page);
         if let Some((clip, seconds)) = &exporter.pose {
             self.flag("--pose-clip", clip);

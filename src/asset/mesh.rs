@@ -62,6 +62,8 @@ pub(crate) struct Mesh {
     pub bones: Vec<SkinWeights>,
     /// For each vertex, the one of the file that it comes from. `None` while those are the same.
     pub source_vertices: Option<Vec<u32>>,
+    /// It was attached, and is no part of the model's height.
+    pub is_prop: bool,
 }
 
 impl Mesh {

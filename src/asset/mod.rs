@@ -138,6 +138,16 @@ impl Asset {
         Arc::make_mut(&mut self.x)
     }
 
+    /// Corrects all that refers to a frame.
+    pub(crate) fn renumber_frames(&mut self, new_id: impl Fn(FrameId) -> FrameId) {
+        let parents = self.frames.iter_mut().flat_map(|frame| &mut frame.parent);
+        let placed = self.placements.iter_mut().flat_map(|placed| placed.frame.iter_mut().chain(&mut placed.bones));
+        let moved = self.clips.iter_mut().flat_map(|clip| &mut clip.tracks).map(|track| &mut track.frame);
+        for id in parents.chain(placed).chain(moved) {
+            *id = new_id(*id);
+        }
+    }
+
     /// Brings the frames into depth-first order, in which siblings keep theirs, and corrects what refers to them.
     pub(crate) fn sort_frames(&mut self) {
         let mut waiting = Vec::new();
@@ -151,12 +161,7 @@ impl Asset {
             new_ids[index] = FrameId::new(place);
             waiting.append(&mut children[index]);
         }
-        let parents = self.frames.iter_mut().flat_map(|frame| &mut frame.parent);
-        let placed = self.placements.iter_mut().flat_map(|placed| placed.frame.iter_mut().chain(&mut placed.bones));
-        let moved = self.clips.iter_mut().flat_map(|clip| &mut clip.tracks).map(|track| &mut track.frame);
-        for id in parents.chain(placed).chain(moved) {
-            *id = new_ids[id.index()];
-        }
+        self.renumber_frames(|id| new_ids[id.index()]);
         let mut frames: Vec<_> = new_ids.into_iter().zip(self.frames.drain(..)).collect();
         frames.sort_by_key(|frame| frame.0);
         self.frames = frames.into_iter().map(|frame| frame.1).collect();

@@ -40,10 +40,8 @@ impl Budget {
     }
 
     pub fn spend(&self, items: usize, numbers_each: usize) -> Result<()> {
-        take(&self.numbers, items, numbers_each).ok_or_else(|| {
-            let more = format!("and {NUMBERS_FOR_EACH_BYTE} more for each byte of input");
-            Error::limit(NUMBERS_FOR_ANY_FILE, &format!("numbers, {more}, that a file may expand to"))
-        })
+        let what = "numbers, and more in proportion to its size, that a file may expand to";
+        take(&self.numbers, items, numbers_each).ok_or_else(|| Error::limit(NUMBERS_FOR_ANY_FILE, what))
     }
 
     /// For the nodes, meshes, materials and the like that a parser is about to make.

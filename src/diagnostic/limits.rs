@@ -28,5 +28,5 @@ pub const UNKNOWN_TOKENS: usize = 16_000_000;
 pub const REFERENCE_DEPTH: usize = 8;
 /// Values that writing out instances one by one may add to a model.
 pub const COPIED_VALUES: usize = 16_000_000;
-/// Key values of the one clip that others are joined into.
+/// Key values of the clips that are retargeted.
 pub const JOINED_VALUES: usize = 100_000_000;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Exporter;
 use super::places::{ModelPlaces, Target};
+use super::{Exporter, Ranges};
 use crate::asset::Asset;
 use crate::asset::edit::Section;
 use crate::diagnostic::{Result, Warning};
@@ -20,6 +20,8 @@ pub struct Written {
     pub warnings: Vec<Warning>,
     /// Where the clips lie, if they are joined into one.
     pub sections: Vec<Section>,
+    /// Those sections with their rate and the list of textures, for the game's code.
+    pub ranges: Ranges,
 }
 
 /// A model's files, which are not saved yet.
@@ -63,9 +65,14 @@ impl Exporter {
         let mut places = ModelPlaces::new(asset, target);
         let mut package = Package::new(target.path, &mut places);
         let mut asset = asset.clone();
-        self.fill(&mut asset, &mut package).map_err(|error| asset.origin.blame(error))?;
-        let (parts, losses) = package.finish();
+        let ranges = self.fill(&mut asset, &mut package).map_err(|error| asset.origin.blame(error))?;
+        let (parts, mut losses) = package.finish();
+        self.warn_of_limits(&asset, &parts, target.store, &mut losses);
         let warnings = losses.finish(asset.origin.path.as_deref());
-        Ok(Draft { places, parts, written: Written { files: Vec::new(), warnings, sections: asset.sections } })
+        Ok(Draft {
+            places,
+            parts,
+            written: Written { files: Vec::new(), warnings, sections: ranges.sections.clone(), ranges },
+        })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use super::Source;
 use super::texture_folder::TextureFolder;
+use super::{Exporter, Source};
 use crate::diagnostic::Result;
 use crate::files::{self, Inputs, Store, folder_of, has_extension, on_disk};
 use crate::unique::UniqueNames;
@@ -44,10 +44,13 @@ impl Layout<'_> {
     }
 
     /// A different output for each source, also where the file system ignores letter case.
-    pub fn plan(self, sources: &[Source<'_>], extension: &str) -> Vec<Planned> {
+    pub fn plan(self, sources: &[Source<'_>], exporter: &Exporter) -> Vec<Planned> {
+        let extension = exporter.format.extension();
         let plain = |source: &Source<'_>| {
             let path = self.place(&source.path, source.root.as_deref());
-            if has_extension(&path, &[extension]) { path } else { path.with_extension(extension) }
+            let path = if has_extension(&path, &[extension]) { path } else { path.with_extension(extension) };
+            let name = path.file_name().unwrap_or_default();
+            path.with_file_name(exporter.engine.map_or(name.into(), |engine| engine.file_name(name)))
         };
         let plain: Vec<PathBuf> = sources.iter().map(plain).collect();
         let mut names = UniqueNames::ignoring_case();

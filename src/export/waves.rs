@@ -46,7 +46,7 @@ impl Job<'_> {
         mut pause: impl AsyncFnMut(),
     ) -> Outcome<T> {
         let layout = Layout { folder: &self.output, keeps_folder_names: self.keeps_folder_names };
-        let mut plan = layout.plan(&self.sources, self.exporter.format.extension());
+        let mut plan = layout.plan(&self.sources, &self.exporter);
         if self.store.is_disk() {
             drop_earlier_outputs(&mut plan, &self.sources);
         }

@@ -15,6 +15,10 @@ pub(crate) mod obj;
 #[cfg(feature = "export")]
 pub(crate) mod package;
 pub(crate) mod table;
+#[cfg(feature = "export")]
+pub(crate) mod texture_copies;
+#[cfg(any(feature = "export", feature = "fbx", feature = "gltf"))]
+mod timeline;
 pub(crate) mod x;
 
 use std::path::Path;
@@ -42,6 +46,10 @@ pub(crate) type ChooseCodePage<'a> = dyn Fn(&[&[u8]], &[CodePage]) -> CodePage +
 pub(crate) struct WriteOptions {
     pub format: table::Format,
     pub x: x::write::WriteOptions,
+    pub gltf: gltf::write::WriteOptions,
+    pub images: texture_copies::ImageOptions,
+    /// For all that is made between the asset and its files.
+    pub budget: crate::diagnostic::Budget,
     /// For a format that holds one pose.
     pub moment: Option<package::Moment>,
 }

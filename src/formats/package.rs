@@ -57,6 +57,8 @@ pub(crate) struct Package<'a> {
     pub path: &'a Path,
     /// What the format cannot hold.
     pub losses: Warnings,
+    /// The image of each part, in the order in which an engine numbers them.
+    pub texture_slots: Vec<Option<String>>,
     places: &'a mut dyn Places,
     parts: Vec<Part>,
     paths: std::collections::HashSet<PathBuf>,
@@ -66,7 +68,15 @@ pub(crate) struct Package<'a> {
 impl<'a> Package<'a> {
     pub fn new(path: &'a Path, places: &'a mut dyn Places) -> Self {
         let losses = Warnings::default();
-        Self { path, losses, places, parts: Vec::new(), paths: Default::default(), image_bytes: 0 }
+        Self {
+            path,
+            losses,
+            texture_slots: Vec::new(),
+            places,
+            parts: Vec::new(),
+            paths: Default::default(),
+            image_bytes: 0,
+        }
     }
 
     /// The main file is the last, so that it is never on the disk without the files that it names.
@@ -80,13 +90,11 @@ impl<'a> Package<'a> {
     }
 
     /// Adds a file that the user named.
-    #[allow(dead_code)]
     pub fn add_named(&mut self, path: &Path, bytes: Vec<u8>) {
         self.parts.push(Part { role: Role::Named, path: path.to_owned(), bytes });
     }
 
     /// Adds `a.x.SUFFIX` to `a.x`.
-    #[allow(dead_code)]
     pub fn add_companion(&mut self, suffix: &str, bytes: Vec<u8>) {
         self.parts.push(Part { role: Role::Companion, path: self.path.with_added_extension(suffix), bytes });
     }
@@ -110,7 +118,6 @@ impl<'a> Package<'a> {
     }
 
     /// As [`Self::add_image`], for one that takes the place of the image that an earlier export wrote.
-    #[allow(dead_code)]
     pub fn add_repaint(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
         self.add_image_as(Role::Repaint, stem, extension, bytes)
     }

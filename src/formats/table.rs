@@ -42,7 +42,7 @@ const TABLE: &[Row] = &[
             (Format::X(Encoding::CompressedBinary), "bzip", "x"),
         ],
         #[cfg(feature = "export")]
-        write: |asset, options, package| x::write::write(asset, options.x, package),
+        write: x::write::write,
     },
     Row {
         format: SourceFormat::Gltf,
@@ -57,7 +57,7 @@ const TABLE: &[Row] = &[
         },
         outputs: &[(Format::Glb, "glb", "glb"), (Format::Gltf, "gltf", "gltf")],
         #[cfg(feature = "export")]
-        write: |asset, options, package| super::gltf::write::write(asset, package, options.format == Format::Glb),
+        write: super::gltf::write::write,
     },
     Row {
         format: SourceFormat::Fbx,
@@ -175,6 +175,11 @@ impl Format {
     /// The extension of the main file, without its point.
     pub fn extension(self) -> &'static str {
         self.output().2
+    }
+
+    /// What such a file is read as.
+    pub(crate) fn kind(self) -> SourceFormat {
+        self.output().0.format
     }
 
     fn output(self) -> (&'static Row, &'static str, &'static str) {

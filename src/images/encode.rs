@@ -84,6 +84,32 @@ impl Image {
         Ok(tga)
     }
 
+    /// DXT1, or DXT5 if it has alpha, with mipmaps, under the header that Direct3D 9 reads.
+    pub(super) fn into_dds(mut self) -> Result<Vec<u8>> {
+        // The least blue that DXT keeps. A dark pixel must not turn pure black, which BVE draws as clear.
+        const FAINT_BLUE: u8 = 9;
+        for [red, green, blue, _] in &mut self.pixels {
+            if (1..FAINT_BLUE).contains(&(*red).max(*green).max(*blue)) {
+                *blue = FAINT_BLUE;
+            }
+        }
+        let (format, code) = match self.alpha {
+            Alpha::Opaque => (dds::Format::BC1_UNORM, dds::header::FourCC::DXT1),
+            _ => (dds::Format::BC3_UNORM, dds::header::FourCC::DXT5),
+        };
+        let header = dds::header::Dx9Header::new_image(self.width, self.height, code.into());
+        let mut file = Vec::new();
+        let mut encoder =
+            dds::Encoder::new(&mut file, format, &dds::header::Header::from(header).with_mipmaps()).map_err(failed)?;
+        encoder.mipmaps.generate = true;
+        encoder.encoding.quality = dds::CompressionQuality::Fast;
+        let size = dds::Size::new(self.width, self.height);
+        let view = dds::ImageView::new(self.pixels.as_flattened(), size, dds::ColorFormat::RGBA_U8);
+        encoder.write_surface(view.ok_or_else(|| failed("it has two sizes"))?).map_err(failed)?;
+        encoder.finish().map_err(failed)?;
+        Ok(file)
+    }
+
     fn encode(&self, encoder: impl image::ImageEncoder) -> Result<()> {
         let color = if self.alpha == Alpha::Opaque { image::ColorType::Rgb8 } else { image::ColorType::Rgba8 };
         encoder.write_image(&self.needed_channels(), self.width, self.height, color.into()).map_err(failed)

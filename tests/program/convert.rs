@@ -85,7 +85,7 @@ fn clips_are_cut_chosen_renamed_and_joined() {
     folder.assert_refuses("convert knight.x -o no.x --split Back=9..2", 2, "Walk=168..187");
     folder.assert_refuses("convert knight.x -o no.x --rename Walk=Idle", 1, "two clips would be called");
     folder.assert_refuses("convert knight.x -o no.x --attach sword.x@Tail", 1, "there is no frame \"Tail\"");
-    folder.assert_refuses("convert knight.x -o no.glb --for mmd", 2, "for .x output");
+    folder.assert_refuses("convert knight.x -o no.glb --for mmd", 2, "does not read glb");
     folder.assert_refuses("convert knight.x -o no.x --for panda3d --to bin", 2, "--to txt");
 }
 

@@ -11,8 +11,8 @@ use super::export_flags::ExportArgs;
 use super::flags::LoadArgs;
 use super::report::{Findings, Verbosity};
 use super::{Failure, Outcome, report};
+use crate::asset::Asset;
 use crate::asset::edit::Section;
-use crate::asset::{Asset, Encoding};
 use crate::diagnostic::{Printable, counted, listed};
 use crate::export::{Exporter, Format, Job, Progress, Source, Written};
 use crate::files::has_extension;
@@ -49,7 +49,7 @@ pub(super) fn run(args: Args) -> Outcome {
     loader.textures.purpose = Purpose::Exporting;
     let output = &args.output;
     let implied = Format::all().find(|format| has_extension(output, &[format.extension()]));
-    let for_engine = args.export.engine.map(|_| Format::X(Encoding::Text));
+    let for_engine = args.export.engine.map(|engine| engine.formats()[0]);
     let names_folder = loader.files.is_folder(output) || output.to_string_lossy().ends_with(std::path::is_separator);
     if args.copy_rest && !paths.iter().any(|path| loader.files.is_folder(path)) {
         return Err(Failure::Usage("--copy-rest is for a folder; name one, or leave the flag out".into()));
@@ -79,11 +79,17 @@ pub(super) fn run(args: Args) -> Outcome {
 struct Remarks {
     findings: Findings,
     sections: Vec<Section>,
+    /// The rate and the textures that go with them.
+    range_notes: Vec<String>,
 }
 
 impl Remarks {
     fn of(asset: &Asset, written: Written) -> Self {
-        Self { findings: Findings::of(asset, &written.warnings), sections: written.sections }
+        Self {
+            findings: Findings::of(asset, &written.warnings),
+            sections: written.sections,
+            range_notes: written.ranges.notes(),
+        }
     }
 }
 
@@ -105,6 +111,7 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
             report::message(change);
         }
         report::result(&section_lines(&remarks.sections))?;
+        remarks.range_notes.iter().for_each(report::message);
     }
     Ok(())
 }

@@ -34,7 +34,7 @@ pub(super) struct EditArgs {
     /// As --split, with the moves of an .fpe file, or the lines that --join-clips prints
     #[arg(long, value_name = "FILE", conflicts_with_all = ["split", "no_clips", "flatten"])]
     split_from: Option<PathBuf>,
-    /// Keep only these clips, in this order; with --split, the one to cut; for OBJ, the one to pose
+    /// Keep only these clips, in this order; with --split, the one to cut; for a single pose, the one to pose
     #[arg(long, value_name = "INDEX|NAME", value_parser = values::clip)]
     clip: Vec<ClipRef>,
     /// Keep no clips
@@ -58,9 +58,9 @@ pub(super) struct EditArgs {
     /// Keep each vertex's N strongest weights
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..).map(usize::from))]
     max_weights: Option<usize>,
-    /// Write the rest pose as plain meshes: no frames, skins or clips
-    #[arg(long, conflicts_with_all = ["add_clip", "split", "clip", "rename", "join_clips"])]
-    flatten: bool,
+    /// Write one pose as plain meshes: at rest, or that of --clip and --time
+    #[arg(long, conflicts_with_all = ["add_clip", "split", "rename", "join_clips"])]
+    pub flatten: bool,
 }
 
 impl EditArgs {
@@ -94,7 +94,8 @@ impl EditArgs {
         edits.extend(self.scale.map(|factor| Edit::Scale(factor as f32)));
         edits.extend(self.height.map(|height| Edit::Height(height as f32)));
         edits.extend(self.max_weights.map(Edit::MaxWeights));
-        edits.extend(self.flatten.then_some(Edit::Flatten));
+        // The exporter flattens a pose.
+        edits.extend((self.flatten && self.clip.is_empty()).then_some(Edit::Flatten));
         Ok(edits)
     }
 

@@ -60,6 +60,9 @@ pub(crate) fn attach(asset: &mut Asset, mut prop: Asset, bone: &str, offset: Off
         format!("the prop is built in at rest, without its clips {clips}")
     });
     prop.add_warnings(warnings);
+    for mesh in &mut prop.meshes {
+        Arc::make_mut(mesh).is_prop = true;
+    }
     build_in(asset, prop)
 }
 

@@ -1,21 +1,33 @@
-//! The rest pose as plain meshes.
+//! One pose as plain meshes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::asset::{Asset, Direction, Mesh, MeshId, Normals, Placement, affine};
-use crate::diagnostic::{Error, Result, limits};
+use crate::asset::repair::turn_inward_normals;
+use crate::asset::{Asset, ClipId, Direction, Mesh, MeshId, Normals, Placement, Poser, affine};
+use crate::diagnostic::{Error, Result, Warnings, limits};
 
 pub(crate) fn flatten(asset: &mut Asset) -> Result<()> {
+    flatten_at(asset, &asset.rest_worlds())
+}
+
+/// The clip loops, as it does when it is played.
+pub(crate) fn flatten_pose(asset: &mut Asset, clip: ClipId, seconds: f64) -> Result<()> {
+    let clip = &asset.clips[clip.index()];
+    let tick = (seconds * clip.rate).rem_euclid(clip.ticks.into());
+    let worlds = Poser::new(asset, clip).worlds(if tick.is_finite() { tick } else { 0.0 });
+    flatten_at(asset, &worlds)
+}
+
+fn flatten_at(asset: &mut Asset, worlds: &[Affine3A]) -> Result<()> {
     if asset.copied_mesh_values() > limits::COPIED_VALUES {
         return Err(Error::limit(limits::COPIED_VALUES, "values in copies of instanced meshes"));
     }
-    let worlds = asset.rest_worlds();
     let flat = |placement: &Placement| {
         let mut mesh = Mesh::clone(&asset.meshes[placement.mesh.index()]);
-        let matrices = vertex_matrices(&mesh, placement, &worlds);
+        let matrices = vertex_matrices(&mesh, placement, worlds);
         if matrices != [Affine3A::IDENTITY] {
             transform(&mut mesh, &matrices);
         }
@@ -29,11 +41,21 @@ pub(crate) fn flatten(asset: &mut Asset) -> Result<()> {
     asset.placements = (0..asset.meshes.len()).map(at_top).collect();
     asset.frames.clear();
     asset.clips.clear();
+    asset.sections.clear();
     asset.x_mut().stated_rate = None;
     Ok(())
 }
 
 impl Asset {
+    /// Computes those of each mesh that has none.
+    pub(crate) fn give_normals(&mut self) {
+        for mesh in self.meshes.iter_mut().filter(|mesh| mesh.normals.is_none() && !mesh.faces.sizes.is_empty()) {
+            let normals = mesh.complete_normals();
+            Arc::make_mut(mesh).normals = Some(normals);
+        }
+        turn_inward_normals(self, &mut Warnings::default());
+    }
+
     /// What it would add to give each instance a mesh of its own.
     pub(crate) fn copied_mesh_values(&self) -> usize {
         let repeats = self.placements.array_windows().filter(|[a, b]| a.mesh == b.mesh);

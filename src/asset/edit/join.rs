@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Section;
+use super::clips::split;
 use super::keys::resample;
 use crate::asset::sample::Interpolate;
 use crate::asset::{Asset, Channels, Clip, FrameId, Keys, Label, Track, Transform, affine};
-use crate::diagnostic::{Error, Result, limits};
+use crate::diagnostic::{Error, Result};
 
 /// A common rate above this would run out of ticks within hours.
 const HIGHEST_COMMON_RATE: u64 = 96_000;
+/// In the keys of three channels at both ends of a section, with their ticks.
+const NUMBERS_AT_THE_ENDS: usize = 26;
 
 /// Each clip starts one tick after the one before it ends. A frame that it leaves alone is keyed at rest.
 pub(crate) fn join(asset: &mut Asset) -> Result<()> {
@@ -19,6 +22,9 @@ pub(crate) fn join(asset: &mut Asset) -> Result<()> {
     let mut joined = asset.clone();
     joined.give_frames_to_free_tracks();
     let rate = common_rate(&joined.clips);
+    let is_in_parts_of_frames = joined.clips.iter().any(|clip| clip.frame_rate.is_some());
+    let frame_rate =
+        is_in_parts_of_frames.then(|| joined.clips.iter().map(Clip::frames_per_second).fold(0.0, f64::max));
     let mut sections = Vec::new();
     let mut next = 0_u32;
     for clip in &mut joined.clips {
@@ -32,11 +38,28 @@ pub(crate) fn join(asset: &mut Asset) -> Result<()> {
     }
     if joined.clips.len() > 1 {
         let tracks = joined_tracks(&joined, &sections)?;
-        joined.clips = vec![Clip { label: Label::named("All"), rate, ticks: next - 1, tracks, ..Clip::default() }];
+        let label = Label::named("All");
+        joined.clips = vec![Clip { label, rate, frame_rate, ticks: next - 1, tracks, ..Clip::default() }];
     }
     joined.sections = sections;
     *asset = joined;
     Ok(())
+}
+
+/// As [`join`], for a game that names the ticks in its code. A clip whose ticks only divide its frames gets a tick for
+/// each frame. Any other keeps its ticks, which a game may know already.
+pub(crate) fn join_in_frames(asset: &mut Asset) -> Result<()> {
+    let sections = asset.timeline().to_vec();
+    if asset.clips.is_empty() || (!sections.is_empty() && asset.clips[0].frame_rate.is_none()) {
+        return Ok(());
+    }
+    if sections.len() > 1 {
+        split(asset, None, &sections)?;
+    }
+    for clip in asset.clips.iter_mut().filter(|clip| clip.frame_rate.is_some()) {
+        resample(clip, clip.frames_per_second());
+    }
+    join(asset)
 }
 
 /// The least multiple of all rates where there is a fair one, so that no key moves; else the highest.
@@ -50,10 +73,9 @@ fn common_rate(clips: &[Clip]) -> f64 {
 fn joined_tracks(asset: &Asset, sections: &[Section]) -> Result<Vec<Track>> {
     let tracks = || asset.clips.iter().flat_map(|clip| &clip.tracks);
     let mut joined: BTreeMap<FrameId, Channels> = tracks().map(|track| (track.frame, Channels::default())).collect();
-    let values: usize = tracks().map(|track| track.animation.value_count()).sum();
-    if values + 20 * joined.len() * sections.len() > limits::JOINED_VALUES {
-        return Err(Error::limit(limits::JOINED_VALUES, "key values in joined clips"));
-    }
+    let budget = asset.budget();
+    budget.spend(tracks().map(|track| track.animation.value_count()).sum(), 1)?;
+    budget.spend(joined.len().saturating_mul(sections.len()), NUMBERS_AT_THE_ENDS)?;
     for (clip, section) in asset.clips.iter().zip(sections) {
         let own: HashMap<FrameId, &Track> = clip.tracks.iter().map(|track| (track.frame, track)).collect();
         for (frame, all) in &mut joined {
@@ -81,6 +103,14 @@ fn append<T: Interpolate>(all: &mut Keys<T>, own: &Keys<T>, rest: T, section: &S
 }
 
 impl Asset {
+    /// Its sections, unless a later edit has changed the clip that they lie on.
+    pub(crate) fn timeline(&self) -> &[Section] {
+        match (&self.clips[..], self.sections.last()) {
+            ([only], Some(last)) if *last.ticks.end() == only.ticks => &self.sections,
+            _ => &[],
+        }
+    }
+
     /// A file of clips alone gets a frame for each name that its tracks wait for.
     pub(crate) fn give_frames_to_free_tracks(&mut self) {
         let mut frames: HashMap<Vec<u8>, FrameId> = HashMap::new();

@@ -1,12 +1,27 @@
 //! Keys at moments that had none.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
 use crate::asset::sample::{Interpolate, sample};
-use crate::asset::{Animation, Channels, Clip, Keys, Matrix, Transform, affine, matrix_array, unit_rotation};
+use crate::asset::{Animation, Asset, Channels, Clip, FrameId, Keys, Matrix, Track, Transform};
+use crate::asset::{affine, matrix_array, unit_rotation};
+
+/// Above this, ticks are no frame numbers that a game's code could name.
+const HIGHEST_FRAME_RATE: f64 = 120.0;
+const USUAL_FRAME_RATE: f64 = 30.0;
+
+impl Track {
+    /// What one that is added weighs in a budget, with a key in each channel.
+    pub const COST: usize = 64;
+
+    pub fn shares_keys_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.animation, &other.animation)
+    }
+}
 
 impl<T: Copy> Keys<T> {
     /// The value that a key at `tick` would have.
@@ -63,7 +78,36 @@ impl Animation {
     }
 }
 
+impl Asset {
+    /// Gives each track the channels that `lacking` makes from its keys and its frame's matrix. The instances of a
+    /// frame go on sharing theirs.
+    pub(crate) fn add_keys(&mut self, lacking: impl Fn(&Animation, &Matrix) -> Animation) {
+        let tracks = self.clips.iter_mut().map(|clip| &mut clip.tracks);
+        for shared in tracks.flat_map(|tracks| tracks.chunk_by_mut(Track::shares_keys_with)) {
+            let added = lacking(&shared[0].animation, &self.frames[shared[0].frame.index()].matrix);
+            if !added.is_empty() {
+                Arc::make_mut(&mut shared[0].animation).append(added);
+                let completed = shared[0].animation.clone();
+                shared.iter_mut().for_each(|track| track.animation = completed.clone());
+            }
+        }
+    }
+}
+
 impl Clip {
+    /// For an engine that counts in frames.
+    pub fn frames_per_second(&self) -> f64 {
+        let own = self.frame_rate.unwrap_or(self.rate);
+        if own <= HIGHEST_FRAME_RATE { own } else { USUAL_FRAME_RATE }
+    }
+
+    /// Adds a track without keys for each of `frames` that has none.
+    pub fn give_tracks(&mut self, frames: impl Iterator<Item = FrameId>) {
+        let own: HashSet<FrameId> = self.tracks.iter().map(|track| track.frame).collect();
+        let resting = frames.filter(|frame| !own.contains(frame));
+        self.tracks.extend(resting.map(|frame| Track { frame, animation: Arc::default() }));
+    }
+
     /// Replaces each animation, once however many instances share it.
     pub fn change_animations(&mut self, mut change: impl FnMut(&Animation) -> Animation) {
         let mut latest: Option<(Arc<Animation>, Arc<Animation>)> = None;

@@ -3,14 +3,18 @@
 
 pub(crate) mod add_clips;
 pub(crate) mod attach;
+pub(crate) mod binds;
 pub(crate) mod clips;
 pub(crate) mod drop;
 pub(crate) mod flatten;
 pub(crate) mod join;
 pub(crate) mod keys;
+pub(crate) mod merge;
 mod naming;
+pub(crate) mod parts;
 pub(crate) mod same_skeleton;
 pub(crate) mod space;
+pub(crate) mod split;
 pub(crate) mod wear;
 pub(crate) mod weights;
 

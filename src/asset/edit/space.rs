@@ -120,11 +120,26 @@ pub(crate) fn set_height(asset: &mut Asset, height: f32) -> Result<()> {
     if !(height.is_normal() && height > 0.0) {
         return Err(Error::argument("the height must be a finite number above 0"));
     }
+    let size = size_at_rest(asset);
+    if !(size.is_finite() && size.y > 1e-6 * size.max_element()) {
+        return Err(Error::argument(
+            "the model has no height to scale: it is flat or has no mesh; --up may stand it up",
+        ));
+    }
+    scale(asset, height / size.y)
+}
+
+/// Without its props, unless it has no other mesh. Not finite without any.
+pub(crate) fn size_at_rest(asset: &Asset) -> Vec3 {
+    let has_only_props = asset.meshes.iter().all(|mesh| mesh.is_prop || mesh.faces.sizes.is_empty());
     let worlds = asset.rest_worlds();
     let mut low = Vec3::INFINITY;
     let mut high = Vec3::NEG_INFINITY;
     for placement in &asset.placements {
         let mesh = &asset.meshes[placement.mesh.index()];
+        if mesh.is_prop && !has_only_props {
+            continue;
+        }
         let matrices = vertex_matrices(mesh, placement, &worlds);
         for vertex in mesh.faces.corners.iter().map(|&corner| corner as usize) {
             let point = matrices[vertex.min(matrices.len() - 1)].transform_point3(mesh.positions[vertex]);
@@ -132,11 +147,5 @@ pub(crate) fn set_height(asset: &mut Asset, height: f32) -> Result<()> {
             high = high.max(point);
         }
     }
-    let size = high - low;
-    if !(size.is_finite() && size.y > 1e-6 * size.max_element()) {
-        return Err(Error::argument(
-            "the model has no height to scale: it is flat or has no mesh; --up may stand it up",
-        ));
-    }
-    scale(asset, height / size.y)
+    high - low
 }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use super::curve::{Clock, Curve, bake};
 use super::{Budget, leeway};
-use crate::asset::{Asset, Channels, Clip, FrameId, Label, Track};
+use crate::asset::{Asset, Channels, Clip, FrameId, Keys, Label, Track};
 use crate::diagnostic::{Error, Result, quoted};
 
 /// For keys that lie on no frames. It is what Direct3D assumes, and the common frame rates divide it.
@@ -73,13 +73,54 @@ fn frame_rate(times: &[Vec<f64>], stated: Option<f64>) -> Option<f64> {
     })
 }
 
-/// Adds the takes to an asset that has its frames and meshes.
+/// The keys of a timeline that xplay wrote at `rate`, without those that it put between the ticks for other programs.
+fn on_ticks<T: Copy>(curve: &Curve<'_, T>, rate: f64) -> Keys<T> {
+    let distance = |seconds: f64| (seconds * rate - (seconds * rate).round()).abs();
+    let mut keys = Keys { ticks: Vec::new(), values: Vec::new() };
+    for near in curve.keys.chunk_by(|a, b| (a.0 * rate).round() == (b.0 * rate).round()) {
+        let Some(&(seconds, value)) = near.iter().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))) else {
+            continue;
+        };
+        if distance(seconds) < 0.002 + seconds * rate * f64::from(f32::EPSILON) {
+            keys.push((seconds * rate).round() as u32, value);
+        }
+    }
+    keys
+}
+
+fn timeline(take: &Take<'_>, rate: f64) -> Clip {
+    let track = |(frame, Motion { rotation, scale, position }): &(FrameId, Motion<'_>)| {
+        let channels = Channels {
+            rotation: on_ticks(rotation, rate),
+            scale: on_ticks(scale, rate),
+            position: on_ticks(position, rate),
+        };
+        Track::new(*frame, &channels)
+    };
+    let ticks = (take.seconds * rate).round() as u32;
+    Clip {
+        label: Label::named(take.name),
+        rate,
+        ticks,
+        tracks: take.motions.iter().map(track).collect(),
+        ..Clip::default()
+    }
+}
+
+/// Adds the takes to an asset that has its frames and meshes. `generator` is the program that the file names.
 pub(crate) fn add_clips(
     asset: &mut Asset,
     takes: Vec<Take<'_>>,
     stated_rate: Option<f64>,
+    generator: &str,
     budget: &Budget,
 ) -> Result<()> {
+    if let ([take], Some(rate)) = (&takes[..], crate::formats::timeline::stated_rate(generator))
+        && take.seconds * rate < f64::from(i32::MAX)
+    {
+        asset.clips = vec![timeline(take, rate)];
+        return Ok(());
+    }
     if let Some(long) = takes.iter().find(|take| take.seconds > LONGEST_SECONDS) {
         return Err(Error::limit("24 hours", &format!("for the clip {}", quoted(long.name))));
     }

@@ -1,10 +1,8 @@
 //! DirectX .x.
 
 pub(crate) mod document;
-#[cfg(feature = "export")]
-pub(crate) mod engine;
 mod keywords;
-mod packed;
+pub(crate) mod packed;
 pub(crate) mod read;
 pub(crate) mod resolve;
 mod surfaces;

@@ -10,7 +10,7 @@ pub(super) const UV_SETS: usize = 8;
 pub(super) const COLOR_TYPE: u32 = 4;
 
 /// `D3DDECLUSAGE`
-pub(super) mod usage {
+pub(crate) mod usage {
     pub const BLEND_WEIGHT: u32 = 1;
     pub const NORMAL: u32 = 3;
     pub const POINT_SIZE: u32 = 4;

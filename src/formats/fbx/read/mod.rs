@@ -141,7 +141,7 @@ pub(crate) fn to_asset(
     }
     allow_for_mirrors(&mut asset, budget)?;
     let takes = takes::read(scene, &frames, memory_limit(input_bytes, asset.origin.encoding), budget)?;
-    add_clips(&mut asset, takes, Some(scene.settings.frames_per_second), budget)?;
+    add_clips(&mut asset, takes, Some(scene.settings.frames_per_second), &scene.metadata.creator, budget)?;
     allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)

@@ -4,11 +4,11 @@ use super::curves::{FrameRate, time};
 use super::document::Property::{Choice, Double, Integer, Name, Time};
 use super::document::Value::{Id, Int, Long, Text};
 use super::document::{Document, ObjectId, Written, plain};
-use crate::formats::export::GENERATOR;
 use crate::scene::Clip;
 
 pub(super) fn write(
     out: &mut Document<'_>,
+    generator: &str,
     first_clip: Option<&Clip>,
     rate: FrameRate,
     counts: &[(&str, usize)],
@@ -19,10 +19,10 @@ pub(super) fn write(
             out.leaves(&[("Version", Int(1000)), ("Year", Int(1970)), ("Month", Int(1)), ("Day", Int(1))])?;
             out.leaves(&[("Hour", Int(10)), ("Minute", Int(0)), ("Second", Int(0)), ("Millisecond", Int(0))])
         })?;
-        out.leaf("Creator", Text(GENERATOR))
+        out.leaf("Creator", Text(generator))
     })?;
     out.identity()?;
-    out.leaf("Creator", Text(GENERATOR))?;
+    out.leaf("Creator", Text(generator))?;
     settings(out, first_clip, rate)?;
     out.record("Documents", &[], |out| {
         out.leaf("Count", Int(1))?;

@@ -24,6 +24,7 @@ use takes::Take;
 const CHANNELS: usize = 300_000;
 
 struct Contents<'a> {
+    generator: String,
     rig: Rig,
     polygons: HashMap<MeshId, Polygons>,
     looks: Looks<'a>,
@@ -40,7 +41,9 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     let mut takes = export::takes(&model, &rig, CHANNELS)?;
     allowances::apply(&mut rig, &mut takes);
     let takes = takes::prepare(takes, &rig, rate)?;
-    let contents = Contents { rig, takes, polygons: Polygons::of_all(asset, &model), looks: Looks::plain(&model)? };
+    let generator = crate::formats::timeline::stating_rate(export::GENERATOR, asset);
+    let contents =
+        Contents { generator, rig, takes, polygons: Polygons::of_all(asset, &model), looks: Looks::plain(&model)? };
     export::warn_of_losses(asset, &mut package.losses);
     export::warn_of_plain_materials(&contents.looks, &mut package.losses);
 
@@ -55,7 +58,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
 impl Contents<'_> {
     fn write(&self, file: &mut Vec<u8>, first_clip: Option<&Clip>, rate: FrameRate) -> Written {
         let mut out = Document::new(file)?;
-        header::write(&mut out, first_clip, rate, &self.counts())?;
+        header::write(&mut out, &self.generator, first_clip, rate, &self.counts())?;
         out.record("Objects", &[], |out| {
             let models = nodes::write(out, &self.rig)?;
             let materials = materials::write(out, &self.looks)?;

@@ -45,7 +45,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
     let frames = nodes::read(&source, &paints, &mut asset, &mut left_out)?;
     allow_for_mirrors(&mut asset, &source.budget)?;
     let takes = animations::read(&source, &frames, warnings)?;
-    add_clips(&mut asset, takes, None, &source.budget)?;
+    add_clips(&mut asset, takes, None, root.asset.generator.as_deref().unwrap_or_default(), &source.budget)?;
     allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)

@@ -60,18 +60,31 @@ impl Serialize for Semantic {
     }
 }
 
+/// The materials of one mesh.
+pub(super) struct Dress {
+    /// Of each subset.
+    pub materials: Vec<usize>,
+    pub needs_uvs: bool,
+}
+
+impl Dress {
+    pub fn in_looks(materials: &[usize], looks: &Looks<'_>) -> Self {
+        let is_mapped = |&look: &usize| looks.list[look].color_map.or(looks.list[look].normal_map).is_some();
+        Self { materials: materials.to_vec(), needs_uvs: materials.iter().any(is_mapped) }
+    }
+}
+
 pub(super) fn write<'a>(
     model: &Model,
     shapes: &'a [Shape],
-    looks: &Looks<'_>,
+    dresses: &[Dress],
     buffer: &mut Buffer,
 ) -> Result<Vec<Mesh<'a>>> {
     check_weights(model, shapes)?;
     let describe = |shape: &'a Shape| {
         let mesh = &model.meshes()[shape.mesh.index()];
-        let materials = &looks.of_subsets[shape.mesh.index()];
-        let is_mapped = |&look: &usize| looks.list[look].color_map.or(looks.list[look].normal_map).is_some();
-        let attributes = attributes(mesh, shape, materials.iter().any(is_mapped), buffer);
+        let Dress { materials, needs_uvs } = &dresses[shape.mesh.index()];
+        let attributes = attributes(mesh, shape, *needs_uvs, buffer);
         let primitive = |(subset, &material): (&scene::Subset, &usize)| {
             let triangles = mesh.triangles[subset.triangles()].iter();
             let corners = triangles.flat_map(|&[first, second, third]| [first, third, second]);

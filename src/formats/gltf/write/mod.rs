@@ -5,6 +5,7 @@ mod buffer;
 mod materials;
 mod meshes;
 mod nodes;
+mod slots;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -13,11 +14,30 @@ use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formats::export::{self, Looks, NodeId, Picture, Rig, portable_name};
 use crate::formats::package::Package;
+use crate::formats::table::Format;
+use crate::formats::x::write::spell_out_looks;
+use crate::formats::{self, texture_copies, timeline};
 use buffer::{Buffer, Layout};
 use materials::Materials;
+use meshes::Dress;
+use slots::Slots;
 
 const CHANNELS: usize = 1_000_000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/');
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WriteOptions {
+    pub has_a_tick_each_second: bool,
+    /// Each material slot has a texture of its own, in order, and the images lie beside the file.
+    pub has_texture_slots: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Surfaces<'a> {
+    Looks(Materials<'a>),
+    Slots(serde_json::Map<String, serde_json::Value>),
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +53,7 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     animations: Vec<animations::Animation<'a>>,
     #[serde(flatten)]
-    materials: Materials<'a>,
+    surfaces: Surfaces<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     images: Vec<Image<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -47,7 +67,7 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct About {
     version: &'static str,
-    generator: &'static str,
+    generator: String,
 }
 
 #[derive(Serialize)]
@@ -70,24 +90,43 @@ struct BufferFile {
     uri: Option<String>,
 }
 
-pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> Result<()> {
-    export::warn_of_losses(asset, &mut package.losses);
+pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mut Package<'_>) -> Result<()> {
+    let binary = options.format == Format::Glb;
+    let mut asset = asset.clone();
+    if options.gltf.has_a_tick_each_second {
+        asset.clips.iter_mut().for_each(|clip| clip.rate = 1.0);
+    }
+    if options.gltf.has_texture_slots {
+        spell_out_looks(&mut asset, &mut package.losses)?;
+        texture_copies::settle(&mut asset, options, package)?;
+        package.texture_slots = asset.meshes.iter().flat_map(|mesh| asset.slot_images(mesh)).collect();
+    }
+    export::warn_of_losses(&asset, &mut package.losses);
     let model = asset.to_model();
     let rig = Rig::new(&model);
     let mut buffer = Buffer::default();
     let animations = animations::write(export::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
-    let looks = Looks::all(&model)?;
-    let meshes = meshes::write(&model, &rig.shapes, &looks, &mut buffer)?;
+    let looks;
+    let (dresses, surfaces, pictures): (Vec<Dress>, _, &[Picture<'_>]) = if options.gltf.has_texture_slots {
+        let Slots { of_subsets, lists } = Slots::new(&asset, &model, package)?;
+        let dress = |materials| Dress { materials, needs_uvs: true };
+        (of_subsets.into_iter().map(dress).collect(), Surfaces::Slots(lists), &[])
+    } else {
+        looks = Looks::all(&model)?;
+        let dress = |materials: &Vec<usize>| Dress::in_looks(materials, &looks);
+        (looks.of_subsets.iter().map(dress).collect(), Surfaces::Looks(Materials::new(&looks.list)), &looks.pictures)
+    };
+    let meshes = meshes::write(&model, &rig.shapes, &dresses, &mut buffer)?;
     let skins = nodes::skins(&rig, &mut buffer);
     let (nodes, roots) = nodes::nodes(&rig);
 
-    let embedded = if binary { &looks.pictures[..] } else { &[] };
+    let embedded = if binary { pictures } else { &[] };
     let layout = buffer.lay_out(embedded.iter().map(|picture| &*picture.bytes));
     export::check_size(layout.length)?;
     let images = if binary {
         embedded.iter().zip(buffer.first_image_view()..).map(embed).collect()
     } else {
-        put_beside(&looks.pictures, package)?
+        put_beside(pictures, package)?
     };
     let buffers = (layout.length > 0).then(|| {
         let uri = (!binary).then(|| {
@@ -98,14 +137,14 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, binary: bool) -> R
         [BufferFile { byte_length: layout.length, uri }]
     });
     let document = Document {
-        asset: About { version: "2.0", generator: export::GENERATOR },
+        asset: About { version: "2.0", generator: timeline::stating_rate(export::GENERATOR, &asset) },
         scene: 0,
         scenes: [Scene { nodes: roots }],
         nodes,
         meshes,
         skins,
         animations,
-        materials: Materials::new(&looks.list),
+        surfaces,
         images,
         accessors: &buffer.accessors,
         buffer_views: &layout.views,

@@ -2,9 +2,14 @@
 
 use super::Writer;
 use super::sink::{Number, Sink};
-use crate::asset::{Animation, KeyKind, Keys, Label, Labelled, Track};
+use crate::asset::{Animation, Asset, KeyKind, Keys, Label, Labelled, Track};
 use crate::diagnostic::WarningCode;
 use crate::formats::x::document::rotation_key;
+
+/// A file that left its rate unsaid may go on doing so.
+pub(super) fn states_rate(asset: &Asset) -> bool {
+    asset.x.stated_rate.is_some() || asset.clips.iter().any(|clip| Some(clip.rate) != asset.x.unstated_rate)
+}
 
 impl<S: Sink> Writer<'_, S> {
     pub(super) fn clips(&mut self) {
@@ -13,6 +18,7 @@ impl<S: Sink> Writer<'_, S> {
         if let (Some(rate), []) = (&asset.x.stated_rate, &asset.clips[..]) {
             self.rate(&first_label, rate.value);
         }
+        let is_stated = states_rate(asset);
         let mut stated = None;
         for clip in &asset.clips {
             let rate = (clip.rate.round() as u32).max(1);
@@ -20,6 +26,7 @@ impl<S: Sink> Writer<'_, S> {
                 format!("a .x file cannot hold a rate of {} ticks a second; written as {rate}", clip.rate)
             });
             match stated.replace(rate) {
+                _ if !is_stated => {}
                 None => self.rate(&first_label, rate),
                 Some(before) if before != rate => self.rate(&Label::default(), rate),
                 Some(_) => {}

@@ -9,7 +9,7 @@ use crate::formats::export::{warn_of_additive, warn_of_light_maps};
 use crate::images::ImageFile;
 use crate::images::bake::Retouch;
 
-pub(super) fn spell_out_looks(asset: &mut Asset, losses: &mut Warnings) -> Result<()> {
+pub(crate) fn spell_out_looks(asset: &mut Asset, losses: &mut Warnings) -> Result<()> {
     let mut has_vertex_colors = vec![false; asset.materials.len()];
     let lists = asset.meshes.iter().filter(|mesh| !mesh.colors.is_empty()).flat_map(|mesh| &mesh.materials);
     for id in lists.flat_map(|list| &list.slots).flatten() {

@@ -1,11 +1,13 @@
 //! Materials and their effects.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Writer;
 use super::sharing::MaterialPlace;
 use super::sink::Sink;
 use crate::asset::{Asset, Effect, EffectValue, Label, Material, MaterialDetails, MaterialId, MaterialList, TextureId};
+use crate::diagnostic::{WarningCode, listed};
+use crate::formats::package::Package;
 use crate::formats::x::surfaces::named_images;
 
 /// The details of each material, naming the textures that it has now. With `always_name`, a colour texture has a
@@ -110,5 +112,21 @@ impl<S: Sink> Writer<'_, S> {
             self.close(&parameter.label);
         }
         self.close(&effect.label);
+    }
+}
+
+pub(super) fn name_uncopied_effect_files(asset: &Asset, materials: &[MaterialDetails], package: &mut Package<'_>) {
+    let copied: HashSet<&str> = asset.textures.iter().map(|texture| texture.name.as_str()).collect();
+    let mut files = BTreeSet::new();
+    for effect in materials.iter().flat_map(|material| &material.effects) {
+        let strings = effect.parameters.iter().filter_map(|parameter| match &parameter.value {
+            EffectValue::String(text) => Some(&**text),
+            _ => None,
+        });
+        files.extend(strings.chain([&*effect.file]).filter(|name| name.contains('.') && !copied.contains(name)));
+    }
+    if !files.is_empty() {
+        let message = format!("effects also name {}; those are not copied", listed(&files, 20));
+        package.losses.add_apart(WarningCode::NotExported, None, files.len(), message);
     }
 }

@@ -17,6 +17,7 @@ impl<S: Sink> Writer<'_, S> {
             Some(unwritten) => unwritten.insert(self.speller.another_name(&mesh.label.name, "Mesh")).clone(),
             None => self.speller.name(&mesh.label.name),
         };
+        self.texture_slots.extend(self.asset.slot_images(mesh));
         self.open_as(b"Mesh", &name, mesh.label.guid);
         self.vectors_and_faces(&mesh.positions, &mesh.faces);
         let details = &self.details.meshes[placement.mesh.index()];

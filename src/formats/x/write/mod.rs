@@ -1,45 +1,33 @@
 //! Writes an asset in the strict grammar, for engines that forgive nothing.
 
 mod clips;
-mod irrlicht;
 mod looks;
 mod material;
 mod mesh;
 mod names;
-mod panda3d;
+mod options;
 mod prepare;
 mod sharing;
 mod sink;
 mod templates;
-mod textures;
 mod unknown_objects;
 mod vertices;
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::engine::Engine;
 use super::read::mszip;
-use crate::asset::{Asset, Encoding, Guid, Label, MaterialId, Order, Placement, UnknownObject};
+use crate::asset::{Asset, Guid, Label, MaterialId, Order, Placement, UnknownObject};
 use crate::asset::{MaterialDetails, MeshDetails};
 use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
-use crate::files::CodePage;
 use crate::formats::package::Package;
-pub(crate) use names::Alphabet;
+use crate::formats::{self, texture_copies};
+pub(crate) use looks::spell_out_looks;
 use names::{Speller, Spelling};
+pub(crate) use options::{Alphabet, MaterialPlaces, Names, WriteOptions};
+pub(crate) use prepare::spell_out_repairs;
 use sharing::Sharing;
 use sink::{BinarySink, Sink, TextSink};
 use templates::Templates;
-
-#[derive(Clone, Copy)]
-pub(crate) struct WriteOptions {
-    pub encoding: Encoding,
-    pub code_page: CodePage,
-    pub engine: Option<Engine>,
-    pub copy_textures: bool,
-    pub alphabet: Alphabet,
-    /// Gives every mesh normals, and every clip all keys of each frame that any clip moves.
-    pub spell_out: bool,
-}
 
 /// The details of each mesh and material, by their ids, brought into line with their values.
 struct Details {
@@ -62,6 +50,7 @@ struct Writer<'a, S> {
     /// The types of the unknown objects that change between text and binary without a template to go by.
     untyped: BTreeSet<String>,
     objects: usize,
+    texture_slots: Vec<Option<String>>,
 }
 
 /// What a frame or the top level holds, besides frames.
@@ -75,27 +64,28 @@ enum Content<'a> {
 /// The last in the file comes first.
 type Contents<'a> = Vec<(Order, Content<'a>)>;
 
-pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<'_>) -> Result<()> {
-    let WriteOptions { encoding, code_page, engine, alphabet, .. } = options;
+pub(crate) fn write(asset: &Asset, all_options: &formats::WriteOptions, package: &mut Package<'_>) -> Result<()> {
+    let options = all_options.x;
+    let encoding = options.encoding;
     let mut asset = asset.clone();
-    looks::spell_out_looks(&mut asset, &mut package.losses)?;
-    textures::settle(&mut asset, options, package)?;
-    prepare::prepare(&mut asset, engine, options.spell_out)?;
+    spell_out_looks(&mut asset, &mut package.losses)?;
+    texture_copies::settle(&mut asset, all_options, package)?;
+    prepare::prepare(&mut asset, options, &all_options.budget)?;
     let details = &Details {
         meshes: (asset.meshes.iter())
-            .map(|mesh| vertices::up_to_date(mesh, asset.x.meshes.get(&mesh.label.order)))
+            .map(|mesh| vertices::up_to_date(mesh, asset.x.meshes.get(&mesh.label.order), options))
             .collect(),
-        materials: material::up_to_date(&asset, engine.is_some()),
+        materials: material::up_to_date(&asset, options.names_every_texture),
     };
-    if options.copy_textures {
-        textures::name_uncopied_effect_files(&asset, &details.materials, package);
+    if all_options.images.are_copied {
+        material::name_uncopied_effect_files(&asset, &details.materials, package);
     }
-    let templates = &Templates::new(&asset, details, engine.is_some_and(Engine::needs_every_template));
-    let speller = Speller::new(&asset, code_page, alphabet, &mut package.losses);
-    let sharing = Sharing::new(&asset, engine)?;
+    let templates = &Templates::new(&asset, details);
+    let speller = Speller::new(&asset, options, &mut package.losses);
+    let sharing = Sharing::new(&asset, options)?;
     let header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
     let header_size = header.len();
-    let mut file = if encoding.is_binary() {
+    let (mut file, texture_slots) = if encoding.is_binary() {
         Writer::new(BinarySink::after(header), &asset, details, templates, speller, sharing).file()?
     } else {
         Writer::new(TextSink::after(header), &asset, details, templates, speller, sharing).file()?
@@ -105,6 +95,10 @@ pub(crate) fn write(asset: &Asset, options: WriteOptions, package: &mut Package<
         file.shrink_to_fit();
         mszip::deflate(&body, &mut file)?;
     }
+    if options.is_padded {
+        file.extend([0; 2]);
+    }
+    package.texture_slots = texture_slots;
     package.add_main(file);
     Ok(())
 }
@@ -119,11 +113,25 @@ impl<'a, S: Sink> Writer<'a, S> {
         sharing: Sharing,
     ) -> Self {
         let frame_names = speller.frame_names(asset);
-        let (guids, owners, untyped) = Default::default();
-        Self { sink, asset, details, templates, speller, frame_names, sharing, guids, owners, untyped, objects: 0 }
+        let (guids, owners, untyped, objects, texture_slots) = Default::default();
+        Self {
+            sink,
+            asset,
+            details,
+            templates,
+            speller,
+            frame_names,
+            sharing,
+            guids,
+            owners,
+            untyped,
+            objects,
+            texture_slots,
+        }
     }
 
-    fn file(mut self) -> Result<Vec<u8>> {
+    /// With its texture slots.
+    fn file(mut self) -> Result<(Vec<u8>, Vec<Option<String>>)> {
         for template in &self.templates.declared {
             self.sink.template(template, &mut |text| self.speller.string(text));
             self.objects += 1;
@@ -146,7 +154,7 @@ impl<'a, S: Sink> Writer<'a, S> {
         if file.len() as u64 > limits::FILE_BYTES {
             return Err(Error::limit("1 GiB", "in a .x file, so nothing is written"));
         }
-        Ok(file)
+        Ok((file, self.texture_slots))
     }
 
     /// Writes the hierarchy, and returns what the top level holds after its last frame.

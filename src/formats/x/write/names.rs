@@ -1,46 +1,39 @@
 //! Makes names and strings safe to write. Names that differ stay different, and each change is told.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::asset::{Asset, Text};
+use super::{Alphabet, Names, WriteOptions};
+use crate::asset::{Asset, Order, Text};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
 use crate::files::CodePage;
+use crate::formats::texture_copies::spelled_in_ascii;
 use crate::formats::x::keywords;
 use crate::unique::UniqueNames;
 
 pub(super) type Spelling = Rc<[u8]>;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Alphabet {
-    /// Binary tokens have a length, so they hold any name, and games look their bones up by it.
-    Any,
-    /// What D3DX takes in a text file.
-    Text,
-    /// Letters, digits, `_` and `-`, for a model that no game knows yet.
-    Plain,
-}
-
 pub(super) struct Speller<'a> {
     page: CodePage,
-    alphabet: Alphabet,
+    rules: Names,
+    /// Those that no .x file has had.
+    new_names: HashSet<String>,
     spelled: HashMap<(Box<[u8]>, String), Spelling>,
     unique: UniqueNames,
     pub losses: &'a mut Warnings,
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(asset: &Asset, page: CodePage, alphabet: Alphabet, losses: &'a mut Warnings) -> Self {
-        let frames = asset.frames.iter().map(|frame| &frame.label);
-        let meshes = asset.meshes.iter().map(|mesh| &mesh.label);
-        let materials = asset.materials.iter().map(|material| &material.label);
-        let clips = asset.clips.iter().map(|clip| &clip.label);
-        let unknown = asset.x.unknown.objects().map(|object| &object.label);
+    pub fn new(asset: &Asset, options: WriteOptions, losses: &'a mut Warnings) -> Self {
         let mut unique = UniqueNames::default();
-        for label in frames.chain(meshes).chain(materials).chain(clips).chain(unknown) {
+        let mut new_names = HashSet::new();
+        for label in asset.labels().chain(asset.x.unknown.objects().map(|object| &object.label)) {
             unique.reserve(&*label.name);
+            if options.names.stay_as_read && label.order == Order::default() {
+                new_names.insert(label.name.to_string());
+            }
         }
-        Self { page, alphabet, spelled: HashMap::new(), unique, losses }
+        Self { page: options.code_page, rules: options.names, new_names, spelled: HashMap::new(), unique, losses }
     }
 
     /// One name is always spelled the same way.
@@ -66,7 +59,7 @@ impl<'a> Speller<'a> {
 
     /// The text grammar has no escapes.
     pub fn string(&mut self, text: &Text) -> Spelling {
-        let breaks = |letter: char| self.alphabet != Alphabet::Any && (letter < ' ' || letter == '"');
+        let breaks = |letter: char| self.rules.alphabet != Alphabet::Any && (letter < ' ' || letter == '"');
         let safe = self.replacing(text, breaks);
         if safe == **text {
             return self.bytes(text);
@@ -76,24 +69,37 @@ impl<'a> Speller<'a> {
         self.bytes(&safe.as_str().into())
     }
 
+    /// With why it differs, if it does.
     fn safe_name(&self, name: &Text) -> (String, String) {
-        let breaks = |letter: char| match self.alphabet {
+        let is_as_read = self.rules.stay_as_read && !self.new_names.contains(&**name);
+        let alphabet = if is_as_read { Alphabet::Any } else { self.rules.alphabet };
+        let breaks = |letter: char| match alphabet {
             Alphabet::Any => false,
             Alphabet::Text => letter <= ' ' || "{}<>[]()\";,#/\x7f".contains(letter),
             Alphabet::Plain => letter.is_ascii() && !(letter.is_ascii_alphanumeric() || "_-".contains(letter)),
         };
-        let safe = self.replacing(name, breaks);
-        let cause = match keywords::refusal(name).filter(|_| self.alphabet != Alphabet::Any) {
-            Some(cause) => format!("{cause}, which Direct3D refuses"),
-            None if name.contains(breaks) => "has signs that a name cannot have".into(),
-            None => format!("has letters that {} lacks", self.page.name()),
+        let needs_ascii = self.rules.are_ascii && !name.is_ascii();
+        let is_keyword = self.rules.keywords.iter().any(|word| name.eq_ignore_ascii_case(word));
+        let safe = if needs_ascii {
+            let spell = |letter: char| if letter.is_ascii() { letter.to_string() } else { spelled_in_ascii(letter) };
+            self.replacing(&name.chars().map(spell).collect::<String>().as_str().into(), breaks)
+        } else {
+            self.replacing(name, breaks)
         };
-        if self.alphabet == Alphabet::Any {
+        let cause = match keywords::refusal(name) {
+            Some(cause) if alphabet != Alphabet::Any => format!("{cause}, which Direct3D refuses"),
+            _ if name.contains(breaks) => "has signs that a name cannot have".into(),
+            _ if is_keyword => "is a keyword".into(),
+            _ if needs_ascii => "is not ASCII, which the engine may refuse in a text file".into(),
+            _ => format!("has letters that {} lacks", self.page.name()),
+        };
+        if alphabet == Alphabet::Any {
             return (safe, cause);
         }
         // A name that starts like a number is read as one.
         let before = if safe.starts_with(['-', '+']) { "_" } else { "" };
-        (keywords::accepted(&format!("{before}{safe}")), cause)
+        let after = if is_keyword { "_" } else { "" };
+        (keywords::accepted(&format!("{before}{safe}{after}")), cause)
     }
 
     /// Letters that the code page lacks are replaced too.
@@ -118,7 +124,7 @@ impl<'a> Speller<'a> {
 
     /// A name for each frame. One that a bone or track refers to has a name that no other has.
     pub fn frame_names(&mut self, asset: &Asset) -> Vec<Spelling> {
-        let mut referred = vec![self.alphabet == Alphabet::Plain; asset.frames.len()];
+        let mut referred = vec![self.rules.frames_differ; asset.frames.len()];
         let moved = asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| &track.frame);
         for frame in moved.chain(asset.placements.iter().flat_map(|placement| &placement.bones)) {
             referred[frame.index()] = true;

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::names::Spelling;
+use super::{MaterialPlaces, WriteOptions};
 use crate::asset::{Asset, Label, MaterialId, MeshId};
 use crate::diagnostic::{Error, Result, limits};
-use crate::formats::x::engine::Engine;
 
 /// Most engines follow no reference to a mesh, so instances are copies until those would add this many values.
 const MESH_COPIES_WORTH_SHARING: usize = limits::COPIED_VALUES / 4;
@@ -27,9 +27,9 @@ pub(super) struct Sharing {
 
 impl Sharing {
     /// Fails if the copies that remain are past the limit.
-    pub fn new(asset: &Asset, engine: Option<Engine>) -> Result<Self> {
-        let mut sharing = Self { materials: material_places(asset, engine), meshes: HashMap::new() };
-        if engine.is_none() && asset.copied_mesh_values() > MESH_COPIES_WORTH_SHARING {
+    pub fn new(asset: &Asset, options: WriteOptions) -> Result<Self> {
+        let mut sharing = Self { materials: material_places(asset, options.materials), meshes: HashMap::new() };
+        if options.may_refer_to_meshes && asset.copied_mesh_values() > MESH_COPIES_WORTH_SHARING {
             let repeated = asset.placements.array_windows().filter(|[a, b]| a.mesh == b.mesh && a.bones.is_empty());
             sharing.meshes = repeated.map(|[first, _]| (first.mesh, None)).collect();
         }
@@ -79,9 +79,7 @@ impl Sharing {
             }
         }
         for clip in &asset.clips {
-            for [_, copy] in
-                clip.tracks.array_windows().filter(|[a, b]| std::sync::Arc::ptr_eq(&a.animation, &b.animation))
-            {
+            for [_, copy] in clip.tracks.array_windows().filter(|[a, b]| a.shares_keys_with(b)) {
                 copied += OBJECT + copy.animation.value_count() + held(&copy.animation.label);
             }
         }
@@ -89,22 +87,19 @@ impl Sharing {
     }
 }
 
-/// A material stays where its author had it, unless a reference to it would be unclear. The engines are surest of one
-/// that stands in the list.
-fn material_places(asset: &Asset, engine: Option<Engine>) -> Vec<MaterialPlace> {
-    let mut listed = vec![false; asset.materials.len()];
-    let lists = asset.meshes.iter().filter_map(|mesh| mesh.materials.as_ref());
-    for id in lists.flat_map(|list| &list.slots).flatten() {
-        listed[id.index()] = true;
-    }
+fn material_places(asset: &Asset, wanted: MaterialPlaces) -> Vec<MaterialPlace> {
     let mut bearers: HashMap<&str, usize> = HashMap::new();
     for material in &asset.materials {
         *bearers.entry(&material.label.name).or_default() += 1;
     }
-    let places = asset.materials.iter().zip(listed).map(|(material, listed)| {
+    let places = asset.materials.iter().zip(asset.listed_materials()).map(|(material, listed)| {
         let name = &*material.label.name;
         let stands_alone = asset.x.materials.get(&material.label.order).is_some_and(|details| details.stands_alone);
-        let referred = stands_alone && engine.is_none() && !name.is_empty() && bearers[name] == 1;
+        let referred = match wanted {
+            MaterialPlaces::AsRead => stands_alone && !name.is_empty() && bearers[name] == 1,
+            MaterialPlaces::InLists => false,
+            MaterialPlaces::AtTopLevel => true,
+        };
         if referred || !listed { MaterialPlace::TopLevel } else { MaterialPlace::InEachList }
     });
     places.collect()

@@ -42,11 +42,11 @@ pub(super) struct Templates {
 
 impl Templates {
     /// A file that declared Retained Mode's templates may be for an engine that needs them, and so does again.
-    pub fn new(asset: &Asset, details: &Details, declare_all: bool) -> Self {
+    pub fn new(asset: &Asset, details: &Details) -> Self {
         let key = |name: &Text| name.to_ascii_lowercase();
         let own: HashSet<String> = asset.x.unknown.templates.iter().map(|object| key(&object.label.name)).collect();
         let retained_mode = STANDARD.iter().take_while(|template| &*template.label.name != "XSkinMeshHeader").count();
-        let declare_all = declare_all || own.contains("mesh") || own.contains("frame");
+        let declare_all = own.contains("mesh") || own.contains("frame");
         let used = used_types(asset, details);
         let declared = STANDARD.iter().enumerate().filter(|&(index, template)| {
             let name = key(&template.label.name);
@@ -91,7 +91,7 @@ fn used_types(asset: &Asset, details: &Details) -> HashSet<String> {
         ("fvfdata", packed(true)),
         ("vertexelement decldata", packed(false)),
         ("effectinstance effectparamfloats effectparamstring effectparamdword", has_effects),
-        ("animtickspersecond", !asset.clips.is_empty() || asset.x.stated_rate.is_some()),
+        ("animtickspersecond", super::clips::states_rate(asset)),
     ];
     let mut used: HashSet<String> =
         groups.into_iter().filter(|group| group.1).flat_map(|group| group.0.split(' ')).map(String::from).collect();

@@ -2,10 +2,14 @@
 
 use glam::Vec4;
 
+use super::WriteOptions;
 use crate::asset::{Label, Labelled, Mesh, MeshDetails, PackedData, PackedLayout, VertexColor};
 use crate::formats::x::packed::{
     COLOR_TYPE, Element, Layout, Role, UV_SETS, color_of_each_vertex, roles, unpack, usage,
 };
+
+/// The FVF code of a position and one UV set.
+const POSITION_AND_UVS: u32 = 0x102;
 
 /// One element, with its words for each vertex in turn.
 struct Column {
@@ -15,7 +19,7 @@ struct Column {
 }
 
 /// The details that spell `mesh` as it is now. Values that are as they were read keep their bits.
-pub(super) fn up_to_date(mesh: &Mesh, written: Option<&MeshDetails>) -> MeshDetails {
+pub(super) fn up_to_date(mesh: &Mesh, written: Option<&MeshDetails>, options: WriteOptions) -> MeshDetails {
     let mut details = written.cloned().unwrap_or_default();
     let vertices = mesh.positions.len();
     let has_own_vertices = mesh.source_vertices.is_none();
@@ -36,6 +40,11 @@ pub(super) fn up_to_date(mesh: &Mesh, written: Option<&MeshDetails>) -> MeshDeta
     };
 
     let mut further = further_uv_sets(mesh, packed_sets + usize::from(details.uvs.is_some()), &roles);
+    let mut second_uvs = None;
+    if options.has_second_uvs_in_fvf {
+        let in_fvf = |column: Column| PackedData { layout: PackedLayout::Fvf(POSITION_AND_UVS), words: column.words };
+        second_uvs = further.drain(..).next().map(in_fvf);
+    }
     let mut packed = Vec::new();
     for (Labelled { label, value: data }, (layout, roles)) in std::mem::take(&mut details.packed).into_iter().zip(roles)
     {
@@ -55,6 +64,7 @@ pub(super) fn up_to_date(mesh: &Mesh, written: Option<&MeshDetails>) -> MeshDeta
     if !further.is_empty() {
         packed.push(Labelled { label: Label::default(), value: interleaved(&further, vertices) });
     }
+    packed.extend(second_uvs.map(Labelled::from));
     details.packed = packed;
     details
 }

@@ -28,7 +28,7 @@ pub(super) fn read(scene: &Scene, arrays: &Arrays, places: &[Place], asset: &mut
     let takes = scene.clips.iter().zip(&names).map(|(clip, name)| take(clip, name, scene, arrays, places, budget));
     let mut takes = takes.collect::<Result<Vec<Take<'_>>>>()?;
     takes.retain(|take| !take.motions.is_empty());
-    add_clips(asset, takes, scene.clips.first().map(|clip| clip.rate), budget)
+    add_clips(asset, takes, scene.clips.first().map(|clip| clip.rate), "", budget)
 }
 
 fn take<'a>(

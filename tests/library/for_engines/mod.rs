@@ -1,21 +1,99 @@
-//! The presets for old engines.
+//! What each engine is given.
+
+mod colors;
+mod edits;
+mod ranges;
+mod rules;
 
 use xplay::export::{Engine, Exporter, Format, Written};
 use xplay::{Asset, Encoding, Loader, MemoryFiles, Pose};
 
 use crate::common::*;
 
+const TEXT: Format = Format::X(Encoding::Text);
+const BINARY: Format = Format::X(Encoding::Binary);
+
 fn knight() -> Asset {
     Loader::new().load_asset(data("../../data/knight.x")).unwrap()
 }
 
-fn through(asset: &Asset, engine: Engine) -> (Asset, Written) {
-    let written = Exporter::new(Format::X(Encoding::Text)).engine(engine).write(asset, "out/a.x").unwrap();
+/// A text file with the images that it names.
+fn with_images(body: &str, images: &[(&str, [u8; 4])]) -> Asset {
+    let files = MemoryFiles::new();
+    files.insert("model.x", format!("xof 0303txt 0032\n{body}").into_bytes());
+    for &(name, color) in images {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        let format = image::ImageFormat::from_path(name).unwrap();
+        image::RgbaImage::from_pixel(8, 8, color.into()).write_to(&mut bytes, format).unwrap();
+        files.insert(name, bytes.into_inner());
+    }
+    Loader::new().code_page("utf-8").files(&files).load_asset("model.x").unwrap()
+}
+
+fn material(color: &str, texture: &str) -> String {
+    let named = if texture.is_empty() { String::new() } else { format!("TextureFilename {{ \"{texture}\"; }}") };
+    format!("Material {{ {color};1;; 0; 0;0;0;; 0;0;0;; {named} }}")
+}
+
+/// Two triangles that share two vertices, with `more` inside the mesh.
+fn square(more: &str) -> String {
+    let uvs = "MeshTextureCoords { 4; 0;1;, 0;0;, 1;0;, 1;1;; }";
+    format!("Mesh {{ 4; 0;0;0;, 0;1;0;, 1;1;0;, 1;0;0;; 2; 3;0,1,2;, 3;0,2,3;; {uvs} {more} }}")
+}
+
+fn two_materials(first: &str, second: &str) -> String {
+    format!("MeshMaterialList {{ 2; 2; 0,1; {first} {second} }}")
+}
+
+fn weights(bone: &str, vertices: &[usize], weight: f32, x_offset: f32) -> String {
+    let numbers: Vec<String> = vertices.iter().map(usize::to_string).collect();
+    let (count, numbers, weights) =
+        (numbers.len(), numbers.join(","), vec![weight.to_string(); vertices.len()].join(","));
+    format!("SkinWeights {{ \"{bone}\"; {count}; {numbers}; {weights}; 1,0,0,0,0,1,0,0,0,0,1,0,{x_offset},0,0,1;; }}")
+}
+
+/// A clip that moves each frame up by one more than the frame before it.
+fn lift(name: &str, frames: &[&str]) -> String {
+    let track = |(frame, height): (&&str, u32)| {
+        format!("Animation {{ {{ {frame} }} AnimationKey {{ 2; 2; 0;3;0,0,0;;, 100;3;0,{height},0;;; }} }}")
+    };
+    format!("AnimationSet {name} {{ {} }}", frames.iter().zip(1..).map(track).collect::<String>())
+}
+
+fn read_back(written: &Written) -> Asset {
     let files = MemoryFiles::new();
     for (path, bytes) in written.files.clone() {
         files.insert(path, bytes);
     }
-    (Loader::new().files(&files).load_asset("out/a.x").unwrap(), written)
+    Loader::new().files(&files).load_asset(&written.files.last().unwrap().0).unwrap()
+}
+
+fn through_as(asset: &Asset, engine: Engine, format: Format) -> (Asset, Written) {
+    let written = Exporter::new(format).engine(engine).write(asset, format!("out/a.{}", format.extension())).unwrap();
+    (read_back(&written), written)
+}
+
+fn through(asset: &Asset, engine: Engine) -> (Asset, Written) {
+    through_as(asset, engine, TEXT)
+}
+
+fn faults(asset: &Asset, engine: Engine) -> String {
+    engine.faults(asset).iter().map(|fault| format!("{fault}\n")).collect()
+}
+
+fn main_text(written: &Written) -> String {
+    String::from_utf8_lossy(&written.files.last().unwrap().1).into_owned()
+}
+
+/// At rest, and part of the way through the first clip if the copy has one.
+fn assert_moves_alike(copy: &Asset, source: &Asset) {
+    let (copy, source) = (copy.to_model(), source.to_model());
+    assert_same_triangles(&triangles(&Pose::rest(&copy)), &triangles(&Pose::rest(&source)));
+    if let (Some(own), Some(first)) = (copy.clips().first(), source.clips().first()) {
+        let tick = (first.seconds() * first.ticks_per_second() * 0.4).round();
+        let own_tick = tick * own.ticks_per_second() / first.ticks_per_second();
+        assert_same_triangles(&triangles(&pose_at(&copy, 0, own_tick)), &triangles(&pose_at(&source, 0, tick)));
+    }
 }
 
 #[test]
@@ -28,10 +106,9 @@ fn each_preset_mends_the_faults_that_it_names() {
         assert!(model.textures()[0].image().is_some(), "{engine:?}");
         assert_same_triangles(&triangles(&Pose::rest(&model)), &triangles(&Pose::rest(&source.to_model())));
     }
-    let faults = |engine: Engine| engine.faults(&source).iter().map(ToString::to_string).collect::<String>();
+    let faults = |engine| faults(&source, engine);
     assert!(faults(Engine::Luanti).contains("one timeline") && faults(Engine::Luanti).contains("--for luanti"));
     assert!(faults(Engine::Mmd).contains("no animation") && faults(Engine::Mmd).contains("knight.png"));
-    assert!(faults(Engine::DarkBasic).contains("every template"));
 }
 
 #[test]
