@@ -56,6 +56,15 @@ impl Camera {
         Self::look_at([0.0; 3], [0.0, 0.0, 1.0], 1.0, 2.0).aimed(aim)
     }
 
+    /// How much of `extent` lies in a picture of `size`, from 0 to 1.
+    pub(crate) fn share_in_view(self, extent: &Extent, size: [u32; 2]) -> f64 {
+        let is_seen = |point: &DVec3| {
+            let top = self.half_field * if self.orthographic { self.distance } else { self.distance + point.z };
+            point.y.abs() <= top && point.x.abs() <= top * aspect(size)
+        };
+        self.in_view(extent).filter(is_seen).count() as f64 / extent.points.len() as f64
+    }
+
     /// The extent's points relative to the target, along the camera's right, up and forward.
     pub(super) fn in_view(self, extent: &Extent) -> impl Iterator<Item = DVec3> {
         let to_view = glam::DMat3::from_quat(self.rotation().inverse());

@@ -9,13 +9,13 @@ use crate::zip::{Member, zip};
 
 const SIZE: [u32; 2] = [900, 600];
 
-fn open(folder: &Folder, args: &str) -> Desktop {
+pub fn open(folder: &Folder, args: &str) -> Desktop {
     Desktop::open(folder, &format!("{args} --size {}x{} --samples 1 --speed 0", SIZE[0], SIZE[1]))
 }
 
 /// Waits for a pixel of `color` within a control.
 #[track_caller]
-fn wait_for_color(desktop: &Desktop, control: &str, color: [u8; 4]) {
+pub fn wait_for_color(desktop: &Desktop, control: &str, color: [u8; 4]) {
     let [left, top, right, bottom] = desktop.place(control);
     wait_for(&format!("{color:?} in {control}"), || {
         let part = image::imageops::crop_imm(&desktop.picture(SIZE), left, top, right - left, bottom - top).to_image();
@@ -23,8 +23,15 @@ fn wait_for_color(desktop: &Desktop, control: &str, color: [u8; 4]) {
     });
 }
 
-fn wait_for_file(folder: &Folder, name: &str) {
+pub fn wait_for_file(folder: &Folder, name: &str) {
     wait_for(name, || folder.path(name).exists().then_some(()));
+}
+
+/// A white square that names this texture.
+pub fn textured(name: &str) -> String {
+    let text = square(BLUE).replace("0;0;1;; }", &format!("0;0;0;; TextureFilename {{ \"{name}\"; }} }}"));
+    let uvs = "MeshTextureCoords { 4; 0;0;, 1;0;, 1;1;, 0;1;; } MeshMaterialList";
+    text.replace("MeshMaterialList", uvs).replace("0;0;0;1;;", "1;1;1;1;;")
 }
 
 #[test]
@@ -61,9 +68,7 @@ fn a_folder_is_browsed_searched_and_exported() {
 #[test]
 fn a_texture_is_mended_a_clip_is_cut_a_mend_is_undone_and_the_export_is_the_command_s() {
     let folder = Folder::with(&[]);
-    let textured = square(BLUE).replace("0;0;1;; }", "0;0;0;; TextureFilename { \"lost.bmp\"; } }");
-    let uvs = "MeshTextureCoords { 4; 0;0;, 1;0;, 1;1;, 0;1;; } MeshMaterialList";
-    folder.write("in/a/b/a.x", textured.replace("MeshMaterialList", uvs).replace("0;0;0;1;;", "1;1;1;1;;"));
+    folder.write("in/a/b/a.x", textured("lost.bmp"));
     RgbaImage::from_pixel(2, 2, Rgba(GREEN)).save(folder.path("found.png")).unwrap();
     let mut desktop = open(&folder, "in/a/b/a.x");
     desktop.answer(&[folder.path("found.png")]);
@@ -81,18 +86,18 @@ fn a_texture_is_mended_a_clip_is_cut_a_mend_is_undone_and_the_export_is_the_comm
     desktop.place("Name");
     desktop.send("type Middle");
     desktop.send("key Return");
-    desktop.wait_for_title("*a.x: Middle - xplay");
+    desktop.wait_for_words("Made \"Middle\" of ticks");
 
     desktop.press("Flip the faces");
     desktop.wait_for_words("3.  Flipped the faces");
-    desktop.send("key u");
+    desktop.send("key ctrl+z");
     desktop.wait_for_words("Undone: Flipped the faces");
-    desktop.send("key Escape");
+    desktop.send("key alt+F4");
     desktop.wait_for_words("Exit without exporting?");
     desktop.press("Export…");
     desktop.answer(&[folder.path("out")]);
     desktop.press("Export as…");
-    desktop.wait_for_title("a.x: Middle - xplay");
+    desktop.wait_for_title("a.x: Slide - xplay");
     let info = folder.json("info out.glb --json");
     assert_eq!(info["clips"][2]["name"], "Middle");
     assert!((info["clips"][2]["seconds"].as_f64().unwrap() - 1.0).abs() < 0.05, "{info}");
@@ -104,7 +109,7 @@ fn a_texture_is_mended_a_clip_is_cut_a_mend_is_undone_and_the_export_is_the_comm
     });
     folder.run(&command.0["xplay".len()..].replace(['\'', '"'], ""), 0);
     assert!(folder.read("a.glb") == folder.read("out.glb"), "{}", command.0);
-    desktop.assert_exits_on("Escape Escape");
+    desktop.assert_exits_on("alt+F4");
 }
 
 #[test]
@@ -242,7 +247,7 @@ fn a_zip_is_browsed_and_exported_for_an_engine() {
         desktop.press(control);
     }
     desktop.wait_for_words("Saved 2 of 2 models");
-    assert!(desktop.shows("on the joined timeline: Lift="));
+    assert!(desktop.shows("b.x: \"Slide="));
     let info = folder.json("info pack-x/b.x --json");
     assert_eq!((info["clips"].as_array().unwrap().len(), &folder.read("pack-x/b.x")[8..11]), (1, &b"bin"[..]));
 }

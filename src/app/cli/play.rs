@@ -6,11 +6,12 @@ use super::flags::{PictureArgs, SceneArgs};
 use super::wildcards::expand_wildcards;
 use super::{Outcome, render, report};
 use crate::app::movie::{Destination, Length};
-use crate::app::playback::{PlaybackOptions, Subject};
+use crate::app::playback::{KeptAssets, PlaybackOptions, Subject};
 use crate::app::viewer::{Listing, Viewer};
 use crate::app::window;
 use crate::diagnostic::ErrorKind;
 use crate::files::unused;
+use crate::load::Loader;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -52,8 +53,12 @@ pub(super) fn in_window(options: PlaybackOptions, given: Vec<PathBuf>, canvas: &
 
 /// The first playback is loaded before the window opens, so that a mistake in the command is an ordinary error. A file
 /// that is broken is shown in the window.
-fn open(options: PlaybackOptions, listing: Listing, given: Vec<PathBuf>, canvas: &PictureArgs) -> Outcome {
-    let first = options.open();
+fn open(mut options: PlaybackOptions, listing: Listing, given: Vec<PathBuf>, canvas: &PictureArgs) -> Outcome {
+    // In the window they are steps that can be undone.
+    let mends = options.loader.mends.take();
+    let folders: Vec<PathBuf> = given.iter().filter(|path| options.loader.files.is_folder(path)).cloned().collect();
+    options.loader = folders.iter().fold(options.loader, Loader::collection);
+    let first = options.open_to_mend(KeptAssets::new(&options.loader));
     match &first {
         Ok(playback) => {
             report::bindings(playback.model());
@@ -71,6 +76,10 @@ fn open(options: PlaybackOptions, listing: Listing, given: Vec<PathBuf>, canvas:
     }
     let mut viewer = Viewer::new(options, listing, first);
     viewer.session.recent.extend(given.into_iter().take(1));
+    viewer.opened_folders = folders;
+    if let Some(mends) = mends {
+        viewer.add_earlier_mends(mends);
+    }
     let picture = canvas.picture(viewer.default_picture());
     if canvas.background.is_some() {
         viewer.use_plain_background();

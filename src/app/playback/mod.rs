@@ -4,6 +4,7 @@
 mod aseprite;
 mod bake;
 mod demo;
+mod kept;
 mod navigation;
 mod options;
 mod sprites;
@@ -15,7 +16,8 @@ use std::path::PathBuf;
 use glam::{DQuat, DVec3};
 
 pub(crate) use bake::Bake;
-pub(crate) use options::{Moment, PlaybackOptions, Subject, TimeOptions};
+pub(crate) use kept::KeptAssets;
+pub(crate) use options::{Moment, PlaybackOptions, Subject, TimeOptions, is_prop};
 pub(crate) use sprites::{Flat, Sprites};
 
 use crate::anim::{Flipbook, Player};
@@ -37,6 +39,8 @@ pub(crate) struct Playback {
     pub player: Player,
     pub view: View,
     pub extent: Extent,
+    /// The part of `extent` that a fitted view shows, if not all.
+    pub framed: Option<Extent>,
     pub style: Style,
     /// The clips between which a user may choose.
     pub clips: Vec<ClipId>,
@@ -46,6 +50,8 @@ pub(crate) struct Playback {
     pub inputs: Vec<PathBuf>,
     /// The model's and its props'.
     pub warnings: Vec<Warning>,
+    /// Empty unless it was opened to be mended.
+    pub kept: KeptAssets,
     /// In place of the light that the style gives.
     light: Option<Light>,
     /// For sprites, the cells of each clip. Cell `n` is instance `n` of the model.
@@ -60,6 +66,7 @@ impl Playback {
         let models: Vec<Model> = player.pose().with_props().map(|pose| pose.model().clone()).collect();
         Self {
             extent: Extent::of(&player),
+            framed: None,
             clips: (0..player.model().clips().len()).map(ClipId::new).collect(),
             inputs: models.iter().flat_map(Model::inputs).map(PathBuf::from).collect(),
             warnings: models.iter().flat_map(Model::warnings).cloned().collect(),
@@ -67,6 +74,7 @@ impl Playback {
             view,
             style: Style::default(),
             picture,
+            kept: KeptAssets::default(),
             light: None,
             books: Vec::new(),
             shapes: Shapes::default(),
@@ -109,11 +117,17 @@ impl Playback {
             View::Fitted(aim) => {
                 self.fitted.take_if(|fitted| fitted.0 != size);
                 let fit = if self.style.look.studio { Camera::compose } else { Camera::fit };
-                Some(self.fitted.get_or_insert_with(|| (size, fit(&self.extent, aim, size))).1)
+                let framed = self.framed.as_ref().unwrap_or(&self.extent);
+                Some(self.fitted.get_or_insert_with(|| (size, fit(framed, aim, size).holding(&self.extent))).1)
             }
             View::Placed(camera) => Some(camera),
             View::Flat(_) => None,
         }
+    }
+
+    /// The length of the current clip, however little of it is played.
+    pub fn clip_ticks(&self) -> f64 {
+        self.player.clip().map_or(0.0, |clip| self.model().clips()[clip.index()].ticks())
     }
 
     fn book(&self) -> Option<&Flipbook> {

@@ -43,7 +43,7 @@ impl Playback {
     pub fn frame_selection(&mut self, size: [u32; 2]) {
         self.move_camera(size, |camera, this| {
             let selection = this.extent.part(this.style.selected_points(this.player.pose()));
-            let framed = selection.as_ref().unwrap_or(&this.extent);
+            let framed = selection.as_ref().or(this.framed.as_ref()).unwrap_or(&this.extent);
             *camera = Camera::compose(framed, camera.aim(), size).holding(&this.extent);
         });
     }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::{Playback, Sprites, demo};
+use super::{KeptAssets, Playback, Sprites, demo};
 use crate::anim::{Motion, Player, Repeat};
-use crate::asset::edit::ClipRef;
+use crate::asset::edit::{ClipRef, Offset};
 use crate::diagnostic::{Error, Result};
+use crate::edit::Edit;
 use crate::load::Loader;
 use crate::scene::{Clip, ClipId, Model};
 use crate::view::{Aim, Look, Overlays};
@@ -115,11 +116,40 @@ impl PlaybackOptions {
     }
 
     pub fn open(&self) -> Result<Playback> {
-        let mut playback = match &self.subject {
-            Subject::Demo(path) => demo::show(self, path.as_deref())?,
-            Subject::Model(path) => Playback::of_model(self.player(&self.loader.load(path)?)?, self.aim),
-            Subject::Sprites(sprites) => return sprites.show(&*self.loader.files, &self.time),
-        };
+        match &self.subject {
+            Subject::Demo(path) => self.styled(demo::show(self, path.as_deref())?),
+            Subject::Model(path) => {
+                let model = self.loader_without_props().load(path)?;
+                self.styled(Playback::of_model(self.player(&model)?, self.aim))
+            }
+            Subject::Sprites(sprites) => sprites.show(&*self.loader.files, &self.time),
+        }
+    }
+
+    /// As [`Self::open`], from what is `kept` of the same file. The playback keeps the assets for the next time.
+    pub fn open_to_mend(&self, mut kept: KeptAssets) -> Result<Playback> {
+        let Subject::Model(path) = &self.subject else { return self.open() };
+        let model = kept.asset(&self.loader_without_props(), path)?.to_model();
+        let player = self.player_keeping(&model, &mut kept)?;
+        self.styled(Playback { kept, ..Playback::of_model(player, self.aim) })
+    }
+
+    /// Props are not built in, since they play their own clips.
+    pub fn loader_without_props(&self) -> Loader {
+        let mut loader = self.loader.clone();
+        loader.edits.retain(|edit| !is_prop(edit));
+        loader
+    }
+
+    /// The same, with the attachments among the loader's edits.
+    pub fn with_props_as_edits(mut self) -> Self {
+        for (path, bone) in std::mem::take(&mut self.attachments) {
+            self.loader.edits.push(Edit::Attach { prop: path.into(), bone, offset: Offset::default() });
+        }
+        self
+    }
+
+    fn styled(&self, mut playback: Playback) -> Result<Playback> {
         playback.style.look = self.look;
         playback.style.overlays = self.overlays;
         playback.style.bone = self.bone.as_ref().map(|name| playback.model().frame(name)).transpose()?;
@@ -128,12 +158,21 @@ impl PlaybackOptions {
 
     /// A player at the chosen moment, with its props.
     pub fn player(&self, model: &Model) -> Result<Player> {
+        self.player_keeping(model, &mut KeptAssets::default())
+    }
+
+    fn player_keeping(&self, model: &Model, kept: &mut KeptAssets) -> Result<Player> {
         let mut player = self.time.player(model)?;
-        let prop_loader = self.loader.for_props();
-        for (path, bone) in &self.attachments {
-            let bone = model.frame(bone)?;
-            player.attach(&prop_loader.load(path)?, bone);
+        for edit in &self.clone().with_props_as_edits().loader.edits {
+            if let Edit::Attach { prop, bone, offset } = edit {
+                let bone = model.frame(bone)?;
+                player.attach(&kept.prop(&self.loader, prop, *offset)?, bone);
+            }
         }
         Ok(player)
     }
+}
+
+pub(crate) fn is_prop(edit: &Edit) -> bool {
+    matches!(edit, Edit::Attach { .. })
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Mend, Purpose, Task};
+use crate::edit::Edit;
 use crate::scene::{ClipId, FrameId, InstanceId, TextureId};
 use crate::view::{Backdrop, Overlays, Shading, Up};
 
@@ -15,6 +16,8 @@ pub(crate) enum Action {
     Quit,
     Screenshot,
     CancelWork,
+    /// Undoes the latest mend that was made to many models.
+    UndoSpread,
     TogglePanel,
     ToggleHelp,
     TogglePane(Pane),
@@ -48,6 +51,10 @@ pub(crate) enum Effect {
     Exit,
     Choose(Purpose),
     Save(Task),
+    /// Makes a mend to the other models that the browser lists.
+    Spread(Mend),
+    /// The answer to [`Dialog::Path`].
+    Typed(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +66,7 @@ pub(crate) enum Pane {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tab {
     Frames,
+    Clips,
     Meshes,
     Materials,
     Warnings,
@@ -80,8 +88,42 @@ pub(crate) enum Dialog {
         owner: usize,
         texture: TextureId,
     },
-    /// Asks for the name that completes a `Mend::Cut` or a `Mend::Rename`.
-    Name(Mend),
+    /// A new clip of the first to the last tick of the current one.
+    Cut {
+        name: String,
+        ticks: [u32; 2],
+    },
+    /// New clips of the current one, one for each line.
+    Ranges {
+        text: String,
+        deletes_source: bool,
+    },
+    /// With the current clip's new name.
+    Rename(String),
+    /// In place of a file dialog that the desktop lacks.
+    Path(PathQuestion),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PathQuestion {
+    pub title: &'static str,
+    pub usage: PathUse,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PathUse {
+    /// A file or a folder.
+    Read,
+    Folder,
+    Write,
+}
+
+impl Dialog {
+    /// Whether it means nothing once another model is shown.
+    pub(super) fn is_about_the_model(&self) -> bool {
+        matches!(self, Self::Texture { .. } | Self::Cut { .. } | Self::Ranges { .. } | Self::Rename(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,8 +141,14 @@ pub(crate) enum Step {
     SpeedTimes(f64),
     Reverse,
     LoopOrOnce,
-    /// Ticks a second; `None` is the file's own.
+    /// Ticks a second for sprites and the demo; `None` is their own. A model's rate is a mend.
     Rate(Option<f64>),
+    /// The first and last tick that the ruler shows, and that are played.
+    Range([f64; 2]),
+    /// Plays the first to the last tick from their start.
+    Move([u32; 2]),
+    /// To the marks; or else out to the whole clip; or else in on the present tick.
+    ZoomInOrOut,
     /// At this tick, or else at the present one.
     MarkIn(Option<f64>),
     MarkOut(Option<f64>),
@@ -111,6 +159,7 @@ pub(crate) enum Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ClipEdit {
     Cut,
+    CutMany,
     Rename,
     Delete,
 }
@@ -159,6 +208,7 @@ pub(crate) enum Request {
     Take(Vec<PathBuf>),
     Mend(Mend),
     Undo,
+    UndoAll,
     Redo,
 }
 
@@ -198,6 +248,12 @@ impl Overlay {
 impl From<Mend> for Action {
     fn from(mend: Mend) -> Self {
         Self::File(Request::Mend(mend))
+    }
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Mend::from(edit).into()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Takes in the outcomes of loads and tasks.
 
-use super::job::{Change, Job, Loaded};
-use super::{Dialog, Notice, Outline, Report, Viewer};
-use crate::app::playback::{Playback, PlaybackOptions, Subject, View};
-use crate::diagnostic::Error;
+use super::framing::is_lost;
+use super::job::{Change, Job, Loaded, Shown};
+use super::{Dialog, Notice, Outline, Report, Row, Viewer, file_name, sentence};
+use crate::app::playback::{KeptAssets, Playback, PlaybackOptions, Subject, View};
+use crate::diagnostic::{Error, counted};
+use crate::edit::Edit;
 use crate::scene::AddedClips;
 use crate::view::{Aim, Backdrop, Look};
 
@@ -16,8 +18,17 @@ pub(super) fn dress(playback: &mut Playback, backdrop: Backdrop) {
 impl Viewer {
     /// The next load, unless one is running. Its outcome goes to `finish`.
     pub fn next_job(&mut self) -> Option<Job> {
-        let texture = self.selected_texture();
-        self.session.next_job(self.playback.model(), texture)
+        if !self.session.is_due() {
+            return None;
+        }
+        let model = self.playback.model().clone();
+        self.session.next_job(Shown { model, kept: self.kept(), texture: self.selected_texture() })
+    }
+
+    /// The assets of the wanted file, if it is on the screen.
+    pub(super) fn kept(&self) -> Option<KeptAssets> {
+        let is_shown = self.shown.as_ref().is_some_and(|shown| shown.path() == self.session.path());
+        (is_shown && self.can_mend()).then(|| self.playback.kept.clone())
     }
 
     /// After an error the last good playback stays, if it is of the same file.
@@ -26,12 +37,14 @@ impl Viewer {
             return;
         }
         let Loaded { playback, options, listing, change, .. } = loaded;
-        if let Some(listing) = listing {
+        if let Some((listing, folders)) = listing {
+            self.opened_folders = folders;
             self.browser.list(listing);
+            self.restore_listed();
         }
         self.browser.set_current(self.session.path());
         let Some(options) = options else {
-            self.notice = playback.err().map(|error| Notice::Failed(error.to_string()));
+            self.notice = playback.err().map(|error| Notice::Failed(sentence(&error)));
             return;
         };
         if let Change::Opened(path) = &change {
@@ -41,7 +54,8 @@ impl Viewer {
             self.panes.shown |= self.shown.as_ref().is_some_and(|shown| matches!(shown.subject, Subject::Demo(_)));
         }
         let same_path = self.shown.as_ref().is_some_and(|shown| shown.path() == options.path());
-        let same = same_path && !matches!(change, Change::Opened(_));
+        let restored = options.path().and_then(|path| self.session.histories.take_news(path));
+        let same = same_path && !matches!(change, Change::Opened(_)) && restored.is_none();
         if same || !matches!(change, Change::Reloaded) {
             self.browser.forget_current();
         }
@@ -51,11 +65,15 @@ impl Viewer {
             Err(_) if same && matches!(change, Change::Reloaded) => return,
             Err(_) => self.start(Playback::empty(), None),
         }
+        if let Some(count) = restored {
+            self.notice =
+                Some(Notice::Mended(format!("{} from earlier", counted(count, "mend is kept", "mends are kept"))));
+        }
         match change {
             Change::Mended(mend) | Change::Redone(mend) if self.notice.is_none() => {
-                self.notice = Some(Notice::Mended(mend.label()));
+                self.notice = Some(Notice::Mended(mend.label));
             }
-            Change::Undone(mend) => self.notice = Some(Notice::Plain(format!("Undone: {}", mend.label()))),
+            Change::Undone(label) => self.notice = Some(Notice::Plain(format!("Undone: {label}"))),
             _ => {}
         }
     }
@@ -71,9 +89,12 @@ impl Viewer {
     pub fn finish_work(&mut self, mut report: Report) {
         self.work = None;
         for (path, mends) in report.saved.drain(..) {
-            self.session.mark_saved(&path, mends);
+            self.session.mark_exported(&path, mends);
         }
-        if report.errors.is_empty() && report.losses.is_empty() {
+        if let Some(spread) = report.spread.take() {
+            self.finish_spread(spread);
+        }
+        if report.is_brief() {
             self.notice = Some(Notice::Plain(report.headline.clone()));
         } else {
             self.dialog.get_or_insert(Dialog::Report);
@@ -87,8 +108,6 @@ impl Viewer {
         self.shown = options;
         self.generation += 1;
         self.hit = None;
-        self.prop = None;
-        self.notice = None;
         self.home = self.playback.view;
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Texture { .. }));
         if self.session.is_model() && !old.style.look.studio {
@@ -102,9 +121,14 @@ impl Viewer {
 
     fn start(&mut self, playback: Playback, options: Option<PlaybackOptions>) {
         self.replace(playback, options);
+        self.prop = None;
+        self.notice = None;
+        self.is_advised = false;
+        self.dialog.take_if(|dialog| dialog.is_about_the_model());
         self.playback.style.overlays.weights = false;
         self.outline = Outline::new(self.playback.player.pose());
         self.timeline.start(&mut self.playback, &self.session.wanted.time);
+        self.start_framing();
         self.reset_view();
     }
 
@@ -113,23 +137,73 @@ impl Viewer {
         let up = options.aim.up;
         let mut old = self.replace(playback, Some(options));
         let edited = !matches!(change, Change::Reloaded);
+        let props = self.outline.props.len();
         self.outline = self.outline.renewed(self.playback.player.pose());
-        self.timeline.resume(&mut self.playback, &old, edited);
-        let added = self.playback.model().added_clips().get(old.model().added_clips().len());
-        self.notice = added.map(AddedClips::summary).map(Notice::Mended);
+        if self.outline.props.len() != props {
+            self.prop = None;
+        }
+        let cuts = matches!(change, Change::Mended(mend) | Change::Redone(mend) if mend.cuts_clips());
+        self.timeline.resume(&mut self.playback, &old, edited && !cuts);
+        if cuts {
+            self.timeline.clear_marks();
+        }
+        if edited {
+            let added = self.playback.model().added_clips().get(old.model().added_clips().len()..);
+            let changes = &self.playback.model().scene.origin.changes;
+            let account = match change {
+                Change::Mended(mend) if matches!(mend.edits[..], [Edit::Like { .. }]) => {
+                    Some(format!("{}: {}", mend.label, changes.join("; ")))
+                }
+                _ => added.and_then(clips_added),
+            };
+            self.notice = account.map(Notice::Mended);
+        }
+        self.start_framing();
+        let framed = self.playback.framed.as_ref().unwrap_or(&self.playback.extent);
+        let is_steered = self.framing.is_steered;
+        let old_clip = old.player.clip().map(|clip| old.model().clips()[clip.index()].name());
+        let is_another_clip = old_clip != self.clip_name() && !is_steered;
         let view = match old.camera(self.viewport) {
             // An edit may take the model anywhere.
-            Some(camera) if edited && old.extent.joined(&self.playback.extent).is_some() => {
+            Some(camera)
+                if edited && (is_another_clip || is_lost(camera.share_in_view(framed, self.viewport), is_steered)) =>
+            {
+                self.framing.is_steered = false;
                 View::Fitted(Aim { up, ..camera.aim() })
             }
+            Some(camera) if edited && camera.up != up && stands_up(change) => View::Fitted(Aim { up, ..camera.aim() }),
             Some(camera) => View::Placed(camera.holding(&self.playback.extent)),
             None => old.view,
         };
         self.playback.set_view(view);
         let bone = old.style.bone.map(|bone| old.model().frames()[bone.index()].name());
         self.playback.style.bone = bone.and_then(|name| self.playback.model().frame(name).ok());
+        if edited && self.outline.props.len() == props + 1 {
+            self.select_row(Row::Prop(props));
+            self.outline.reveal(Row::Prop(props));
+        }
         if old.model().instances().len() == self.playback.model().instances().len() {
             self.playback.style.visible = old.style.visible;
         }
+    }
+}
+
+fn stands_up(change: &Change) -> bool {
+    matches!(change, Change::Mended(mend) | Change::Redone(mend) if matches!(mend.edits[..], [Edit::Up(_)]))
+}
+
+fn clips_added(added: &[AddedClips]) -> Option<String> {
+    match added {
+        [] => None,
+        [only] => {
+            let mut only = only.clone();
+            only.path = file_name(&only.path).into();
+            Some(only.summary())
+        }
+        _ => Some(format!(
+            "{} clips added from {} files",
+            added.iter().map(AddedClips::clips).sum::<usize>(),
+            added.len()
+        )),
     }
 }

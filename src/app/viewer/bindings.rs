@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::Purpose;
 use super::action::*;
-use crate::view::Up;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Key {
@@ -32,6 +31,8 @@ impl Key {
             Self::Up if in_tree => Some(Action::Walk(Direction::Up)),
             Self::Left if in_tree => Some(Action::Walk(Direction::Left)),
             Self::Right if in_tree => Some(Action::Walk(Direction::Right)),
+            Self::Letter('U') => Some(Action::File(Request::Undo)),
+            Self::Control('U') => Some(Action::File(Request::Redo)),
             _ => bindings().find(|binding| binding.0 == self).map(|binding| binding.1.clone()),
         }
     }
@@ -80,6 +81,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             (Key::Letter('+'), Action::Time(Step::SpeedTimes(2.0)), "Twice the speed"),
             (Key::Letter('R'), Action::Time(Step::Reverse), "Reverse"),
             (Key::Letter('L'), Action::Time(Step::LoopOrOnce), "Loop or play once"),
+            (Key::Letter('Z'), Action::Time(Step::ZoomInOrOut), "Zoom the timeline in or out"),
         ],
     ),
     (
@@ -91,8 +93,6 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
             (Key::Letter('3'), Action::Move(Movement::From(Side::Right)), "Side view"),
             (Key::Letter('7'), Action::Move(Movement::From(Side::Top)), "Top view"),
             (Key::Letter('5'), Action::Move(Movement::Orthographic), "Orthographic"),
-            (Key::Control('Y'), Action::Move(Movement::Up(Up::Y)), "Y is up"),
-            (Key::Control('Z'), Action::Move(Movement::Up(Up::Z)), "Z is up"),
         ],
     ),
     (
@@ -126,11 +126,11 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
         &[
             (Key::Letter('I'), Action::Time(Step::MarkIn(None)), "Mark in"),
             (Key::Letter('O'), Action::Time(Step::MarkOut(None)), "Mark out"),
-            (Key::Letter('C'), Action::Clip(ClipEdit::Cut), "Make a clip of the marks"),
+            (Key::Letter('C'), Action::Clip(ClipEdit::Cut), "Make a clip"),
             (Key::F2, Action::Clip(ClipEdit::Rename), "Rename the clip"),
             (Key::Delete, Action::Clip(ClipEdit::Delete), "Delete the clip"),
-            (Key::Letter('U'), Action::File(Request::Undo), "Undo"),
-            (Key::Control('U'), Action::File(Request::Redo), "Redo"),
+            (Key::Control('Z'), Action::File(Request::Undo), "Undo"),
+            (Key::Control('Y'), Action::File(Request::Redo), "Redo"),
             (Key::Control('K'), Action::Open(Dialog::Command), "Show the command"),
         ],
     ),

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::browser::Listing;
 use super::mend::{Mend, last_part, missing_textures};
 use super::purpose::MODELS;
-use crate::app::playback::{PlaybackOptions, Sprites, Subject, TimeOptions};
+use super::trial::retarget_foreign_clips;
+use crate::app::playback::{KeptAssets, PlaybackOptions, Sprites, Subject, TimeOptions};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::edit::Edit;
 use crate::files::{Files, folder_of, has_extension, list_folder, list_tree, sort_naturally};
@@ -65,13 +66,13 @@ pub(super) fn meaning(
                 let advice = "this folder has only images; open their model first, and then add the folder";
                 return Err(Error::argument(advice).in_file(folder));
             }
-            return Ok(Meaning::Mend(Mend::TextureFolder(folder.clone())));
+            return Ok(Meaning::Mend(Mend::texture_folder(folder.clone())));
         }
         models = models_by_content(strays, loader)?;
     }
     if models.is_empty() {
         if has_model {
-            return Ok(Meaning::Mend(Mend::AddClips(clips)));
+            return Ok(Meaning::Mend(Mend::add_clips(clips)));
         }
         models = std::mem::take(&mut clips);
     }
@@ -168,7 +169,8 @@ impl Opening {
             _ => Some(Edit::GuessTextures),
         };
         self.try_edits(&mut options.loader, dressing.as_slice());
-        let clips: Vec<Edit> = self.clips.iter().map(|path| Edit::AddClips(path.clone().into())).collect();
+        let mut clips: Vec<Edit> = self.clips.iter().map(|path| Edit::AddClips(path.clone().into())).collect();
+        retarget_foreign_clips(&mut clips, options, &mut KeptAssets::new(&options.loader));
         if !self.try_edits(&mut options.loader, &clips) && clips.len() > 1 {
             let Ok(asset) = options.loader.load_asset(&self.first) else { return };
             let binds = |edit: &Edit| options.loader.apply(&mut asset.clone(), edit).is_ok();
@@ -212,12 +214,12 @@ fn retexture(images: &[PathBuf], model: &Model, selected: Option<&str>) -> Resul
     });
     let named: Vec<_> = named.collect();
     if !named.is_empty() {
-        return Ok(Some(Mend::Relink(named)));
+        return Ok(Some(Mend::relink(named)));
     }
     let [image] = images else { return Ok(None) };
     let missing: Vec<_> = missing_textures(model).collect();
     let name = match (selected, &missing[..], model.textures()) {
-        (.., []) => return Ok(Some(Mend::Texture(image.clone()))),
+        (.., []) => return Ok(Some(Mend::texture(image.clone()))),
         (Some(name), ..) => name,
         (None, &[only], _) | (None, _, [only]) => only.name(),
         _ => {
@@ -225,5 +227,5 @@ fn retexture(images: &[PathBuf], model: &Model, selected: Option<&str>) -> Resul
             return Err(Error::argument(advice).in_file(image));
         }
     };
-    Ok(Some(Mend::Relink(vec![(name.to_owned(), image.clone())])))
+    Ok(Some(Mend::relink(vec![(name.to_owned(), image.clone())])))
 }

@@ -1,21 +1,15 @@
 //! One load, which can run on any thread.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::browser::Listing;
+use super::history::Histories;
 use super::intake::{self, Meaning};
-use super::mend::{History, Mend};
-use super::session::options_for;
-use crate::app::playback::{Playback, PlaybackOptions};
-use crate::diagnostic::{Error, ErrorKind, Result};
+use super::trial::try_mend;
+use super::{Mend, Request};
+use crate::app::playback::{KeptAssets, Playback, PlaybackOptions};
+use crate::diagnostic::{Error, Result};
 use crate::scene::Model;
-
-pub(super) enum Wish {
-    Load(Change),
-    Mend(Mend),
-    Take { paths: Vec<PathBuf>, model: Model, texture: Option<String>, mended: HashMap<PathBuf, History> },
-}
 
 /// What a load did.
 #[derive(Clone)]
@@ -24,14 +18,27 @@ pub(super) enum Change {
     Opened(PathBuf),
     Reloaded,
     Mended(Mend),
-    Undone(Mend),
+    /// With words for what was undone.
+    Undone(String),
     Redone(Mend),
 }
 
+/// What is on the screen when a job begins.
+pub(super) struct Shown {
+    pub model: Model,
+    /// `None` unless it is the wanted file as it now is.
+    pub kept: Option<KeptAssets>,
+    /// The name of the selected surface's texture.
+    pub texture: Option<String>,
+}
+
 pub(crate) struct Job {
-    pub(super) wish: Wish,
-    pub(super) original: PlaybackOptions,
+    pub(super) request: Request,
+    /// Of a request that only shows `wanted`.
+    pub(super) change: Change,
     pub(super) wanted: PlaybackOptions,
+    pub(super) histories: Histories,
+    pub(super) shown: Shown,
     pub(super) turn: u64,
 }
 
@@ -39,7 +46,8 @@ pub(crate) struct Loaded {
     pub playback: Result<Playback>,
     /// `None` after a failure that leaves what is on the screen as it was.
     pub(super) options: Option<PlaybackOptions>,
-    pub(super) listing: Option<Listing>,
+    /// With the folders that the user gave.
+    pub(super) listing: Option<(Listing, Vec<PathBuf>)>,
     pub(super) change: Change,
     pub(super) turn: u64,
 }
@@ -47,59 +55,61 @@ pub(crate) struct Loaded {
 impl Job {
     /// Makes the outcome of this job, should it not come to its end.
     pub fn on_failure(&self) -> impl FnOnce(Error) -> Loaded + use<> {
-        let options = matches!(self.wish, Wish::Load(_)).then(|| self.wanted.clone());
+        let keeps_the_screen = matches!(self.request, Request::Take(_) | Request::Mend(_));
+        let options = (!keeps_the_screen).then(|| self.wanted.clone());
         let turn = self.turn;
         move |error| Loaded { playback: Err(error), options, listing: None, change: Change::Reloaded, turn }
     }
 
     pub fn run(self) -> Loaded {
-        match &self.wish {
-            Wish::Load(change) => self.load(self.wanted.clone(), change.clone()),
-            Wish::Mend(mend) => self.mend(mend.clone()),
-            Wish::Take { paths, model, texture, mended } => {
-                match intake::meaning(paths, &self.wanted, model, texture.as_deref()) {
-                    Ok(Meaning::Mend(mend)) => self.mend(mend),
-                    Ok(Meaning::Sprites(options)) => self.load(*options, Change::Opened(paths[0].clone())),
-                    Ok(Meaning::Models(opening)) => {
-                        let first = &opening.first;
-                        let mut options =
-                            mended.get(first).map_or_else(|| options_for(&self.original, first), History::options);
-                        opening.equip(&mut options);
-                        let loaded = self.load(options, Change::Opened(opening.given));
-                        Loaded { listing: Some(opening.listing), ..loaded }
-                    }
-                    Err(error) => self.on_failure()(error),
-                }
+        let wanted = self.wanted.clone();
+        let outcome = match &self.request {
+            Request::Take(paths) => self.take(paths),
+            Request::Mend(mend) => self.mend(mend.clone()),
+            Request::Reload => Ok(self.load(wanted, self.histories.nothing_kept(&self.wanted), Change::Reloaded)),
+            _ => Ok(self.load(wanted, self.kept(), self.change.clone())),
+        };
+        outcome.unwrap_or_else(self.on_failure())
+    }
+
+    /// What is kept of the wanted model.
+    fn kept(&self) -> KeptAssets {
+        self.shown.kept.clone().unwrap_or_else(|| self.histories.nothing_kept(&self.wanted))
+    }
+
+    fn load(&self, options: PlaybackOptions, kept: KeptAssets, change: Change) -> Loaded {
+        Loaded { playback: options.open_to_mend(kept), options: Some(options), listing: None, change, turn: self.turn }
+    }
+
+    fn take(&self, paths: &[PathBuf]) -> Result<Loaded> {
+        match intake::meaning(paths, &self.wanted, &self.shown.model, self.shown.texture.as_deref())? {
+            Meaning::Mend(mend) => self.mend(mend),
+            Meaning::Sprites(options) => {
+                Ok(self.load(*options, KeptAssets::default(), Change::Opened(paths[0].clone())))
+            }
+            Meaning::Models(opening) => {
+                let mut histories = self.histories.clone();
+                let folders: Vec<_> =
+                    paths.iter().filter(|path| self.wanted.loader.files.is_folder(path)).cloned().collect();
+                histories.add_collections(&folders);
+                histories.restore(&opening.first);
+                let mut options = histories.options_for(&opening.first);
+                opening.equip(&mut options);
+                let kept = histories.nothing_kept(&options);
+                let loaded = self.load(options, kept, Change::Opened(opening.given));
+                Ok(Loaded { listing: Some((opening.listing, folders)), ..loaded })
             }
         }
     }
 
-    fn load(&self, options: PlaybackOptions, change: Change) -> Loaded {
-        Loaded { playback: options.open(), options: Some(options), listing: None, change, turn: self.turn }
-    }
-
-    fn mend(&self, mend: Mend) -> Loaded {
+    fn mend(&self, mend: Mend) -> Result<Loaded> {
+        let mut kept = self.kept();
+        kept.forget_undone(&self.wanted.loader.edits);
+        let mend = try_mend(mend, &self.wanted, &mut kept)?;
         let mut options = self.wanted.clone();
         mend.apply(&mut options);
-        let loaded = self.load(options, Change::Mended(mend.clone()));
-        match &loaded.playback {
-            Ok(playback) => match self.in_vain(&mend, playback.model()) {
-                Some(why) => self.on_failure()(Error::new(ErrorKind::NotFound, why)),
-                None => loaded,
-            },
-            Err(_) => Loaded { options: None, ..loaded },
-        }
-    }
-
-    /// Why a mend of the textures is of no use, if it is of none.
-    fn in_vain(&self, mend: &Mend, after: &Model) -> Option<&'static str> {
-        let why = match mend {
-            Mend::GuessTextures => "no image with the model's name was found for a mesh that lacks a texture",
-            Mend::TextureFolder(_) => "that folder has none of the missing textures",
-            _ => return None,
-        };
-        let found = |model: &Model| model.textures().iter().filter(|texture| texture.file.is_some()).count();
-        let before = self.wanted.loader.load(self.wanted.path()?).ok()?;
-        (found(after) <= found(&before)).then_some(why)
+        let loaded = self.load(options, kept, Change::Mended(mend));
+        loaded.playback.as_ref().map_err(Error::clone)?;
+        Ok(loaded)
     }
 }

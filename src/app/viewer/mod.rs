@@ -1,46 +1,62 @@
 //! The viewer's state and actions. It knows nothing of egui or winit, so it is tested without a window.
 
 mod action;
+mod advice;
 mod arrival;
 mod bindings;
+mod bone_match;
 mod browser;
 mod clips;
+mod framing;
+mod history;
 mod intake;
 mod job;
+mod keeping;
 mod mend;
 mod navigation;
 mod outline;
 mod panes;
+mod props;
 mod purpose;
+mod ranges;
 mod selection;
 mod session;
+mod spread;
 mod task;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
+mod trial;
+mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use action::*;
+pub(crate) use advice::Advice;
 pub(crate) use bindings::{GROUPS, Key};
+pub(crate) use bone_match::BoneMatch;
 pub(crate) use browser::{Browser, Counts, Entry, Filter, Finding, Listing, Survey};
 pub(crate) use job::Loaded;
-pub(crate) use mend::{Mend, file_name, last_part, missing_textures};
+pub(crate) use mend::{Mend, file_name, missing_textures};
 pub(crate) use outline::{Outline, Row};
 pub(crate) use panes::Panes;
+pub(crate) use props::Prop;
 pub(crate) use purpose::Purpose;
+pub(crate) use ranges::TypedRanges;
 pub(crate) use session::Session;
-pub(crate) use task::{ExportSettings, PictureKind, PictureSettings, Progress, Report, Source, Task};
+pub(crate) use task::{ExportSettings, MENDS_FILE, PictureKind, PictureSettings, Progress, Report, Size, Source, Task};
 pub(crate) use timeline::Timeline;
+pub(crate) use words::{sentence, without_flags};
 
 use crate::anim::Hit;
 use crate::app::playback::{Playback, PlaybackOptions, View};
 use crate::diagnostic::{Printable, Result};
+use crate::edit::Edit;
 use crate::render::Picture;
 use crate::view::{Backdrop, Shading};
 
-/// Something to tell the user, once.
+/// Something to tell the user.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Notice {
     Plain(String),
@@ -55,6 +71,8 @@ pub(crate) struct Viewer {
     pub generation: u64,
     pub session: Session,
     pub browser: Browser,
+    /// The folders and zips that the user gave for the browser's models.
+    pub opened_folders: Vec<PathBuf>,
     pub timeline: Timeline,
     pub outline: Outline,
     pub panes: Panes,
@@ -63,11 +81,14 @@ pub(crate) struct Viewer {
     pub hit: Option<Hit>,
     /// The selected prop, by its place in the pose's attachments.
     pub prop: Option<usize>,
+    /// It stays until its time is up, its file goes, or the user closes it.
     pub notice: Option<Notice>,
     /// The task that is running.
     pub work: Option<Arc<Progress>>,
     /// How the latest task went.
     pub report: Report,
+    /// The latest mend that was made to many models.
+    pub spread: Option<spread::Spread>,
     /// What models are first shown against.
     backdrop: Backdrop,
     /// What `playback` was made from; `None` if it stands in for a file that failed.
@@ -78,11 +99,15 @@ pub(crate) struct Viewer {
     home: View,
     /// A sprite fills the window until the user zooms.
     fit_sprite: bool,
+    framing: framing::Framing,
+    /// The user has closed the advice about this file.
+    is_advised: bool,
 }
 
 impl Viewer {
     /// `first` is the outcome of `options`.
     pub fn new(options: PlaybackOptions, listing: Listing, first: Result<Playback>) -> Self {
+        let options = options.with_props_as_edits();
         let session = Session::new(options.clone(), first.as_ref().err().cloned());
         let shown = first.is_ok().then_some(options);
         let mut playback = first.unwrap_or_else(|_| Playback::empty());
@@ -93,6 +118,7 @@ impl Viewer {
         let mut viewer = Self {
             generation: 0,
             browser: Browser::default(),
+            opened_folders: Vec::new(),
             timeline: Timeline::new(&session.wanted.time, &playback),
             outline: Outline::new(playback.player.pose()),
             panes: Panes::new(!session.is_demo()),
@@ -102,16 +128,20 @@ impl Viewer {
             notice: None,
             work: None,
             report: Report::default(),
+            spread: None,
             backdrop,
             shown,
             viewport: playback.picture.size,
             home: playback.view,
             fit_sprite: false,
+            framing: framing::Framing::default(),
+            is_advised: false,
             session,
             playback,
         };
         viewer.browser.list(listing);
         viewer.browser.set_current(viewer.session.path());
+        viewer.start_framing();
         viewer.reset_view();
         viewer
     }
@@ -141,7 +171,7 @@ impl Viewer {
 
     pub fn title(&self) -> String {
         let Some(name) = self.session.name() else { return "xplay".into() };
-        let unsaved = if self.session.history().is_some_and(mend::History::is_unsaved) { "*" } else { "" };
+        let unsaved = if self.session.history().is_some_and(history::History::is_unsaved) { "*" } else { "" };
         let state = match self.playback.player.clip() {
             _ if self.session.error.is_some() => " (error)".into(),
             Some(clip) if self.playback.clips.len() > 1 => {
@@ -162,6 +192,7 @@ impl Viewer {
                 return Some(Effect::Save(Task::Screenshot(PictureSettings::new(PictureKind::Still, self.viewport))));
             }
             Action::CancelWork => self.work.as_ref()?.cancel(),
+            Action::UndoSpread => self.undo_spread(),
             Action::TogglePanel => self.panes.shown ^= true,
             Action::ToggleHelp => self.panes.help ^= true,
             Action::TogglePane(pane) => self.set_pane(pane, !self.shows(pane)),
@@ -172,7 +203,11 @@ impl Viewer {
             }
             Action::Open(dialog) => self.open(dialog),
             Action::CloseDialog => self.dialog = None,
-            Action::Time(step) => self.timeline.apply(step, &mut self.playback),
+            Action::Time(Step::Range(_) | Step::ZoomInOrOut) if !self.session.is_model() => {}
+            Action::Time(step) => {
+                self.timeline.apply(step, &mut self.playback);
+                self.keep_in_view();
+            }
             Action::Clip(edit) => self.edit_clip(edit),
             Action::Move(movement) => self.navigate(movement),
             Action::File(request) => self.request(request),
@@ -190,15 +225,26 @@ impl Viewer {
     }
 
     pub fn has_something_to_close(&self) -> bool {
-        self.dialog.is_some() || self.panes.help || self.work.is_some()
+        let has_message = self.notice.is_some() || self.advice().is_some();
+        self.dialog.is_some() || self.panes.help || self.work.is_some() || has_message
     }
 
+    /// Closes the topmost thing, and exits only if there is none.
     fn escape(&mut self) -> Option<Effect> {
-        if self.dialog.take().is_some() || std::mem::take(&mut self.panes.help) {
-            return None;
+        if self.dialog.is_some() {
+            self.dialog = None;
+        } else if self.panes.help {
+            self.panes.help = false;
+        } else if self.work.as_ref().is_some_and(|work| !work.is_cancelled()) {
+            return self.apply(Action::CancelWork);
+        } else if self.notice.is_some() {
+            self.notice = None;
+        } else if self.advice().is_some() {
+            self.is_advised = true;
+        } else {
+            return self.apply(Action::Quit);
         }
-        let cancels = self.work.as_ref().is_some_and(|work| !work.is_cancelled());
-        self.apply(if cancels { Action::CancelWork } else { Action::Quit })
+        None
     }
 
     fn open(&mut self, dialog: Dialog) {
@@ -221,15 +267,29 @@ impl Viewer {
     /// Takes the answer of a file dialog.
     pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
         let Some(path) = paths.first().cloned() else { return };
-        self.request(match purpose {
-            Purpose::Open | Purpose::OpenFolder => Request::Take(paths),
+        let mend = match purpose {
+            Purpose::Open | Purpose::OpenFolder => return self.request(Request::Take(paths)),
             #[cfg(not(target_family = "wasm"))]
             Purpose::Destination => return,
-            Purpose::Relink(name) => Request::Mend(Mend::Relink(vec![(name, path)])),
-            Purpose::TextureFolder => Request::Mend(Mend::TextureFolder(path)),
-            Purpose::Clips => Request::Mend(Mend::AddClips(paths)),
-            Purpose::Prop(bone) => Request::Mend(Mend::Attach { path, bone }),
-        });
+            Purpose::Image { owner, texture } => {
+                let edit = match texture {
+                    Some(name) => Edit::Relink(vec![(name, path)]),
+                    None => Edit::Texture(path),
+                };
+                match owner.checked_sub(1).map(|prop| self.attached(prop)) {
+                    None => edit.into(),
+                    Some(Some(prop)) => prop.mended(edit),
+                    Some(None) => return,
+                }
+            }
+            Purpose::Mends => return self.load_mends(&path),
+            Purpose::TextureFolder => Mend::texture_folder(path),
+            Purpose::Clips => Mend::add_clips(paths),
+            Purpose::Prop(bone) => Edit::Attach { prop: path.into(), bone, offset: Default::default() }.into(),
+            Purpose::Garment => Mend::wear(path),
+            Purpose::Original(take) => Edit::Like { original: path.into(), take }.into(),
+        };
+        self.request(Request::Mend(mend));
     }
 
     fn change_look(&mut self, change: LookChange) {

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
+use super::Viewer;
 use super::action::{Movement, Side};
-use super::{Notice, Viewer};
 use crate::app::playback::{Flat, View};
 use crate::view::{Aim, Camera, Up};
 
@@ -31,11 +31,16 @@ impl Viewer {
             // A whole number keeps the pixels square.
             flat.zoom = if most < 1.0 { most } else { most.floor() };
         }
+        self.framing.is_steered = matches!(view, View::Fitted(Aim { zoom: Some(_), .. }));
+        self.frame_what_is_watched();
         self.playback.set_view(view);
     }
 
     pub(super) fn navigate(&mut self, movement: Movement) {
         let size = self.viewport;
+        if matches!(movement, Movement::Pan(_) | Movement::Zoom(..) | Movement::Pivot(_) | Movement::FrameSelection) {
+            self.framing.is_steered = true;
+        }
         match (movement, self.playback.view) {
             (Movement::Reset, _) | (Movement::FrameSelection, View::Flat(_)) => self.reset_view(),
             (_, View::Flat(flat)) => {
@@ -46,7 +51,10 @@ impl Viewer {
             (Movement::Pan(pixels), _) => self.playback.pan(pixels, size),
             (Movement::Zoom(factor, at), _) => self.playback.zoom(factor, at, size),
             (Movement::Pivot(at), _) => self.playback.set_pivot(at, size),
-            (Movement::FrameSelection, _) => self.playback.frame_selection(size),
+            (Movement::FrameSelection, _) => {
+                self.frame_what_is_watched();
+                self.playback.frame_selection(size);
+            }
             (Movement::From(side), _) => {
                 let (yaw, pitch) = angles(side);
                 self.refit(|aim| Aim { yaw: Some(yaw), pitch: Some(pitch), ..aim });
@@ -62,8 +70,10 @@ impl Viewer {
         }
     }
 
-    fn refit(&mut self, change: impl FnOnce(Aim) -> Aim) {
+    pub(super) fn refit(&mut self, change: impl FnOnce(Aim) -> Aim) {
         if let Some(camera) = self.camera() {
+            self.framing.is_steered = false;
+            self.frame_what_is_watched();
             self.playback.set_view(View::Fitted(change(camera.aim())));
         }
     }
@@ -73,10 +83,6 @@ impl Viewer {
             home.up = up;
         }
         self.refit(|aim| Aim { up, yaw: None, pitch: None, ..aim });
-        if up == Up::Z && self.session.history().is_some_and(|history| !history.done.is_empty()) {
-            let text = "Ctrl+Z shows the model with z up, and Ctrl+Y with y up. The key for undo is U.";
-            self.notice = Some(Notice::Plain(text.into()));
-        }
     }
 }
 

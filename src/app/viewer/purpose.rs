@@ -1,5 +1,7 @@
 //! Why the user is asked for a file or a folder.
 
+use crate::like::Take;
+
 pub(super) const MODELS: &[&str] = &["x", "glb", "gltf", "fbx", "obj"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -7,40 +9,53 @@ pub(crate) enum Purpose {
     /// Any number of models, zips, clips and images.
     Open,
     OpenFolder,
-    /// The image for the texture of this name.
-    Relink(String),
+    /// The image for a texture of the model, which is owner 0, or of a prop. Without a name it is for every surface.
+    Image {
+        owner: usize,
+        texture: Option<String>,
+    },
     TextureFolder,
     Clips,
     /// A model for the bone of this name to carry.
     Prop(String),
+    Garment,
+    /// A file of saved mends.
+    Mends,
+    /// The model of which this one is an edited copy.
+    Original(Take),
     /// The folder in which an export's own folder is made.
     #[cfg(not(target_family = "wasm"))]
     Destination,
 }
 
 impl Purpose {
-    #[cfg(not(target_family = "wasm"))]
     pub fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open models, a zip, clips or images",
             Self::OpenFolder => "Open a folder of models",
-            Self::Relink(_) => "Choose the image for this texture",
+            Self::Image { .. } => "Choose an image",
             Self::TextureFolder => "Choose a folder of textures",
             Self::Clips => "Choose a file of clips",
             Self::Prop(_) => "Choose a prop",
+            Self::Garment => "Choose a garment or hair",
+            Self::Mends => "Choose a file of mends",
+            Self::Original(_) => "Choose the original model",
+            #[cfg(not(target_family = "wasm"))]
             Self::Destination => "Choose where the new folder goes",
         }
     }
 
     pub fn is_folder(&self) -> bool {
-        !matches!(self, Self::Open | Self::Relink(_) | Self::Clips | Self::Prop(_))
+        use Purpose::*;
+        !matches!(self, Open | Image { .. } | Clips | Prop(_) | Garment | Mends | Original(_))
     }
 
     #[cfg(not(target_family = "wasm"))]
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
             Self::Open => [MODELS, &["zip", "json"], crate::images::EXTENSIONS].concat(),
-            Self::Relink(_) => crate::images::EXTENSIONS.to_vec(),
+            Self::Image { .. } => crate::images::EXTENSIONS.to_vec(),
+            Self::Mends => vec!["json"],
             _ => MODELS.to_vec(),
         }
     }

@@ -1,6 +1,7 @@
 //! What is selected, and what is hidden.
 
 use super::{Direction, Row, Tab, Viewer};
+use crate::edit::Edit;
 use crate::scene::{FrameId, InstanceId};
 use crate::view::Visible;
 
@@ -58,6 +59,20 @@ impl Viewer {
         let mesh = &model.meshes()[model.instances()[instance.index()].mesh().index()];
         let texture = model.materials()[mesh.subsets()[subset].material().index()].texture()?;
         Some(model.textures()[texture.index()].name().to_owned())
+    }
+
+    /// The edits that leave out the meshes of which nothing is shown.
+    pub fn edits_for_hidden(&self) -> Vec<Edit> {
+        let model = self.playback.model();
+        let mut is_hidden = vec![None; model.meshes().len()];
+        for (index, instance) in model.instances().iter().enumerate() {
+            let mesh = instance.mesh().index();
+            let mut subsets = 0..model.meshes()[mesh].subsets().len();
+            let shown = subsets.any(|subset| self.playback.style.visible.shows(InstanceId::new(index), subset));
+            *is_hidden[mesh].get_or_insert(true) &= !shown;
+        }
+        // From the last, so that each number still holds.
+        (0..is_hidden.len()).rev().filter(|&mesh| is_hidden[mesh] == Some(true)).map(Edit::DropMesh).collect()
     }
 
     /// `None` is every subset of the instance.

@@ -1,20 +1,18 @@
 //! Which file is shown, each file's mends, and the loads that are waiting.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::action::Request;
-use super::job::{Change, Job, Loaded, Wish};
-use super::mend::{History, Mend, file_name};
-use crate::app::playback::{PlaybackOptions, Subject, TimeOptions};
-use crate::diagnostic::Error;
-use crate::scene::Model;
+use super::history::{Histories, History, without};
+use super::job::{Change, Job, Loaded, Shown};
+use super::mend::{Mend, file_name};
+use crate::app::playback::{PlaybackOptions, Subject};
+use crate::diagnostic::{Error, counted};
 
 const MOST_RECENT: usize = 10;
 
 pub(crate) struct Session {
-    /// What the command line asked for.
-    pub(super) original: PlaybackOptions,
     /// What should be on the screen.
     pub wanted: PlaybackOptions,
     /// Why it is not.
@@ -23,7 +21,7 @@ pub(crate) struct Session {
     /// Files and folders that were opened, latest first.
     pub recent: Vec<PathBuf>,
     /// Mends are kept while other files are shown.
-    histories: HashMap<PathBuf, History>,
+    pub(super) histories: Histories,
     waiting: VecDeque<Request>,
     /// Rises when the user moves on, so that a load that was overtaken is known.
     turn: u64,
@@ -32,12 +30,11 @@ pub(crate) struct Session {
 impl Session {
     pub(super) fn new(options: PlaybackOptions, error: Option<Error>) -> Self {
         Self {
-            original: options.clone(),
+            histories: Histories::new(options.clone()),
             wanted: options,
             error,
             loading: false,
             recent: Vec::new(),
-            histories: HashMap::new(),
             waiting: VecDeque::new(),
             turn: 0,
         }
@@ -70,20 +67,20 @@ impl Session {
     /// The files whose mends have not been exported.
     pub fn unsaved(&self) -> Vec<&Path> {
         let unsaved = self.histories.iter().filter(|(_, history)| history.is_unsaved());
-        let mut paths: Vec<&Path> = unsaved.map(|(path, _)| path.as_path()).collect();
+        let mut paths: Vec<&Path> = unsaved.map(|(path, _)| path).collect();
         paths.sort();
         paths
     }
 
-    pub(super) fn mark_saved(&mut self, path: &Path, mends: Vec<Mend>) {
+    pub(super) fn mark_exported(&mut self, path: &Path, mends: Vec<Mend>) {
         if let Some(history) = self.histories.get_mut(path) {
-            history.saved = mends;
+            history.exported = mends;
         }
     }
 
     /// How a model is loaded: with its mends, if it has any.
     pub fn options_for(&self, path: &Path) -> PlaybackOptions {
-        self.histories.get(path).map_or_else(|| options_for(&self.original, path), History::options)
+        self.histories.options_for(path)
     }
 
     pub fn remember(&mut self, path: PathBuf) {
@@ -93,74 +90,87 @@ impl Session {
     }
 
     pub(super) fn request(&mut self, request: Request) {
-        match request {
+        match (request, self.waiting.back_mut()) {
             // This moves on at once, so that quick steps skip files instead of loading each.
-            Request::Show(path) => {
+            (Request::Show(path), _) => {
                 self.wanted = self.options_for(&path);
                 self.waiting = [Request::Reload].into();
                 self.turn += 1;
             }
-            Request::Reload if self.waiting.back() == Some(&request) => {}
-            _ => self.waiting.push_back(request),
+            (Request::Reload, Some(Request::Reload)) => {}
+            (Request::Mend(mend), Some(Request::Mend(earlier))) if mend.continues(earlier) => *earlier = mend,
+            (request, _) => self.waiting.push_back(request),
         }
     }
 
-    /// `model` is what is on the screen, and `texture` the name of its selected surface's.
-    pub(super) fn next_job(&mut self, model: &Model, texture: Option<String>) -> Option<Job> {
+    pub(super) fn is_due(&self) -> bool {
+        !self.loading && !self.waiting.is_empty()
+    }
+
+    pub(super) fn next_job(&mut self, shown: Shown) -> Option<Job> {
         while !self.loading {
-            let wish = match self.waiting.pop_front()? {
-                Request::Take(paths) => {
-                    Wish::Take { paths, model: model.clone(), texture, mended: self.histories.clone() }
-                }
-                Request::Mend(mend) if self.is_model() => Wish::Mend(mend),
-                Request::Reload => Wish::Load(Change::Reloaded),
-                step @ (Request::Undo | Request::Redo) => match self.step_history(step == Request::Undo) {
-                    Some(change) => Wish::Load(change),
-                    None => continue,
-                },
-                _ => continue,
+            let request = self.waiting.pop_front()?;
+            let change = match &request {
+                Request::Take(_) | Request::Reload => Some(Change::Reloaded),
+                Request::Mend(mend) if self.is_model() => Some(Change::Mended(mend.clone())),
+                Request::Undo | Request::UndoAll | Request::Redo => self.step_history(&request),
+                _ => None,
             };
+            let Some(change) = change else { continue };
             self.loading = true;
-            return Some(Job { wish, original: self.original.clone(), wanted: self.wanted.clone(), turn: self.turn });
+            let histories = self.histories.clone();
+            return Some(Job { request, change, wanted: self.wanted.clone(), histories, shown, turn: self.turn });
         }
         None
     }
 
-    fn step_history(&mut self, back: bool) -> Option<Change> {
+    fn step_history(&mut self, request: &Request) -> Option<Change> {
         let history = self.histories.get_mut(self.wanted.path()?)?;
-        let mend = if back { history.done.pop() } else { history.undone.pop() }?;
-        if back { &mut history.undone } else { &mut history.done }.push(mend.clone());
+        let change = match request {
+            Request::Redo => Change::Redone(history.redo()?),
+            Request::UndoAll if history.done.len() > 1 => {
+                Change::Undone(counted(std::iter::from_fn(|| history.undo()).count(), "mend", "mends"))
+            }
+            _ => Change::Undone(history.undo()?.label),
+        };
         self.wanted = history.options();
-        Some(if back { Change::Undone(mend) } else { Change::Redone(mend) })
+        Some(change)
     }
 
     /// Notes the outcome of a job. Returns false if the user has moved on since it began.
     pub(super) fn finish(&mut self, loaded: &Loaded) -> bool {
         self.loading = false;
-        let Some(options) = loaded.options.as_ref().filter(|_| loaded.turn == self.turn) else {
-            return loaded.turn == self.turn;
-        };
-        if let (Change::Mended(mend), Some(path)) = (&loaded.change, options.path()) {
-            let history = self.histories.entry(path.to_owned()).or_insert_with(|| History::new(self.wanted.clone()));
-            history.done.push(mend.clone());
-            history.undone.clear();
+        if loaded.turn != self.turn {
+            return false;
+        }
+        if let Some((_, folders)) = &loaded.listing {
+            self.histories.add_collections(folders);
+        }
+        let Some(options) = &loaded.options else { return true };
+        if let Some(path) = options.path() {
+            self.record(&loaded.change, path, options, loaded.playback.is_ok());
         }
         self.wanted = options.clone();
         self.error = loaded.playback.as_ref().err().cloned();
         true
     }
-}
 
-/// The original options, without the parts that name the clips, bones and textures of another file.
-pub(super) fn options_for(original: &PlaybackOptions, path: &Path) -> PlaybackOptions {
-    let mut options = original.clone();
-    if !matches!(&original.subject, Subject::Model(own) if own == path) {
-        options.subject = Subject::Model(path.to_owned());
-        options.attachments.clear();
-        options.bone = None;
-        options.time = TimeOptions { clip: None, range: None, moment: None, ..options.time };
-        use crate::edit::Edit::*;
-        options.loader.edits.retain(|edit| !matches!(edit, AddClips(_) | Retarget { .. } | Wear(_) | Relink(_)));
+    fn record(&mut self, change: &Change, path: &Path, options: &PlaybackOptions, has_loaded: bool) {
+        match change {
+            Change::Mended(mend) => self.histories.begin(path, &self.wanted).push(mend.clone()),
+            Change::Opened(_) if matches!(options.subject, Subject::Model(_)) => {
+                self.histories.restore(path);
+                let Some(history) = self.histories.get(path) else { return };
+                let extras = without(options.loader.edits.clone(), &history.options().loader.edits);
+                if !extras.is_empty() {
+                    self.histories.begin(path, options).push(Mend::new("Took the files that came with it", extras));
+                }
+            }
+            // The mends now belong to the file's new content.
+            Change::Reloaded if has_loaded && self.histories.get(path).is_some_and(|history| !history.is_news) => {
+                self.histories.unstored.insert(path.to_owned());
+            }
+            _ => {}
+        }
     }
-    options
 }

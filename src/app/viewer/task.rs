@@ -1,24 +1,29 @@
 //! Long work that ends in files: what is asked for, how far it is, and how it went.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::{Mend, Viewer};
-use crate::app::playback::PlaybackOptions;
+use super::spread::Spread;
+use super::{Mend, Viewer, sentence};
+use crate::app::playback::KeptAssets;
+use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
 use crate::edit::Edit;
 use crate::export::{Engine, Exporter, Format};
 use crate::files::has_extension;
 use crate::load::Loader;
 
+/// The name that is suggested for a file of mends.
+pub(crate) const MENDS_FILE: &str = "mends.json";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Task {
+    /// Saves the edits of the browser's mended models, as an export of this size would make them.
+    Mends(Size),
     Export(ExportSettings),
-    /// Every model that the browser lists. With `alike`, all get the current model's general mends.
-    ExportFolder {
-        settings: ExportSettings,
-        alike: bool,
-    },
+    /// Every model that the browser lists.
+    ExportFolder(ExportSettings),
     Picture(PictureSettings),
     /// A still that is saved without a question.
     Screenshot(PictureSettings),
@@ -29,24 +34,25 @@ pub(crate) struct ExportSettings {
     pub format: Format,
     pub engine: Option<Engine>,
     pub copy_textures: bool,
+    pub size: Size,
+    /// A folder's export also has the files that are no models.
+    pub copy_rest: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Size {
+    Own,
+    Height(f32),
+    Scale(f32),
 }
 
 impl Default for ExportSettings {
     fn default() -> Self {
-        Self { format: Format::Glb, engine: None, copy_textures: true }
+        Self { format: Format::Glb, engine: None, copy_textures: true, size: Size::Own, copy_rest: false }
     }
 }
 
 impl ExportSettings {
-    /// A name for the export of `model`, which is not the model's own.
-    pub fn file_name(self, model: &Path) -> PathBuf {
-        let extension = self.format.extension();
-        let mut name = model.file_stem().unwrap_or_default().to_owned();
-        name.push(if has_extension(model, &[extension]) { "-mended." } else { "." });
-        name.push(extension);
-        name.into()
-    }
-
     pub fn exporter(self) -> Exporter {
         let mut exporter = Exporter::new(self.format);
         if let Some(engine) = self.engine {
@@ -88,47 +94,86 @@ impl PictureSettings {
 /// One model of an export.
 pub(crate) struct Source {
     pub path: PathBuf,
+    /// With its mends, its props and its size, and without what is hidden.
     pub loader: Loader,
-    /// Its own mends, which count as saved once it is written.
+    /// They count as exported once it is written.
     pub mends: Vec<Mend>,
+    /// Of the model on the screen.
+    kept: Option<KeptAssets>,
+}
+
+impl Source {
+    pub fn load(&self) -> Result<Asset> {
+        match self.kept.clone() {
+            Some(mut kept) => kept.asset(&self.loader, &self.path).map(Arc::unwrap_or_clone),
+            None => self.loader.load_asset(&self.path),
+        }
+    }
 }
 
 impl Viewer {
-    /// The model on the screen, with its mends and props.
-    pub fn source(&self) -> Option<Source> {
-        self.source_of(self.session.wanted.clone()).filter(|_| self.can_mend())
+    /// For an edited copy that was put back into its original, the original's format.
+    pub fn original_format(&self) -> Option<Format> {
+        let asset = self.playback.kept.after(&self.session.wanted.loader.edits)?;
+        if !asset.replaces_original {
+            return None;
+        }
+        let by_name = || {
+            Format::all().find(|format| {
+                asset.origin.path.as_deref().is_some_and(|path| has_extension(path, &[format.extension()]))
+            })
+        };
+        asset.x.encoding.map(Format::X).or_else(by_name)
+    }
+
+    /// A name for the export of the model on the screen, which is not that of its own file or its original's.
+    pub fn export_name(&self, format: Format) -> PathBuf {
+        let model = self.playback.model().path().or(self.session.path()).unwrap_or(Path::new("model"));
+        let extension = format.extension();
+        let is_taken =
+            [Some(model), self.session.path()].into_iter().flatten().any(|own| has_extension(own, &[extension]));
+        let mut name = model.file_stem().unwrap_or_default().to_owned();
+        name.push(if is_taken { "-mended." } else { "." });
+        name.push(extension);
+        name.into()
+    }
+
+    /// The model on the screen.
+    pub fn source(&self, size: Size) -> Option<Source> {
+        let path = self.session.path()?;
+        self.can_mend().then(|| self.source_of(path, size))
     }
 
     /// The models that the browser lists.
-    pub fn sources(&self, alike: bool) -> Vec<Source> {
-        let own = self.session.history().filter(|_| alike).map_or(&[][..], |history| &history.done);
-        let source = |&row: &usize| {
-            let path = self.browser.entries[row].path.as_path();
-            if Some(path) == self.session.path() {
-                return self.source_of(self.session.wanted.clone());
-            }
-            let mut options = self.session.options_for(path);
-            for mend in own.iter().filter(|mend| mend.is_general() && !self.session.mends_of(path).contains(mend)) {
-                mend.apply(&mut options);
-            }
-            self.source_of(options)
-        };
-        self.browser.rows().iter().filter_map(source).collect()
+    pub fn sources(&self, size: Size) -> Vec<Source> {
+        self.browser.rows().iter().map(|&row| self.source_of(&self.browser.entries[row].path, size)).collect()
     }
 
-    pub fn has_general_mends(&self) -> bool {
-        self.session.history().is_some_and(|history| history.done.iter().any(Mend::is_general))
+    /// The browser's models that have mends, and the one on the screen if it has any edit.
+    pub fn mended_sources(&self, size: Size) -> Vec<Source> {
+        let paths = self.browser.entries.iter().map(|entry| entry.path.as_path());
+        let paths = paths.filter(|&path| !self.session.mends_of(path).is_empty() || Some(path) == self.session.path());
+        paths.map(|path| self.source_of(path, size)).filter(|source| !source.loader.edits.is_empty()).collect()
     }
 
-    fn source_of(&self, options: PlaybackOptions) -> Option<Source> {
-        let path = options.path()?.to_owned();
+    pub fn has_any_mends(&self) -> bool {
+        self.browser.entries.iter().any(|entry| !self.session.mends_of(&entry.path).is_empty())
+    }
+
+    fn source_of(&self, path: &Path, size: Size) -> Source {
+        let is_current = self.session.path() == Some(path);
+        let kept = if is_current { self.kept() } else { None };
+        let mut options = if is_current { self.session.wanted.clone() } else { self.session.options_for(path) };
+        if kept.is_some() {
+            Mend::new("", self.edits_for_hidden()).apply(&mut options);
+        }
         let mut loader = options.loader;
-        loader.edits.extend(options.attachments.into_iter().map(|(path, bone)| Edit::Attach {
-            prop: path.into(),
-            bone,
-            offset: Default::default(),
-        }));
-        Some(Source { mends: self.session.mends_of(&path).to_vec(), path, loader })
+        match size {
+            Size::Own => {}
+            Size::Height(height) => loader.edits.push(Edit::Height(height)),
+            Size::Scale(factor) => loader.edits.push(Edit::Scale(factor)),
+        }
+        Source { path: path.to_owned(), loader, mends: self.session.mends_of(path).to_vec(), kept }
     }
 }
 
@@ -178,10 +223,17 @@ impl Progress {
 pub(crate) struct Report {
     pub headline: String,
     pub errors: Vec<String>,
+    /// How a model differs from the original that it was put back into.
+    pub changes: Vec<String>,
+    /// The textures that the export is without.
+    pub missing: Vec<String>,
+    /// Where the clips lie on a joined timeline.
+    pub ranges: Vec<String>,
     /// What the format could not hold, or holds in another way.
     pub losses: Vec<String>,
     /// The models that were written, with their mends.
     pub saved: Vec<(PathBuf, Vec<Mend>)>,
+    pub spread: Option<Spread>,
 }
 
 impl Report {
@@ -189,7 +241,12 @@ impl Report {
         Self { headline: headline.into(), ..Self::default() }
     }
 
+    /// Whether the headline says all.
+    pub fn is_brief(&self) -> bool {
+        [&self.errors, &self.missing, &self.ranges, &self.changes, &self.losses].iter().all(|lines| lines.is_empty())
+    }
+
     pub fn failed(error: &Error) -> Self {
-        Self { errors: vec![error.to_string()], ..Self::new("Nothing was saved") }
+        Self { errors: vec![sentence(error)], ..Self::new("Nothing was saved") }
     }
 }

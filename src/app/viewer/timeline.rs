@@ -9,6 +9,8 @@ use crate::view::Extent;
 const FADE_SECONDS: f64 = 0.3;
 /// Less than any two keys are apart.
 const HAIR: f64 = 1e-3;
+/// The share of a clip that a zoom without marks shows.
+const FIRST_ZOOM: f64 = 0.1;
 
 pub(crate) struct Timeline {
     pub playing: bool,
@@ -56,11 +58,17 @@ impl Timeline {
         self.rate.unwrap_or_else(|| own_rate(playback))
     }
 
-    /// The first and last tick between the marks. Where one is not set, the clip's own end stands in.
+    /// The first and last tick between the marks. Where one is not set, the ruler's end stands in.
     pub fn marked(&self, playback: &Playback) -> Option<[u32; 2]> {
         let span = playback.player.span();
         self.mark_in.or(self.mark_out)?;
-        Some([self.mark_in.unwrap_or(span.start as u32), self.mark_out.unwrap_or(span.end as u32)])
+        let first = self.mark_in.unwrap_or(span.start.ceil() as u32);
+        let last = self.mark_out.unwrap_or(span.end as u32);
+        Some([first.min(last), first.max(last)])
+    }
+
+    pub fn is_zoomed(&self) -> bool {
+        self.time.range.is_some()
     }
 
     /// Whether the picture changes as time passes.
@@ -114,6 +122,22 @@ impl Timeline {
             Step::Reverse => self.reverse ^= true,
             Step::LoopOrOnce => self.time.repeat = if self.loops() { Repeat::Once } else { Repeat::Loop },
             Step::Rate(rate) => self.rate = rate.filter(|rate| rate.is_normal() && *rate > 0.0),
+            Step::Move(ticks) => {
+                self.zoom(ticks.map(f64::from), playback);
+                playback.player.seek(0.0);
+                self.playing = true;
+            }
+            Step::Range(range) => self.zoom(range, playback),
+            Step::ZoomInOrOut => {
+                let marked = self.marked(playback).map(|marks| marks.map(f64::from));
+                let reach = FIRST_ZOOM * span.end / 2.0;
+                let range = match marked {
+                    Some(marks) if marks != [span.start, span.end] && marks[0] < marks[1] => marks,
+                    _ if self.is_zoomed() => [0.0, playback.clip_ticks()],
+                    _ => [tick - reach, tick + reach],
+                };
+                self.zoom(range, playback);
+            }
             Step::MarkIn(at) => {
                 self.mark_in = Some(whole(at));
                 self.mark_out.take_if(|last| *last < whole(at));
@@ -131,7 +155,22 @@ impl Timeline {
         self.tell(playback);
     }
 
-    fn clear_marks(&mut self) {
+    /// A range that reaches past an end of the clip slides back into it.
+    fn zoom(&mut self, [first, last]: [f64; 2], playback: &mut Playback) {
+        let Some(clip) = playback.player.clip() else { return };
+        let ticks = playback.clip_ticks();
+        let length = (last - first).max(1.0).min(ticks);
+        let start = first.min(ticks - length).max(0.0);
+        self.time.range = (length < ticks).then_some(start..start + length);
+        let tick = playback.player.tick();
+        playback.player.play(self.time.motion(clip));
+        if playback.player.span().contains(&tick) {
+            playback.player.seek_tick(tick);
+        }
+        self.keys = playback.key_ticks();
+    }
+
+    pub(super) fn clear_marks(&mut self) {
         self.mark_in = None;
         self.mark_out = None;
     }
@@ -157,20 +196,11 @@ impl Timeline {
         }
         self.time.range = None;
         self.clear_marks();
-        let mut alone = playback.player.clone();
-        match clip.map(|clip| self.time.motion(clip)) {
-            Some(motion) => {
-                alone.play(motion);
-                playback.player.crossfade(motion, FADE_SECONDS * playback.player.speed().abs());
+        match clip {
+            Some(clip) => {
+                playback.player.crossfade(self.time.motion(clip), FADE_SECONDS * playback.player.speed().abs());
             }
-            None => {
-                alone.stop();
-                playback.player.stop();
-                self.rate = None;
-            }
-        }
-        if let Some(extent) = playback.extent.joined(&Extent::of(&alone)) {
-            playback.set_extent(extent);
+            None => playback.player.stop(),
         }
         self.keys = playback.key_ticks();
     }
@@ -184,11 +214,11 @@ impl Timeline {
         self.tell(playback);
     }
 
-    /// Brings a reloaded playback to the clip and moment of the old one, or after an edit to a clip that is new.
-    pub(super) fn resume(&mut self, playback: &mut Playback, old: &Playback, edited: bool) {
+    /// Brings a reloaded playback to the clip and moment of the old one, or with `shows_new` to a clip that is new.
+    pub(super) fn resume(&mut self, playback: &mut Playback, old: &Playback, shows_new: bool) {
         let model = playback.model().clone();
         let before = old.model().clips();
-        let is_new = |clip: &Clip| edited && before.iter().all(|other| other.name() != clip.name());
+        let is_new = |clip: &Clip| shows_new && before.iter().all(|other| other.name() != clip.name());
         let new = model.clips().iter().position(is_new).map(ClipId::new);
         let same = old.player.clip().and_then(|clip| {
             let name = before[clip.index()].name();

@@ -12,6 +12,7 @@ use super::drops::Drops;
 use super::host::{Host, Message};
 use super::jobs::Jobs;
 use super::keys;
+use super::unanswered::Unanswered;
 use crate::app::viewer::{Action, Effect, Key, Request, Viewer};
 use crate::diagnostic::{Error, Result};
 use crate::render::Picture;
@@ -32,6 +33,8 @@ pub(super) struct App {
     drops: Drops,
     /// A file dialog is open.
     choosing: bool,
+    /// What the latest one was asked.
+    unanswered: Option<Unanswered>,
     /// The program ends once the cancelled task has cleared up.
     leaving: bool,
     modifiers: ModifiersState,
@@ -52,6 +55,7 @@ impl App {
             reload_at: None,
             drops: Drops::default(),
             choosing: false,
+            unanswered: None,
             leaving: false,
             modifiers: ModifiersState::empty(),
             failure: None,
@@ -86,14 +90,23 @@ impl App {
             },
             Some(Effect::Choose(purpose)) if !self.choosing => {
                 self.choosing = true;
+                self.unanswered = Some(Unanswered::Choice(purpose.clone()));
                 self.host.choose(&canvas.screen.window, purpose, self.viewer.session.path());
             }
             Some(Effect::Save(task)) if !self.choosing => {
                 if let Some((save, near)) = self.jobs.prepare(task, &mut self.viewer, self.picture) {
                     self.choosing = true;
+                    self.unanswered = Some(Unanswered::Save(save.clone(), near.clone()));
                     self.host.ask_outbox(&canvas.screen.window, save, near.as_deref());
                 }
             }
+            #[cfg(not(target_family = "wasm"))]
+            Some(Effect::Typed(path)) => {
+                if let Some(unanswered) = self.unanswered.take() {
+                    self.receive(unanswered.answer(path), event_loop);
+                }
+            }
+            Some(Effect::Spread(mend)) => super::jobs::start_spread(mend, &mut self.viewer, &self.host),
             _ => {}
         }
     }
@@ -159,7 +172,9 @@ impl App {
             #[cfg(not(target_family = "wasm"))]
             Message::Failed(error) => {
                 self.choosing = false;
-                self.viewer.notice = Some(crate::app::viewer::Notice::Failed(error.to_string()));
+                log::info!("{error}");
+                self.viewer.dialog =
+                    self.unanswered.as_ref().map(Unanswered::question).map(crate::app::viewer::Dialog::Path);
             }
             Message::Loaded(loaded, uploads) => {
                 let old_default = self.viewer.default_picture();

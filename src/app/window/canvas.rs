@@ -131,7 +131,7 @@ impl Canvas {
         };
         // A window cannot be transparent.
         let background = if picture.background[3] == 0 { Picture::new(size).background } else { picture.background };
-        viewer.timeline.advance(&mut viewer.playback, pacer.begin(Instant::now()));
+        viewer.advance(pacer.begin(Instant::now()));
         let laid_out = gui.lay_out(screen, viewer, size, background, host);
         let [.., width, height] = laid_out.viewport;
         viewer.set_viewport([width, height]);

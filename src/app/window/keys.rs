@@ -25,6 +25,8 @@ pub(super) fn key(event: &KeyEvent, modifiers: ModifiersState) -> Option<Key> {
             let typed = text.chars().next().filter(char::is_ascii_graphic);
             let letter = match typed.or_else(|| latin_letter(event.physical_key))?.to_ascii_uppercase() {
                 '=' => '+',
+                // Ctrl+Shift+Z is the other usual key for redo.
+                'Z' if modifiers.shift_key() => 'Y',
                 letter => letter,
             };
             if modifiers.control_key() || modifiers.super_key() { Key::Control(letter) } else { Key::Letter(letter) }

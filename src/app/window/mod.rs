@@ -11,6 +11,7 @@ mod pacer;
 mod panel;
 mod recovery;
 mod screen;
+mod unanswered;
 #[cfg(target_family = "wasm")]
 pub(crate) mod web;
 

@@ -1,5 +1,6 @@
 mod mending;
 mod opening;
+mod watching;
 
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use glam::{Mat4, Vec3};
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::playback::Subject;
+use crate::app::playback::{KeptAssets, Subject};
 use crate::load::Loader;
 use crate::scene::{ClipId, FrameId, InstanceId};
 
@@ -41,7 +42,8 @@ impl Viewer {
     pub(crate) fn on(path: &Path) -> Self {
         let (first, listing) = Listing::of(&[path.to_owned()], &Loader::new()).unwrap();
         let options = PlaybackOptions::new(Subject::Model(first));
-        Self::new(options.clone(), listing, options.open())
+        let first = options.open_to_mend(KeptAssets::new(&options.loader));
+        Self::new(options, listing, first)
     }
 
     pub(crate) fn press(&mut self, keys: &[Key]) {
@@ -64,7 +66,7 @@ impl Viewer {
 
     /// Where Body is after `seconds` more.
     fn after(&mut self, seconds: f64) -> Vec3 {
-        self.timeline.advance(&mut self.playback, seconds);
+        self.advance(seconds);
         self.playback.player.pose().worlds[0].translation.into()
     }
 

@@ -14,7 +14,6 @@ mod watch;
 
 use std::path::PathBuf;
 
-pub(super) use self::yield_to_page as breathe;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use {
     desktop::{Host, yield_to_page},
@@ -51,6 +50,7 @@ pub(super) enum Message {
 }
 
 /// What is about to be saved. The names are suggestions.
+#[derive(Clone)]
 pub(super) enum Save {
     /// One file, perhaps with others beside it.
     File { name: PathBuf },

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Save;
-use crate::asset::Asset;
 use crate::diagnostic::Result;
-use crate::export::{Exporter, Written};
 use crate::files::{self, Inputs, folder_of, unused};
 
 pub(crate) struct Outbox {
@@ -60,9 +58,9 @@ impl Outbox {
         files::write_all(paths.iter().zip(files).map(|(path, (_, bytes))| (path.as_path(), bytes.as_slice())))
     }
 
-    /// Writes a model as the main file, with its textures where the format has them.
-    pub fn put_asset(&mut self, exporter: &Exporter, asset: &Asset, name: &Path) -> Result<Written> {
-        exporter.save(asset, self.place(name)?)
+    /// Where on the disk the files go. It may not exist yet.
+    pub fn folder(&self) -> Option<&Path> {
+        Some(&self.folder)
     }
 
     /// Says where the export is.

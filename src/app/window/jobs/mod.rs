@@ -1,6 +1,7 @@
 //! Work that would freeze the window runs on the host, and reports by message.
 
 mod export;
+mod mends;
 mod picture;
 mod survey;
 
@@ -10,15 +11,18 @@ use std::sync::Arc;
 pub(super) use survey::Surveyed;
 
 use super::canvas::Canvas;
-use super::host::{Host, Message, Outbox, Save};
-use crate::app::viewer::{ExportSettings, Loaded, Notice, Pane, Progress, Report, Source, Task, Viewer};
+use super::host::{Host, Message, Outbox, Save, yield_to_page};
+use crate::app::viewer::{
+    ExportSettings, Loaded, MENDS_FILE, Mend, Notice, Pane, Progress, Report, Source, Task, Viewer,
+};
 use crate::render::{Gpu, GpuModel, Picture};
 use picture::Shoot;
 
 /// A task with all that it needs from the viewer, as that was when the user asked.
 enum Prepared {
     Export(Box<Source>, ExportSettings),
-    ExportFolder(Vec<Source>, PathBuf, ExportSettings),
+    ExportFolder(Vec<Source>, export::Folders, ExportSettings),
+    Mends(Vec<Source>, PathBuf),
     Picture(Box<Shoot>),
 }
 
@@ -39,12 +43,14 @@ impl Jobs {
         if !given.is_empty() {
             remember(viewer);
         }
+        mends::restore(viewer);
         host.watch(viewer);
         Self::default()
     }
 
     /// Starts the next load and the next survey, where none is running.
     pub fn start_next(&mut self, viewer: &mut Viewer, host: &mut Host, canvas: &Canvas) {
+        mends::store(viewer);
         if let Some(job) = viewer.next_job() {
             // A folder that has come back is watched from before it is read.
             host.watch(viewer);
@@ -87,23 +93,29 @@ impl Jobs {
 
     /// Returns what to ask the host for, and a path near which to save it. Its answer goes to `start_task`.
     pub fn prepare(&mut self, task: Task, viewer: &mut Viewer, picture: Picture) -> Option<(Save, Option<PathBuf>)> {
-        if viewer.work.is_some() {
-            viewer.notice = Some(Notice::Plain("Wait for the work that is running, or cancel it.".into()));
+        if must_wait(viewer) {
             return None;
         }
         let mut near = viewer.session.path().map(Path::to_owned);
         let stem = near.as_deref().and_then(Path::file_stem).map_or("xplay".into(), |stem| stem.to_string_lossy());
         let (prepared, save) = match task {
             Task::Export(settings) => {
-                let name = settings.file_name(near.as_deref()?);
-                (Prepared::Export(Box::new(viewer.source()?), settings), Save::File { name })
+                let name = viewer.export_name(settings.format);
+                (Prepared::Export(Box::new(viewer.source(settings.size)?), settings), Save::File { name })
             }
-            Task::ExportFolder { settings, alike } => {
-                let root = viewer.browser.folder.clone();
+            Task::ExportFolder(settings) => {
+                let folders =
+                    export::Folders { opened: viewer.opened_folders.clone(), common: viewer.browser.folder.clone() };
+                let root = if let [only] = &folders.opened[..] { only } else { &folders.common };
                 let stem = root.file_stem().map_or("models".into(), |stem| stem.to_string_lossy());
                 let name = format!("{stem}-{}", settings.format.extension()).into();
                 near = Some(root.clone());
-                (Prepared::ExportFolder(viewer.sources(alike), root, settings), Save::Folder { name })
+                (Prepared::ExportFolder(viewer.sources(settings.size), folders, settings), Save::Folder { name })
+            }
+            Task::Mends(size) => {
+                let folder = viewer.browser.folder.clone();
+                near = Some(folder.join(MENDS_FILE));
+                (Prepared::Mends(viewer.mended_sources(size), folder), Save::File { name: MENDS_FILE.into() })
             }
             Task::Picture(settings) => {
                 let shoot = Shoot::new(viewer, settings, picture);
@@ -128,9 +140,10 @@ impl Jobs {
         let work = async move || {
             let report = match prepared {
                 Prepared::Export(source, settings) => export::one(*source, settings, outbox, &progress).await,
-                Prepared::ExportFolder(sources, root, settings) => {
-                    export::all(sources, &root, settings, outbox, &progress).await
+                Prepared::ExportFolder(sources, folders, settings) => {
+                    export::all(sources, &folders, settings, outbox, &progress).await
                 }
+                Prepared::Mends(sources, folder) => mends::save(sources, &folder, outbox),
                 Prepared::Picture(shoot) => shoot.save(gpu, outbox, &progress).await,
             };
             Message::Finished(match report {
@@ -141,6 +154,24 @@ impl Jobs {
         };
         host.spawn(work, |error| Message::Finished(Report::failed(&error)));
     }
+}
+
+fn must_wait(viewer: &mut Viewer) -> bool {
+    if viewer.work.is_some() {
+        viewer.notice = Some(Notice::Plain("Wait for the work that is running, or cancel it.".into()));
+    }
+    viewer.work.is_some()
+}
+
+pub(super) fn start_spread(mend: Mend, viewer: &mut Viewer, host: &Host) {
+    if must_wait(viewer) {
+        return;
+    }
+    let spreading = viewer.spreading(mend);
+    let progress = Arc::new(Progress::new("Mending"));
+    viewer.work = Some(progress.clone());
+    let work = async move || Message::Finished(spreading.run(&progress, async || yield_to_page().await).await);
+    host.spawn(work, |error| Message::Finished(Report::failed(&error)));
 }
 
 /// Models are uploaded with their load, since mipmaps take time.

@@ -6,10 +6,10 @@ use crate::anim::Repeat;
 use crate::app::movie::{Destination, Length, Movie, Timing};
 use crate::app::playback::{Bake, Playback, TimeOptions, View};
 use crate::app::viewer::{PictureKind, PictureSettings, Progress, Report, Viewer};
-use crate::app::window::host::{Outbox, breathe};
+use crate::app::window::host::{Outbox, yield_to_page};
 use crate::diagnostic::{Error, Result};
 use crate::render::{Capture, Gpu, Picture};
-use crate::view::{Aim, Backdrop};
+use crate::view::{Aim, Backdrop, Extent};
 
 /// A GIF's frames are all drawn before it is written, so that no step has to wait for the device.
 const MOST_MOVIE_PIXELS: u64 = 1 << 28;
@@ -31,6 +31,8 @@ impl Shoot {
         let mut picture = Picture { size: settings.size, ..window };
         if settings.kind != PictureKind::Still {
             playback.player.finish_fade();
+            playback.framed = Some(Extent::of(&playback.player));
+            playback.set_view(playback.view);
         }
         if settings.transparent {
             picture.background = [0; 4];
@@ -104,7 +106,7 @@ impl Shoot {
             }
             frames.push(playback.capture_async(capture, *picture).await?);
             progress.step()?;
-            breathe().await;
+            yield_to_page().await;
         }
         let draw = &mut |frame: u32| progress.check().map(|()| frames[frame as usize].clone());
         let loops = time.repeat == Repeat::Loop;
@@ -114,12 +116,12 @@ impl Shoot {
 
     async fn sheet(&mut self, name: &Path, capture: &mut Capture, progress: &Progress) -> Result<Files> {
         let PictureSettings { frames, directions, .. } = self.settings;
-        let up = self.playback.camera(self.picture.size).map(|camera| camera.up).unwrap_or_default();
-        let bake = Bake { phaser: false, frames, directions, picture: self.picture, aim: Aim { up, ..Aim::default() } };
+        let aim = self.playback.camera(self.picture.size).map(|camera| camera.aim()).unwrap_or_default();
+        let bake = Bake { phaser: false, frames, directions, picture: self.picture, aim };
         progress.expect(frames as usize * directions as usize);
         let draw = async |playback: &mut Playback, picture| {
             progress.step()?;
-            breathe().await;
+            yield_to_page().await;
             playback.capture_async(capture, picture).await
         };
         let (sheet, json) = bake.run(&mut self.playback, &self.time, draw, name).await?;

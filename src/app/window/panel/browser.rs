@@ -95,7 +95,7 @@ impl Panel<'_> {
                         let is_current = browser.current == Some(index);
                         let response = card(ui, entry, texture.as_ref(), size, is_current, is_mended);
                         if takes_clips && !is_current && offer_clips(ui, entry, &response) {
-                            self.actions.push(Mend::AddClips(vec![entry.path.clone()]).into());
+                            self.actions.push(Mend::add_clips(vec![entry.path.clone()]).into());
                         } else if response.clicked() {
                             self.actions.push(Action::File(Request::Show(entry.path.clone())));
                         }

@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::widgets::{self, label, note};
 use super::{ICON_PNG, Panel, icons, theme};
-use crate::app::viewer::{Action, Dialog, Effect, Mend, file_name};
+use crate::app::viewer::{Action, Dialog, Effect, file_name};
 use crate::diagnostic::counted;
 
 /// More lines of a report are counted, and can be copied.
@@ -19,7 +19,7 @@ impl Panel<'_> {
         };
         let width = match dialog {
             Dialog::Texture { .. } => (self.window.height() - 190.0).max(360.0),
-            Dialog::Name(_) | Dialog::Unsaved | Dialog::About => 340.0,
+            Dialog::Cut { .. } | Dialog::Rename(_) | Dialog::Unsaved | Dialog::About => 340.0,
             _ => 460.0,
         };
         let id = egui::Id::unique(("dialog", std::mem::discriminant(&dialog)));
@@ -37,7 +37,10 @@ impl Panel<'_> {
                 Dialog::Unsaved => self.unsaved(ui),
                 Dialog::Report => self.report(ui),
                 Dialog::Texture { owner, texture } => self.texture_view(ui, owner, texture),
-                Dialog::Name(mend) => self.name_dialog(ui, mend),
+                Dialog::Cut { name, ticks } => self.cut_dialog(ui, name, ticks),
+                Dialog::Path(question) => self.path_dialog(ui, question),
+                Dialog::Ranges { text, deletes_source } => self.ranges_dialog(ui, text, deletes_source),
+                Dialog::Rename(name) => self.rename_dialog(ui, name),
             });
         });
         if shown.should_close() {
@@ -63,40 +66,17 @@ impl Panel<'_> {
         });
     }
 
-    fn name_dialog(&mut self, ui: &mut Ui, mut mend: Mend) {
-        self.title(ui, if matches!(mend, Mend::Cut { .. }) { "Make a clip" } else { "Rename the clip" });
-        let (Mend::Cut { name, .. } | Mend::Rename { name, .. }) = &mut mend else { return };
-        name_field(ui, name);
-        let name = name.trim().to_owned();
-        let is_taken = self.viewer.has_clip(&name);
-        let end = self.viewer.playback.player.span().end as u32;
-        if let Mend::Cut { first, last, .. } = &mut mend {
-            ui.horizontal(|ui| {
-                ui.label("Ticks");
-                ui.add(egui::DragValue::new(first).range(0..=*last)).accessible_name("First tick");
-                ui.label("to");
-                ui.add(egui::DragValue::new(last).range(*first..=end)).accessible_name("Last tick");
-            });
-        }
-        if is_taken && matches!(mend, Mend::Cut { .. }) {
-            ui.colored_label(theme::AMBER, "Another clip has this name.");
-        }
-        self.viewer.dialog = Some(Dialog::Name(mend.clone()));
-        let is_valid = !name.is_empty() && !is_taken;
-        let text = if matches!(mend, Mend::Cut { .. }) { "Make it" } else { "Rename" };
-        if let Mend::Cut { name: typed, .. } | Mend::Rename { name: typed, .. } = &mut mend {
-            *typed = name;
-        }
-        // Here Enter in the field is the way to finish.
+    /// As [`Self::confirm`], where Enter in a field is the way to finish.
+    pub(super) fn confirm_from_field(&mut self, ui: &mut Ui, text: &str, action: Option<Action>) {
         self.state.was_typing = false;
-        self.confirm(ui, text, is_valid.then(|| mend.into()));
+        self.confirm(ui, text, action);
     }
 
     fn unsaved(&mut self, ui: &mut Ui) {
         self.title(ui, "Exit without exporting?");
         let paths = self.viewer.session.unsaved();
         let names = crate::diagnostic::listed(paths.iter().map(|path| file_name(path)), 4);
-        ui.label(label(&format!("The mends to {names} have not been exported, and would be lost.")));
+        ui.label(label(&format!("The mends to {names} have not been exported. They will be here again next time.")));
         let is_current = self.viewer.session.path().is_some_and(|path| paths.contains(&path));
         buttons(ui, |ui| {
             if is_current {
@@ -108,18 +88,27 @@ impl Panel<'_> {
     }
 
     fn report(&mut self, ui: &mut Ui) {
-        self.title(ui, if self.viewer.report.errors.is_empty() { "Saved, with changes" } else { "Not all was saved" });
+        let report = &self.viewer.report;
+        let title = match (&report.errors[..], &report.missing[..], &report.losses[..]) {
+            ([_, ..], ..) => "Not all was saved",
+            (_, [_, ..], _) => "Saved, without some textures",
+            (.., [_, ..]) => "Saved, with changes",
+            _ => "Saved",
+        };
+        self.title(ui, title);
         let report = &self.viewer.report;
         ui.label(label(&report.headline));
+        let parts = [
+            (&report.errors, theme::RED, counted(report.errors.len(), "error", "errors")),
+            (&report.missing, theme::AMBER, "Missing textures".into()),
+            (&report.ranges, theme::GREEN, "Where the clips lie on the one timeline".into()),
+            (&report.changes, theme::GREEN, "What differs from the original".into()),
+            (&report.losses, theme::TEXT, "What the format changes or leaves out".into()),
+        ];
         let area = ScrollArea::vertical().id_salt("report").max_height(0.45 * self.window.height());
         area.show(ui, |ui| {
-            for (lines, color, title) in [
-                (&report.errors, theme::RED, counted(report.errors.len(), "error", "errors")),
-                (&report.losses, theme::AMBER, "What the format changes or leaves out".into()),
-            ] {
-                if !lines.is_empty() {
-                    ui.label(widgets::strong(title).color(color));
-                }
+            for (lines, color, title) in parts.iter().filter(|part| !part.0.is_empty()) {
+                ui.label(widgets::strong(title).color(*color));
                 for line in lines.iter().take(MOST_LINES) {
                     note(ui, line);
                 }
@@ -128,7 +117,7 @@ impl Panel<'_> {
                 }
             }
         });
-        let all = [&report.errors[..], &report.losses].concat();
+        let all: Vec<String> = parts.iter().flat_map(|part| part.0).cloned().collect();
         buttons(ui, |ui| {
             self.on_click(widgets::primary(ui, true, "OK"), Action::CloseDialog);
             if ui.button("Copy").clicked() {
@@ -164,14 +153,20 @@ pub(super) fn buttons(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 }
 
 /// It takes the keyboard whenever nothing else has it, with its text selected.
-fn name_field(ui: &mut Ui, name: &mut String) {
-    let id = egui::Id::unique("clip name");
-    if ui.memory(|memory| memory.focused().is_none()) {
+pub(super) fn first_field(ui: &mut Ui, name: &str, text: &mut String) {
+    let id = egui::Id::unique(("first field", name));
+    if is_keyboard_free(ui) {
         let mut state = egui::text_edit::TextEditState::default();
-        let [start, end] = [0, name.chars().count()].map(egui::text::CCursor::new);
+        let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
         state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
         state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
     }
-    ui.add(widgets::text_field(name).id(id).char_limit(200)).accessible_name("Name");
+    ui.add(widgets::text_field(text).id(id).char_limit(1000)).accessible_name(name);
+}
+
+/// A click on a field takes the keyboard from another before it gives it to that one.
+pub(super) fn is_keyboard_free(ui: &Ui) -> bool {
+    let is_clicking = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+    !is_clicking && ui.memory(|memory| memory.focused().is_none())
 }

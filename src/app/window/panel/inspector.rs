@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use egui::{Align2, Color32, FontId, RichText, TextureHandle, Ui, pos2, vec2};
 
+use super::choices::Choices;
 use super::meshes::MeshRow;
 use super::widgets::{self, grouped, number};
 use super::{Panel, icons, theme};
 use crate::anim::Pose;
 use crate::app::viewer::{Action, Tab, Viewer};
+use crate::diagnostic::{Cause, Urgency};
 use crate::files::has_extension;
 use crate::scene::{MaterialId, Model, TextureId};
 
@@ -20,6 +22,9 @@ pub(super) struct Facts {
     /// Each with its owner.
     pub materials: Vec<(usize, MaterialId)>,
     pub swatches: HashMap<(usize, TextureId), TextureHandle>,
+    pub choices: Choices,
+    /// How many causes of warnings ask something of the user.
+    pressing: usize,
     /// Of the rest pose.
     size: Option<[f32; 3]>,
 }
@@ -36,6 +41,11 @@ impl Facts {
             meshes: MeshRow::all(&owners),
             materials: materials.collect(),
             swatches: HashMap::new(),
+            choices: Choices::default(),
+            pressing: Cause::within(&viewer.playback.warnings)
+                .iter()
+                .filter(|cause| cause.urgency() > Urgency::Handled)
+                .count(),
             size: Pose::rest(model).bounds().map(|bounds| [0, 1, 2].map(|axis| bounds.max[axis] - bounds.min[axis])),
             owners,
         }
@@ -57,33 +67,35 @@ impl Panel<'_> {
         if ui.available_height() > 300.0 {
             overview(ui, &facts);
         }
-        self.tabs(ui);
+        self.tabs(ui, facts.pressing);
         let tab = self.viewer.tab();
         let style = &self.viewer.playback.style;
         let has_selection = style.bone.is_some() || style.subset.is_some();
-        if has_selection && matches!(tab, Tab::Frames | Tab::Meshes) && ui.available_height() > 240.0 {
+        let suits_tab = matches!(tab, Tab::Frames | Tab::Meshes) || (tab == Tab::Mend && self.viewer.prop.is_some());
+        if has_selection && suits_tab && ui.available_height() > 240.0 {
             egui::Panel::bottom("selection").frame(egui::Frame::NONE).show(ui, |ui| self.selection(ui));
         }
         egui::CentralPanel::no_frame().show(ui, |ui| match tab {
             Tab::Frames => self.frames(ui),
+            Tab::Clips => self.clips_tab(ui),
             Tab::Meshes => self.meshes(ui, &facts),
             Tab::Materials => self.materials(ui, &mut facts),
             Tab::Warnings => self.warnings(ui),
-            Tab::Mend => self.mend_tab(ui),
+            Tab::Mend => self.mend_tab(ui, &mut facts.choices),
         });
         self.state.facts = Some((generation, facts));
     }
 
-    fn tabs(&mut self, ui: &mut Ui) {
+    fn tabs(&mut self, ui: &mut Ui, warnings: usize) {
         let tabs = [
             (Tab::Frames, icons::LIST_TREE, "Frames"),
+            (Tab::Clips, icons::FILM, "Clips"),
             (Tab::Meshes, icons::BOX, "Meshes"),
             (Tab::Materials, icons::PALETTE, "Materials"),
             (Tab::Warnings, icons::TRIANGLE_ALERT, "Warnings"),
             (Tab::Mend, icons::WRENCH, "Mends"),
         ];
         let width = ui.available_width() / tabs.len() as f32;
-        let warnings = self.viewer.playback.warnings.len();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for (tab, icon, name) in tabs {
@@ -97,7 +109,7 @@ impl Panel<'_> {
                 } else {
                     widgets::glyph(ui, place, icon, 14.0, if on { theme::ACCENT } else { color });
                 }
-                let text = widgets::elided(ui, name, FontId::proportional(10.5), color, width);
+                let text = widgets::elided(ui, name, FontId::proportional(10.0), color, width + 2.0);
                 ui.painter().galley(pos2(place.x - text.size().x / 2.0, rect.top() + 25.0), text, color);
                 ui.painter().hline(
                     rect.x_range(),

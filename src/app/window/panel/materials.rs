@@ -5,7 +5,8 @@ use egui::{Color32, Label, RichText, ScrollArea, Sense, Ui, vec2};
 use super::inspector::Facts;
 use super::widgets::{self, label, number};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Dialog, Purpose, file_name, last_part};
+use crate::app::viewer::{Action, Dialog, Purpose, file_name};
+use crate::diagnostic::last_part;
 use crate::scene::{Material, MaterialId, Model};
 
 const SWATCH: f32 = 60.0;
@@ -44,12 +45,17 @@ impl Panel<'_> {
             Some((_, texture, None)) => {
                 ui.painter().rect_stroke(square, 5.0, (1.0, theme::AMBER), egui::StrokeKind::Inside);
                 widgets::glyph(ui, square.center() - vec2(0.0, 8.0), icons::IMAGE_OFF, 18.0, theme::AMBER);
-                if self.viewer.can_mend() && owner == 0 {
+                if self.viewer.can_mend() {
                     widgets::glyph(ui, square.center() + vec2(0.0, 15.0), "Locate…", 11.0, theme::TEXT);
-                    self.on_click(swatch, Purpose::Relink(texture.name().to_owned()));
+                    self.on_click(swatch, Purpose::Image { owner, texture: Some(texture.name().to_owned()) });
                 }
             }
-            None => _ = ui.painter().rect_filled(square, 5.0, color(&material.diffuse())),
+            None => {
+                ui.painter().rect_filled(square, 5.0, color(&material.diffuse()));
+                if self.viewer.can_mend() && model.textures().is_empty() {
+                    self.on_click(swatch.on_hover_text("Choose an image"), Purpose::Image { owner, texture: None });
+                }
+            }
         }
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 3.0);

@@ -5,7 +5,9 @@ use egui::{Button, RichText, Ui};
 
 use super::widgets::label;
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Dialog, LookChange, Movement, Overlay, Pane, Purpose, Request, Side, file_name};
+use crate::app::viewer::{
+    Action, Dialog, Effect, LookChange, Movement, Overlay, Pane, Purpose, Request, Side, Size, Task, file_name,
+};
 use crate::app::window::host::Host;
 use crate::view::{Backdrop, Shading, Up};
 
@@ -79,6 +81,11 @@ impl<'a> Panel<'a> {
         self.entry(ui, icons::DOWNLOAD, "Export…", self.viewer.can_mend(), Action::Open(Dialog::Export));
         let several = self.viewer.browser.entries.len() > 1;
         self.entry(ui, icons::FOLDER_DOWN, "Export the folder…", several, Action::Open(Dialog::ExportFolder));
+        let save_mends = Action::Effect(Effect::Save(Task::Mends(Size::Own)));
+        self.entry(ui, icons::SAVE, "Save the mends…", self.viewer.has_any_mends(), save_mends);
+        if Host::CAN_EXIT {
+            self.entry(ui, icons::WRENCH, "Load mends…", self.viewer.session.is_model(), Purpose::Mends);
+        }
         let drawn = !self.viewer.is_broken();
         self.entry(ui, icons::IMAGE, "Save a picture, GIF or sheet…", drawn, Action::Open(Dialog::Picture));
         self.entry(ui, icons::CAMERA, "Save a screenshot", drawn, Action::Screenshot);

@@ -81,7 +81,16 @@ impl Panel<'_> {
             }
         };
         let area = response.rect.with_max_x(response.rect.left() + 22.0);
-        let eye = ui.interact(area, response.id.with("eye"), egui::Sense::CLICK).on_hover_text("Show or hide");
+        let eye = ui
+            .interact(area, response.id.with("eye"), egui::Sense::CLICK)
+            .on_hover_text("Show or hide. An export leaves out what is hidden");
+        let name = format!(
+            "{} part {}{}",
+            if shown { "Hide" } else { "Show" },
+            instance.index(),
+            subset.map_or(String::new(), |subset| format!(".{subset}"))
+        );
+        eye.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
         let color = if eye.hovered() { theme::TEXT } else { theme::WEAK };
         widgets::glyph(
             ui,

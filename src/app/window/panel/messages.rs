@@ -4,8 +4,9 @@ use egui::{Align2, Color32, Label, Pos2, Rect, RichText, Ui, vec2};
 
 use super::widgets::{self, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Mend, Notice, Purpose, Request, Tab, file_name};
+use crate::app::viewer::{Action, Advice, Effect, Notice, Purpose, Request, Tab, file_name, without_flags};
 use crate::diagnostic::{Error, ErrorKind, Place, counted};
+use crate::edit::Edit;
 
 const NOTICE_SECONDS: f64 = 5.0;
 const FAILURE_SECONDS: f64 = 12.0;
@@ -63,7 +64,7 @@ impl Panel<'_> {
         }
         if self.viewer.session.is_demo() {
             self.hint(ui, room);
-        } else if self.viewer.panes.shown && self.viewer.session.error.is_none() && room.width() > 260.0 {
+        } else if room.width() > 260.0 {
             self.advice(ui, room);
         }
     }
@@ -81,15 +82,20 @@ impl Panel<'_> {
         ui.add_space(4.0);
         ui.label(widgets::strong(format!("{}  {title}", icons::CIRCLE_X)).size(15.0).color(theme::RED))
             .accessible_name(title);
-        ui.add(Label::new(label(error.message())).wrap().selectable(true));
+        ui.add(Label::new(label(&without_flags(error.message()))).wrap().selectable(true));
         widgets::note(ui, Place(error.path(), error.location()).to_string());
         if !is_broken {
             widgets::note(ui, "The last good model stays on the screen.");
+        }
+        if self.can_undo_and_redo()[0] {
+            self.on_click(ui.button("Open it without the mends"), Action::File(Request::UndoAll));
+        }
+        if !is_broken {
             return;
         }
         ui.horizontal_wrapped(|ui| {
             if matches!(error.kind(), ErrorKind::CutOff | ErrorKind::Malformed) && self.viewer.session.is_model() {
-                self.on_click(widgets::primary(ui, true, "Keep what is whole"), Mend::Salvage);
+                self.on_click(widgets::primary(ui, true, "Keep what is whole"), Edit::Salvage);
             }
             self.on_click(ui.button("Open another…"), Purpose::Open);
         });
@@ -97,27 +103,26 @@ impl Panel<'_> {
     }
 
     fn advice(&mut self, ui: &Ui, room: Rect) {
-        let model = self.viewer.playback.model();
-        let namesake = model.scene.origin.namesake_image.as_ref().filter(|_| self.viewer.can_mend());
-        let missing = self.missing_textures().len();
-        let (icon, color, text, button) = match (model.instances(), model.frames(), model.clips()) {
-            ([], [], []) => (icons::INFO, theme::ACCENT, "This file holds no mesh and no frames.".into(), None),
-            ([], [], _) => {
-                let text = "This file holds only clips. Open their model, then drop this file on it.";
-                (icons::INFO, theme::ACCENT, text.into(), None)
+        let Some(advice) = self.viewer.advice() else { return };
+        let info = |text: &str| (icons::INFO, theme::ACCENT, text.to_owned(), None);
+        let (icon, color, text, button) = match advice {
+            Advice::Empty => info("This file holds no mesh and no frames."),
+            Advice::OnlyClips => {
+                info("This file holds only clips. Open their model, then drop this file on it or press + on its card.")
             }
-            ([], ..) => {
-                (icons::INFO, theme::ACCENT, "This file holds no mesh, so its frames are shown as bones.".into(), None)
-            }
-            _ if missing > 0 && self.viewer.can_mend() => {
-                let text = format!("{} missing", counted(missing, "texture is", "textures are"));
+            Advice::OnlyBones => info("This file holds no mesh, so its frames are shown as bones."),
+            Advice::MissingTextures(count) => {
+                let text = format!("{} missing", counted(count, "texture is", "textures are"));
                 (icons::IMAGE_OFF, theme::AMBER, text, Some(("Find", Action::Inspect(Tab::Mend))))
             }
-            _ if let Some(image) = namesake => {
-                let text = format!("{} may be this model's texture", file_name(image));
-                (icons::IMAGE, theme::ACCENT, text, Some(("Use it", Mend::GuessTextures.into())))
+            Advice::Skins(count) => {
+                let text = format!("The game has {count} skins for this model");
+                (icons::SHIRT, theme::ACCENT, text, Some(("Choose", Action::Inspect(Tab::Mend))))
             }
-            _ => return,
+            Advice::Namesake(image) => {
+                let text = format!("{} may be this model's texture", file_name(image));
+                (icons::IMAGE, theme::ACCENT, text, Some(("Use it", Edit::GuessTextures.into())))
+            }
         };
         float(ui, "advice", Align2::RIGHT_BOTTOM, room, |ui| {
             if sentence(ui, icon, color, &text, button.as_ref().map(|button| button.0)) {
@@ -147,22 +152,32 @@ impl Panel<'_> {
     fn notice(&mut self, ui: &Ui, room: Rect) -> bool {
         let now = ui.input(|input| input.time);
         let kept = &mut self.state.messages.notice;
-        if let Some(notice) = self.viewer.notice.take() {
-            let seconds = if matches!(notice, Notice::Failed(_)) { FAILURE_SECONDS } else { NOTICE_SECONDS };
-            *kept = Some((notice, now + seconds));
+        if kept.as_ref().map(|kept| &kept.0) != self.viewer.notice.as_ref() {
+            let is_failure = matches!(self.viewer.notice, Some(Notice::Failed(_)));
+            let seconds = if is_failure { FAILURE_SECONDS } else { NOTICE_SECONDS };
+            *kept = self.viewer.notice.clone().map(|notice| (notice, now + seconds));
         }
-        kept.take_if(|notice| notice.1 <= now);
+        if kept.take_if(|notice| notice.1 <= now).is_some() {
+            self.viewer.notice = None;
+        }
         let Some((notice, until)) = kept.clone() else { return false };
         let (icon, color, text, button) = match &notice {
             Notice::Plain(text) => (icons::INFO, theme::ACCENT, text, None),
             Notice::Mended(text) => {
-                (icons::CIRCLE_CHECK, theme::GREEN, text, self.can_undo_and_redo()[0].then_some("Undo (U)"))
+                (icons::CIRCLE_CHECK, theme::GREEN, text, self.can_undo_and_redo()[0].then_some("Undo"))
             }
             Notice::Failed(text) => (icons::CIRCLE_X, theme::RED, text, None),
         };
         float(ui, "notice", Align2::CENTER_BOTTOM, room, |ui| {
             if sentence(ui, icon, color, text, button) {
                 self.perform(Action::File(Request::Undo));
+            }
+            if button.is_some()
+                && self.viewer.browser.is_collection
+                && let Some((mend, others)) = self.viewer.repeatable()
+            {
+                let text = format!("Do the same to the {}", counted(others, "other model", "other models"));
+                self.on_click(ui.button(text), Action::Effect(Effect::Spread(mend)));
             }
         });
         ui.ctx().request_repaint_after_secs((until - now) as f32);

@@ -1,6 +1,9 @@
 //! Everything around and over the scene, in egui. It reads the viewer's state and returns actions.
 
+mod bone_match;
 mod browser;
+mod choices;
+mod clip_dialogs;
 mod clips;
 mod dialogs;
 mod export;
@@ -15,7 +18,7 @@ mod menus;
 mod meshes;
 mod messages;
 mod picture;
-mod plain_words;
+mod prop;
 mod ruler;
 mod selection;
 #[cfg(test)]
@@ -24,6 +27,7 @@ mod texture;
 mod theme;
 mod timeline;
 mod toolbar;
+mod typed_path;
 mod viewport;
 mod warnings;
 mod widgets;
@@ -65,6 +69,8 @@ pub(super) struct Workbench {
     space: selection::Space,
     /// The generation and the clip that the list last scrolled to.
     listed_clip: Option<(u64, Option<crate::scene::ClipId>)>,
+    clip_filter: String,
+    bone_match: bone_match::Form,
     icon: Option<egui::TextureHandle>,
     /// The window has been touched, so everything is drawn large enough for a finger.
     touched: bool,

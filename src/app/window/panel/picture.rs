@@ -56,10 +56,13 @@ impl Panel<'_> {
         match (&checked, kind) {
             (Err(error), _) => ui.colored_label(theme::AMBER, error.message()),
             (_, PictureKind::Still) => note(ui, "This moment, as the camera sees it, without the selection."),
-            (_, PictureKind::Gif) => note(ui, "One loop of the current clip, at its speed."),
+            (_, PictureKind::Gif) => note(ui, "One loop of what the timeline shows, at its speed."),
             (_, PictureKind::Sheet) => note(
                 ui,
-                format!("{} × {} pixels with a row for each direction, and Aseprite's JSON.", whole[0], whole[1]),
+                format!(
+                    "{} × {} pixels and Aseprite's JSON. The first row is seen from the camera's side.",
+                    whole[0], whole[1]
+                ),
             ),
         };
         self.state.picture.0 = Some(settings);
@@ -70,9 +73,11 @@ impl Panel<'_> {
 fn fields(ui: &mut Ui, settings: &mut PictureSettings) {
     ui.label(if settings.kind == PictureKind::Sheet { "Cell" } else { "Size" });
     ui.horizontal(|ui| {
-        ui.add(DragValue::new(&mut settings.size[0]).range(8..=16_384)).accessible_name("Width");
+        ui.add(DragValue::new(&mut settings.size[0]).range(8..=16_384).update_while_editing(false))
+            .accessible_name("Width");
         ui.weak("×");
-        ui.add(DragValue::new(&mut settings.size[1]).range(8..=16_384)).accessible_name("Height");
+        ui.add(DragValue::new(&mut settings.size[1]).range(8..=16_384).update_while_editing(false))
+            .accessible_name("Height");
         if ui.button("Half").clicked() {
             settings.size = settings.size.map(|side| side / 2);
         }

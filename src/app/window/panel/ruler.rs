@@ -5,12 +5,15 @@ use std::ops::Range;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::{Panel, theme, widgets};
-use crate::app::viewer::Step;
+use crate::app::viewer::{Action, Step};
+use crate::asset::edit::Section;
 
 /// Up to this rate a tick is an author's frame, and the ruler counts ticks instead of seconds.
 const FRAME_RATES: f64 = 120.0;
 /// The least points from one number to the next.
 const NUMBER_GAP: f64 = 56.0;
+/// The height of the bar that shows where a zoomed ruler lies in its clip.
+const OVERVIEW: f32 = 8.0;
 
 /// Where ticks lie on the screen.
 struct Scale {
@@ -51,8 +54,15 @@ impl Panel<'_> {
             theme::ACCENT.gamma_multiply(0.12),
         );
         graduate(&painter, &scale, rect.with_max_y(lane.top()), timeline.ticks_per_second(playback));
-        keys(&painter, &scale, lane, &timeline.keys);
-        if let Some(marks) = timeline.marked(playback) {
+        let is_zoomed = timeline.is_zoomed();
+        let moves = self.viewer.moves().to_vec();
+        let band = lane.with_max_y(lane.top() + 18.0);
+        let has_band = !moves.is_empty() && lane.height() > 30.0;
+        keys(&painter, &scale, if has_band { lane.with_min_y(band.bottom()) } else { lane }, &timeline.keys);
+        if has_band {
+            self.moves(ui, &scale, band, &moves);
+        }
+        if let Some(marks) = self.viewer.timeline.marked(&self.viewer.playback) {
             self.mark_handles(ui, &scale, lane, marks);
         }
         let head = vec![
@@ -67,13 +77,73 @@ impl Panel<'_> {
         if let Some(pointer) = response.interact_pointer_pos() {
             self.step(Step::Seek(scale.tick(pointer.x)));
         }
+        if is_zoomed {
+            self.overview(ui, &scale, rect.with_min_y(rect.bottom() - OVERVIEW));
+        }
+        if response.contains_pointer()
+            && let Some(pointer) = ui.ctx().pointer_hover_pos()
+        {
+            self.wheel(ui, &scale, scale.tick(pointer.x));
+        }
+    }
+
+    /// The game's moves. A click plays one.
+    fn moves(&mut self, ui: &Ui, scale: &Scale, band: Rect, moves: &[Section]) {
+        let painter = ui.painter_at(band);
+        for (index, part) in moves.iter().enumerate() {
+            let ticks = [*part.ticks.start(), *part.ticks.end()];
+            let [left, right] = ticks.map(|tick| scale.x(tick.into()));
+            let rect = Rect::from_x_y_ranges(left..=right.max(left + 2.0), band.y_range().shrink(2.0)).intersect(band);
+            if !rect.is_positive() {
+                continue;
+            }
+            let name = format!("{}: {} to {}", widgets::label(&part.name), ticks[0], ticks[1]);
+            let response = ui.interact(rect, ui.scope_id().with(("move", index)), Sense::CLICK).on_hover_text(&name);
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
+            let fill = if response.hovered() { theme::PRIMARY } else { theme::SELECTED };
+            painter.rect(rect, 3.0, fill, (1.0, theme::SUNKEN), egui::StrokeKind::Inside);
+            if rect.width() > 34.0 {
+                let text =
+                    widgets::elided(ui, &widgets::label(&part.name), theme::SMALL, theme::TEXT, rect.width() - 4.0);
+                painter.galley(rect.center() - text.size() / 2.0, text, theme::TEXT);
+            }
+            self.on_click(response, Action::Time(Step::Move(ticks)));
+        }
+    }
+
+    /// The wheel and a pinch zoom about the tick `at`, and scrolling sideways slides the ruler.
+    fn wheel(&mut self, ui: &Ui, scale: &Scale, at: f64) {
+        let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+        if scroll == egui::Vec2::ZERO && pinch == 1.0 {
+            return;
+        }
+        let factor = f64::from(pinch * (scroll.y / 150.0).exp());
+        let slide = scale.length() * f64::from(scroll.x / scale.track.span().max(1.0));
+        self.step(Step::Range([scale.span.start, scale.span.end].map(|end| at + (end - at) / factor - slide)));
+    }
+
+    fn overview(&mut self, ui: &Ui, scale: &Scale, bar: Rect) {
+        let whole = Scale { span: 0.0..self.viewer.playback.clip_ticks(), track: scale.track };
+        let response = ui.interact(bar, ui.scope_id().with("overview"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::ScrollBar, true, "Part in view"));
+        let part = |first: f32, last: f32| Rect::from_x_y_ranges(first..=last, bar.y_range()).expand2(vec2(2.0, -2.0));
+        ui.painter().rect_filled(part(scale.track.min, scale.track.max), 2.0, theme::RAISED);
+        let color = if response.hovered() { theme::TEXT } else { theme::WEAK };
+        ui.painter().rect_filled(part(whole.x(scale.span.start), whole.x(scale.span.end)), 2.0, color);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            let middle = whole.tick(pointer.x);
+            self.step(Step::Range([middle - scale.length() / 2.0, middle + scale.length() / 2.0]));
+        }
     }
 
     fn mark_handles(&mut self, ui: &Ui, scale: &Scale, lane: Rect, marks: [u32; 2]) {
         let [first, last] = marks.map(f64::from);
         let marked = Rect::from_x_y_ranges(scale.x(first)..=scale.x(last), lane.y_range());
-        ui.painter().rect_filled(marked, 0.0, theme::GREEN.gamma_multiply(0.2));
+        ui.painter_at(lane).rect_filled(marked, 0.0, theme::GREEN.gamma_multiply(0.2));
         for (is_first, x) in [(true, marked.left() - 3.0), (false, marked.right() + 3.0)] {
+            if !lane.x_range().contains(x) {
+                continue;
+            }
             let grip = Rect::from_center_size(pos2(x, lane.center().y), vec2(6.0, lane.height()));
             ui.painter().rect_filled(grip, 2.0, theme::GREEN);
             let handle = ui.interact(grip, ui.scope_id().with(("mark", is_first)), Sense::DRAG);

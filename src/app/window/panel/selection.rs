@@ -6,8 +6,8 @@ use glam::{EulerRot, Mat4, Vec3};
 use super::materials::material_label;
 use super::widgets::{self, label, number};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Mend, Movement, Purpose, Row};
-use crate::diagnostic::counted;
+use crate::app::viewer::{Action, Movement, Purpose, Row};
+use crate::edit::Edit;
 use crate::scene::FrameId;
 use crate::view::AXIS_COLORS;
 
@@ -37,16 +37,7 @@ impl Panel<'_> {
         }
         match self.viewer.selected_row() {
             Some(Row::Frame(frame)) => self.transform(ui, frame),
-            Some(Row::Prop(prop)) => {
-                let (bone, prop) = &self.viewer.outline.props[prop];
-                let playing =
-                    prop.clips().first().map_or(String::new(), |clip| format!(", playing {}", label(clip.name())));
-                let triangles = counted(prop.triangle_count(), "triangle", "triangles");
-                widgets::note(
-                    ui,
-                    format!("A prop of {triangles} on {}{playing}", label(model.frames()[bone.index()].name())),
-                );
-            }
+            Some(Row::Prop(prop)) => self.prop(ui, prop),
             None => {}
         }
     }
@@ -56,7 +47,18 @@ impl Panel<'_> {
         self.tool(ui, icons::SCAN, "Frame the selection", false, Action::Move(Movement::FrameSelection));
         match (self.viewer.prop, self.selected_bone()) {
             _ if !self.viewer.can_mend() => {}
-            (Some(prop), _) => self.tool(ui, icons::UNLINK, "Detach the prop", false, Mend::Detach(prop).into()),
+            (Some(prop), _) => {
+                if let Some(prop) = self.viewer.attached(prop) {
+                    self.tool(ui, icons::UNLINK, "Detach the prop", false, prop.detached().into());
+                    self.tool(
+                        ui,
+                        icons::ARROW_LEFT_RIGHT,
+                        "Flip the prop's faces",
+                        false,
+                        prop.mended(Edit::FlipFaces).into(),
+                    );
+                }
+            }
             (None, Some(bone)) => self.tool(ui, icons::PAPERCLIP, "Attach a prop…", false, Purpose::Prop(bone).into()),
             (None, None) => {}
         }

@@ -39,10 +39,10 @@ impl Panel<'_> {
             let cut = if shown.edges.len() < MOST_EDGES { "" } else { "the first " };
             let edges = grouped(shown.edges.len());
             ui.weak(format!("{} × {} pixels, {cut}{edges} edges", image.width(), image.height()));
-            self.viewer.can_mend() && owner == 0 && ui.button("Replace…").clicked()
+            self.viewer.can_mend() && ui.button("Replace…").clicked()
         });
         if replace.inner {
-            self.perform(Purpose::Relink(texture.name().to_owned()));
+            self.perform(Purpose::Image { owner, texture: Some(texture.name().to_owned()) });
         }
     }
 }

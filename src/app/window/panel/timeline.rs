@@ -1,10 +1,12 @@
 //! The bar along the bottom: clips, the way of playing, marks and the ruler.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Align, Align2, Button, DragValue, Layout, Sense, Ui, vec2};
+use egui::{Align, Align2, Button, Layout, Sense, Ui, vec2};
 
+use super::widgets::{live_number_field, number_field, row_height};
 use super::{Panel, icons, menus, theme};
 use crate::app::viewer::{Action, ClipEdit, Step};
+use crate::edit::Edit;
 
 const CLIP_LIST: f32 = 228.0;
 
@@ -19,9 +21,12 @@ impl Panel<'_> {
             self.transport(ui, has_choice);
             return self.ruler(ui, 30.0);
         }
-        let height = 4.0 * super::widgets::row_height(ui) + 8.0;
+        let most = (0.21 * self.window.height() / row_height(ui)).floor().max(4.0);
+        let rows = (self.viewer.playback.clips.len() as f32 + 1.0).clamp(4.0, most);
+        let height = rows * row_height(ui) + 8.0;
         ui.horizontal_top(|ui| {
-            ui.allocate_ui_with_layout(vec2(CLIP_LIST, height), Layout::top_down(Align::Min), |ui| self.clip_list(ui));
+            let list = |ui: &mut Ui| self.clip_list(ui, rows);
+            ui.allocate_ui_with_layout(vec2(CLIP_LIST, height), Layout::top_down(Align::Min), list);
             ui.add_space(3.0);
             ui.vertical(|ui| {
                 let top = ui.cursor().top();
@@ -56,8 +61,8 @@ impl Panel<'_> {
                 self.readout(ui);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let mark_width = if self.viewer.can_edit_clip() { 3.0 * button + 100.0 } else { 0.0 };
-                let fits = ui.available_width() > mark_width + 2.0 * button + 210.0;
+                let mark_width = if self.viewer.can_edit_clip() { 4.0 * button + 100.0 } else { 0.0 };
+                let fits = ui.available_width() > mark_width + 2.0 * button + 180.0;
                 if fits {
                     self.pace(ui);
                 } else {
@@ -99,10 +104,12 @@ impl Panel<'_> {
         if is_marked {
             self.tool(ui, icons::X, "Clear the marks", false, Action::Time(Step::ClearMarks));
         }
-        let cut = ui.add_enabled(is_marked, Button::new((icons::SCISSORS, "Make clip"))).accessible_name("Make clip");
-        self.on_click(cut.on_disabled_hover_text("Mark in and out first (I and O)"), Action::Clip(ClipEdit::Cut));
+        let cut = ui.add(Button::new((icons::SCISSORS, "Make clip"))).accessible_name("Make clip");
+        self.on_click(cut.on_hover_text("Of the marks, or of ticks that you type (C)"), Action::Clip(ClipEdit::Cut));
         self.tool(ui, icons::ARROW_RIGHT_TO_LINE, "Mark out", false, Action::Time(Step::MarkOut(None)));
         self.tool(ui, icons::ARROW_RIGHT_FROM_LINE, "Mark in", false, Action::Time(Step::MarkIn(None)));
+        let icon = if self.viewer.timeline.is_zoomed() { icons::ZOOM_OUT } else { icons::ZOOM_IN };
+        self.tool(ui, icon, "Zoom the timeline", false, Action::Time(Step::ZoomInOrOut));
     }
 
     /// From right to left.
@@ -122,9 +129,10 @@ impl Panel<'_> {
             ui.horizontal(|ui| self.rates(ui));
             if self.viewer.can_edit_clip() {
                 ui.separator();
+                self.entry(ui, icons::ZOOM_IN, "Zoom in or out", true, Action::Time(Step::ZoomInOrOut));
                 self.entry(ui, icons::ARROW_RIGHT_FROM_LINE, "Mark in", true, Action::Time(Step::MarkIn(None)));
                 self.entry(ui, icons::ARROW_RIGHT_TO_LINE, "Mark out", true, Action::Time(Step::MarkOut(None)));
-                self.entry(ui, icons::SCISSORS, "Make a clip of the marks…", true, Action::Clip(ClipEdit::Cut));
+                self.entry(ui, icons::SCISSORS, "Make a clip…", true, Action::Clip(ClipEdit::Cut));
             }
         };
         button.config(config).ui(ui, |ui| menus::lines(ui, add)).0.accessible_name("Playing options");
@@ -132,29 +140,25 @@ impl Panel<'_> {
 
     fn rates(&mut self, ui: &mut Ui) {
         let timeline = &self.viewer.timeline;
-        let mut speed = timeline.speed;
-        let mut rate = timeline.ticks_per_second(&self.viewer.playback);
+        let speed = timeline.speed;
+        let rate = timeline.ticks_per_second(&self.viewer.playback);
         if timeline.rate.is_some() {
             self.tool(ui, icons::ROTATE_CCW, "The file's own rate", false, Action::Time(Step::Rate(None)));
         }
-        let plain = |value: f64, _| ((value * 1000.0).round() / 1000.0).to_string();
-        let pace = rate / 200.0;
-        let field = DragValue::new(&mut rate).range(0.01..=1e6).clamp_existing_to_range(false).speed(pace);
-        let field = field.custom_formatter(plain).max_decimals(2).suffix(" ticks/s");
         if self.viewer.playback.player.clip().is_some()
-            && ui
-                .add(field)
-                .accessible_name("Tick rate")
-                .on_hover_text("The tick rate. Drag, or click to type")
-                .changed()
+            && let Some(rate) = number_field(ui, "Tick rate", rate, |field| {
+                field.range(0.01..=1e6).speed(rate / 200.0).max_decimals(2).suffix(" ticks/s")
+            })
         {
-            self.step(Step::Rate(Some(rate)));
+            if self.viewer.can_mend() {
+                self.perform(Edit::TicksPerSecond(rate));
+            } else {
+                self.step(Step::Rate(Some(rate)));
+            }
         }
         ui.add_space(2.0);
-        let field = DragValue::new(&mut speed).range(0.0..=64.0).clamp_existing_to_range(false).speed(0.01);
-        let field = field.custom_formatter(plain).max_decimals(3).suffix("×");
-        if ui.add(field).accessible_name("Speed").on_hover_text("The speed. Drag, or click to type (- and +)").changed()
-        {
+        let typed = live_number_field(ui, "Speed", speed, |field| field.range(0.0..=64.0).speed(0.01).suffix("×"));
+        if let Some(speed) = typed {
             self.step(Step::Speed(speed));
         }
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Button, Color32, FontId, Galley, Label, Pos2, Rect, Response, RichText, Sense, TextEdit, Ui};
+use egui::{
+    Align2, Button, Color32, DragValue, FontId, Galley, Label, Pos2, Rect, Response, RichText, Sense, TextEdit, Ui,
+};
 use egui::{WidgetInfo, accesskit::Role, pos2, vec2};
 
 use super::{icons, theme};
@@ -182,4 +184,46 @@ pub(super) fn scroll_to_row(ui: &Ui, row: usize, shown: &std::ops::Range<usize>,
     let top = ui.max_rect().top() + (row as f32 - shown.start as f32) * (height + ui.spacing().item_spacing.y);
     let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + height);
     ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+}
+
+type Shape<'a> = &'a dyn Fn(DragValue<'_>) -> DragValue<'_>;
+
+/// A number that is dragged or typed. Returns the new value when the user has finished.
+pub(super) fn number_field(
+    ui: &mut Ui,
+    name: &str,
+    value: f64,
+    shape: impl Fn(DragValue<'_>) -> DragValue<'_>,
+) -> Option<f64> {
+    let (changed, is_dragged) = drag_value(ui, name, value, &shape);
+    if is_dragged { None } else { changed }
+}
+
+/// As [`number_field`], but also for each step of a drag.
+pub(super) fn live_number_field(
+    ui: &mut Ui,
+    name: &str,
+    value: f64,
+    shape: impl Fn(DragValue<'_>) -> DragValue<'_>,
+) -> Option<f64> {
+    drag_value(ui, name, value, &shape).0
+}
+
+/// Typed digits count only once they are whole, so that a range never bends the first of them.
+fn drag_value(ui: &mut Ui, name: &str, value: f64, shape: Shape<'_>) -> (Option<f64>, bool) {
+    // With an id of its own, it keeps the keyboard when its neighbours come and go.
+    let id = egui::Id::unique(("number", name));
+    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
+    let plain = |value: f64| ((value * 1e4).round() / 1e4).to_string();
+    let field = DragValue::new(&mut shown).update_while_editing(false).clamp_existing_to_range(false);
+    let field = field.custom_formatter(move |value, _| plain(value));
+    let field = shape(field.custom_parser(|text| text.trim().replace(',', ".").parse().ok()));
+    let response = ui.scope_builder(egui::UiBuilder::new().scope_id(id), |ui| ui.add(field)).inner;
+    let is_dragged = response.accessible_name(name).on_hover_text(format!("{name}: drag, or click to type")).dragged();
+    if is_dragged {
+        ui.data_mut(|data| data.insert_temp(id, shown));
+    } else {
+        ui.data_mut(|data| data.remove::<f64>(id));
+    }
+    ((shown.is_finite() && plain(shown) != plain(value)).then_some(shown), is_dragged)
 }

@@ -10,9 +10,7 @@ use zip::write::SimpleFileOptions;
 
 use super::page;
 use crate::app::window::host::Save;
-use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
-use crate::export::{Exporter, Written};
 
 pub(crate) struct Outbox {
     /// Of the main file. It is empty when a whole folder is the export.
@@ -44,11 +42,9 @@ impl Outbox {
         Ok(())
     }
 
-    /// Writes a model as the main file, with its textures where the format has them.
-    pub fn put_asset(&mut self, exporter: &Exporter, asset: &Asset, name: &Path) -> Result<Written> {
-        let written = exporter.write(asset, name)?;
-        self.put(&written.files, &[])?;
-        Ok(written)
+    /// A download has no place on the disk.
+    pub fn folder(&self) -> Option<&Path> {
+        None
     }
 
     /// Says where the export is.

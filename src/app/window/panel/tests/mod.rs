@@ -1,92 +1,127 @@
 //! The panel without a window, fed events and read through its tree of named parts.
 
+mod mending;
+
 use std::path::Path;
 
-use egui::{Event, Pos2, RawInput, TouchPhase, pos2, vec2};
+use egui::{Event, Pos2, TouchPhase, pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::NodeT;
 
 use super::*;
 use crate::app::viewer::tests::opened;
-use crate::app::viewer::{Dialog, Key, Mend, Tab};
+use crate::app::viewer::{Dialog, Effect, Key, Mend, Purpose, Size, Step, Tab, Task};
+use crate::asset::edit::Section;
 
-struct Rig {
-    context: Context,
+struct Window {
     workbench: Workbench,
     viewer: Viewer,
-    size: egui::Vec2,
-    controls: Vec<(String, Role, Rect)>,
     room: Rect,
+    effects: Vec<Effect>,
+}
+
+impl Window {
+    fn show(&mut self, ui: &mut Ui) {
+        // The harness keeps a margin, which the real window has not.
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.ctx().content_rect()));
+        let mut actions = Vec::new();
+        self.room = self.workbench.show(ui, &mut self.viewer, [0; 4], &mut actions);
+        self.viewer.set_viewport([self.room.width().max(1.0) as u32, self.room.height().max(1.0) as u32]);
+        self.effects.extend(actions.into_iter().filter_map(|action| self.viewer.apply(action)));
+        self.viewer.load();
+    }
+}
+
+struct Rig(Harness<'static, Window>);
+
+impl std::ops::Deref for Rig {
+    type Target = Window;
+
+    fn deref(&self) -> &Window {
+        self.0.state()
+    }
+}
+
+impl std::ops::DerefMut for Rig {
+    fn deref_mut(&mut self) -> &mut Window {
+        self.0.state_mut()
+    }
 }
 
 impl Rig {
     fn new(viewer: Viewer, size: [f32; 2]) -> Self {
-        let context = context();
-        context.enable_accesskit();
-        context.set_missing_glyph_policy(egui::epaint::text::MissingGlyphPolicy::Panic);
-        let mut rig = Self {
-            context,
-            workbench: Workbench::default(),
-            viewer,
-            size: size.into(),
-            controls: Vec::new(),
-            room: Rect::ZERO,
-        };
+        let window = Window { workbench: Workbench::default(), viewer, room: Rect::ZERO, effects: Vec::new() };
+        let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).with_context_setup(theme::install);
+        let mut rig =
+            Self(builder.with_accessibility_check(false).build_ui_state(|ui, window| window.show(ui), window));
         rig.settle();
         rig
     }
 
     fn knight(size: [f32; 2]) -> Self {
         let mut viewer = Viewer::on(Path::new("data/knight.x"));
-        viewer.apply(Mend::Attach { path: "data/sword.x".into(), bone: "R_Hand".into() }.into());
+        viewer.chosen(Purpose::Prop("R_Hand".into()), vec!["data/sword.x".into()]);
         viewer.load();
         Self::new(viewer, size)
     }
 
+    /// All `events` come within one frame.
     fn frame(&mut self, events: Vec<Event>) {
-        let input =
-            RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.size)), events, ..Default::default() };
-        let mut actions = Vec::new();
-        let mut output = self.context.run_ui(input, |ui| {
-            self.room = self.workbench.show(ui, &mut self.viewer, [0; 4], &mut actions);
-        });
-        output.textures_delta.clear();
-        let tree = output.platform_output.accesskit_update.unwrap();
-        self.controls = controls(&tree).map(|(name, role, rect)| (name.to_owned(), role, rect)).collect();
-        self.viewer.set_viewport([self.room.width().max(1.0) as u32, self.room.height().max(1.0) as u32]);
-        for action in actions {
-            self.viewer.apply(action);
-        }
-        self.viewer.load();
+        self.0.input_mut().events = events;
+        self.0.step();
     }
 
     fn settle(&mut self) {
-        for _ in 0..4 {
-            self.frame(Vec::new());
-        }
+        self.0.run_steps(4);
     }
 
-    fn apply(&mut self, action: Action) {
-        self.viewer.apply(action);
+    fn apply(&mut self, action: impl Into<Action>) {
+        self.viewer.apply(action.into());
         self.settle();
     }
 
+    /// The named parts, with their places.
+    fn controls(&self) -> Vec<(String, Role, Rect)> {
+        let control = |node: egui_kittest::Node<'_>| {
+            let data = node.accesskit_node();
+            data.bounding_box()?;
+            Some((data.label().or(data.value())?, data.role(), node.rect()))
+        };
+        self.0.root().children_recursive().filter_map(control).filter(|control| control.1 != Role::TextRun).collect()
+    }
+
     fn shows(&self, words: &str) -> bool {
-        self.controls.iter().any(|control| control.0.contains(words))
+        self.controls().iter().any(|control| control.0.contains(words))
     }
 
     #[track_caller]
     fn place(&self, name: &str) -> Rect {
-        let control = self.controls.iter().find(|control| control.0 == name);
-        control.unwrap_or_else(|| panic!("no {name:?} at {:?}", self.size)).2
+        let control = self.controls().into_iter().find(|control| control.0 == name);
+        control.unwrap_or_else(|| panic!("no {name:?} in {}", self.0.ctx.content_rect())).2
     }
 
     #[track_caller]
     fn click(&mut self, name: &str) {
         let pos = self.place(name).center();
-        self.frame(vec![Event::PointerMoved(pos)]);
-        for pressed in [true, false] {
-            let button = egui::PointerButton::Primary;
-            self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers: Default::default() }]);
+        self.0.hover_at(pos);
+        self.0.drag_at(pos);
+        self.0.drop_at(pos);
+        self.settle();
+    }
+
+    /// Clicks a field, and types each letter in a frame of its own.
+    #[track_caller]
+    fn fill(&mut self, name: &str, text: &str) {
+        self.click(name);
+        for letter in text.chars() {
+            assert!(self.0.ctx.text_edit_focused(), "{name} lost the keyboard before {letter}");
+            self.frame(vec![Event::Text(letter.into())]);
+            self.settle();
         }
+    }
+
+    fn enter(&mut self) {
+        self.0.key_press(egui::Key::Enter);
         self.settle();
     }
 
@@ -103,10 +138,10 @@ fn in_a_window_of_any_size_the_bars_are_whole_and_no_buttons_overlap() {
         for (height, touched) in [(240.0, false), (500.0, false), (1024.0, true)] {
             let mut rig = Rig::knight([width, height]);
             if touched {
-                theme::suit_fingers(&rig.context);
+                theme::suit_fingers(&rig.0.ctx);
             }
             rig.apply(Key::Letter('I').action(false).unwrap());
-            let window = Rect::from_min_size(Pos2::ZERO, rig.size);
+            let window = rig.0.ctx.content_rect();
             let ruler = rig.place("Timeline");
             assert!(window.contains_rect(ruler) && ruler.width() > 0.6 * width, "{ruler} in {window}");
             let transport = rig.place("Play or pause");
@@ -116,7 +151,7 @@ fn in_a_window_of_any_size_the_bars_are_whole_and_no_buttons_overlap() {
             };
             let is_control = |role| matches!(role, Role::Button | Role::SpinButton | Role::ComboBox | Role::Label);
             let bars: Vec<_> =
-                rig.controls.iter().filter(|control| is_control(control.1) && in_bar(&control.2)).collect();
+                rig.controls().into_iter().filter(|control| is_control(control.1) && in_bar(&control.2)).collect();
             assert!(bars.len() >= 5);
             for (index, (name, _, rect)) in bars.iter().enumerate() {
                 assert!(window.contains_rect(*rect), "{name} leaves {window}");
@@ -133,13 +168,13 @@ fn every_tab_and_dialog_is_drawn_with_the_built_in_fonts_even_in_a_speck_of_a_wi
     for size in [[1240.0, 780.0], [360.0, 300.0], [1.0, 1.0]] {
         let mut rig = Rig::knight(size);
         rig.viewer.press(&[Key::Down, Key::Letter('B'), Key::Letter('H'), Key::Control('B')]);
-        for tab in [Tab::Frames, Tab::Meshes, Tab::Materials, Tab::Warnings, Tab::Mend] {
+        for tab in [Tab::Frames, Tab::Clips, Tab::Meshes, Tab::Materials, Tab::Warnings, Tab::Mend] {
             rig.apply(Action::Inspect(tab));
         }
         let texture = Dialog::Texture { owner: 0, texture: crate::TextureId::new(0) };
-        let name = Dialog::Name(Mend::Rename { clip: "Idle".into(), name: "Idle".into() });
+        let (rename, cut) = (Dialog::Rename("Walk".into()), Dialog::Cut { name: "Walk".into(), ticks: [9, 2] });
         let others = [Dialog::Export, Dialog::ExportFolder, Dialog::Picture, Dialog::Command, Dialog::About];
-        for dialog in others.into_iter().chain([texture, name, Dialog::Unsaved, Dialog::Report]) {
+        for dialog in others.into_iter().chain([texture, rename, cut, Dialog::Unsaved, Dialog::Report]) {
             rig.apply(Action::ToggleHelp);
             rig.apply(Action::Open(dialog.clone()));
             assert_eq!(rig.viewer.dialog.as_ref(), Some(&dialog));
@@ -168,7 +203,6 @@ fn the_inspector_has_props_and_transforms() {
     let mut rig = Rig::knight([1240.0, 1400.0]);
     for (tab, name) in [("Materials", "(sword.x)"), ("Meshes", "sword.x"), ("Frames", "sword.x")] {
         rig.viewer.notice = None;
-        rig.workbench.messages = Default::default();
         rig.click(tab);
         assert!(rig.shows(name), "{tab}");
     }
@@ -176,7 +210,7 @@ fn the_inspector_has_props_and_transforms() {
     assert!(rig.shows("A prop of"));
 
     let mut rig = Rig::new(opened().0, [1000.0, 700.0]);
-    rig.viewer.timeline.advance(&mut rig.viewer.playback, 0.25);
+    rig.viewer.advance(0.25);
     rig.click("Hand");
     assert!(rig.shows("Position 0 0 0") && rig.shows("Rotation 0° 0° 0°") && rig.shows("Scale 1 1 1"));
     rig.click("World");
@@ -186,12 +220,17 @@ fn the_inspector_has_props_and_transforms() {
 #[test]
 fn a_long_list_of_clips_starts_at_the_rest_pose_and_follows_the_clip() {
     let mut rig = Rig::knight([1000.0, 700.0]);
-    for name in ["A", "B", "C"] {
-        rig.apply(Mend::Cut { clip: "Idle".into(), name: name.into(), first: 0, last: 9 }.into());
-    }
-    assert!(rig.place("C").bottom() < 700.0);
-    rig.apply(Action::Time(crate::app::viewer::Step::Clip(crate::ClipId::new(0))));
-    let mut rig = Rig::new(rig.viewer, [1000.0, 700.0]);
+    let parts = (0..60).map(|number| Section::new(format!("Move {number}"), 0..=9)).collect();
+    rig.apply(Mend::cut("Idle", parts));
+    let listed = |rig: &Rig| {
+        rig.controls().iter().filter(|control| control.0.starts_with("Move ") && control.1 == Role::Button).count()
+    };
+    rig.apply(Action::Time(Step::Clip(crate::ClipId::new(62))));
+    assert!(rig.place("Move 59").bottom() < 700.0 && listed(&rig) >= 6);
+    rig.click("Clips");
+    assert!(listed(&rig) >= 10);
+    rig.apply(Action::Time(Step::Clip(crate::ClipId::new(0))));
+    let mut rig = Rig::new(rig.0.into_state().viewer, [1000.0, 700.0]);
     rig.click("Rest pose");
     assert_eq!(rig.viewer.playback.player.clip(), None);
 }
