@@ -166,3 +166,12 @@ fn a_timeline_is_cut_by_an_entity_or_by_printed_ranges() {
         folder.assert_refuses(&format!("convert {GUARD} --split-from {file} -o a.glb"), 1, words);
     }
 }
+
+#[test]
+fn convert_tells_many_renames_in_one_line() {
+    let folder = Folder::with(&[]);
+    let frames: String = (0..54).map(|number| format!(" Frame {number}th {{}}")).collect();
+    folder.write("a.x", square("") + &frames);
+    let renames = |flags: &str| folder.run(&format!("convert a.x -o b.x {flags}"), 0).1.matches("[renamed]").count();
+    assert_eq!((renames(""), renames("--verbose")), (1, 54));
+}
