@@ -191,7 +191,7 @@ pub(crate) fn grouped<T, K: Eq + Hash>(items: impl Iterator<Item = T>, key: impl
 
 /// What messages of one cause share: their words, without names, numbers and the endings of plurals.
 fn wording(message: &str) -> String {
-    const VARYING: &[&str] = &["and", "more", "is", "are", "has", "have", "it", "them", "its", "their"];
+    const VARYING: &[&str] = &["a", "an", "and", "more", "is", "are", "has", "have", "it", "them", "its", "their"];
     let outside_quotes = message.split('"').step_by(2);
     let words = outside_quotes.flat_map(|part| part.split(|letter: char| !letter.is_ascii_alphabetic()));
     words.filter(|word| !VARYING.contains(word)).map(|word| &word[..word.len().min(3)]).collect()

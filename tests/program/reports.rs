@@ -190,3 +190,16 @@ fn two_choices_in_a_deep_folder_differ() {
     assert!(warning.contains("scifi/floor.png") && warning.contains("ww2/floor.png"), "{said}");
     assert!(said.contains("near matches: scifi/floor.png or ww2/floor.png"), "{said}");
 }
+
+#[test]
+fn an_engines_rules_are_causes_of_their_own_whatever_the_names() {
+    let folder = Folder::with(&[]);
+    let painted = square("").replace("1;1;1;1;;", "1;0;0;1;;");
+    folder.write("mod/a.x", &painted);
+    folder.write("mod/b.x", painted.replacen("Mesh {", "Mesh Lid {", 1));
+    folder.write("mod/c d.x", &painted);
+    let said = checked(&folder, "mod --for luanti", 0);
+    let rules: Vec<&str> = said.lines().filter(|line| line.ends_with("[not-for-engine]")).collect();
+    assert!(rules.len() == 2 && rules[0].starts_with("warning: 3 models, as in a.x: "), "{said}");
+    assert!(rules[1].contains("c d.x") && said.contains("First see to [not-for-engine]"), "{said}");
+}
