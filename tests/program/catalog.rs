@@ -134,6 +134,7 @@ fn a_catalog_is_known_by_its_mark_and_a_file_that_only_looks_like_one_is_kept() 
     }
 }
 
+/// The page is the one that it wrote, without its style, controls and script.
 #[test]
 fn a_catalog_of_the_first_release_is_replaced() {
     let folder = Folder::with_knight();

@@ -108,7 +108,7 @@ impl Catalog {
             let name = format!("{PICTURES}/{:016x}-{kind}.png", hasher.finish());
             let path = self.folder.join(&name);
             own_files::claim_picture(&path)?;
-            files::write(&path, &image.to_quick_png_of(Some(model))?)?;
+            files::write_unnamed([(path.as_path(), image.to_quick_png_of(Some(model))?.as_slice())])?;
             self.saved.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
             Ok::<_, Error>(name)
         };
@@ -129,7 +129,7 @@ impl Catalog {
         self.easels.iter().try_for_each(|easel| easel.gpu.check())?;
         let list = format!("[\n{}\n]\n", rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join(",\n"));
         let [page_path, list_path] = [PAGE, LIST].map(|name| self.folder.join(name));
-        files::write_all([(&*page_path, page::with_models(&list).as_bytes()), (&*list_path, list.as_bytes())])?;
+        files::write_unnamed([(&*page_path, page::with_models(&list).as_bytes()), (&*list_path, list.as_bytes())])?;
         self.remove_earlier_pictures()?;
         // Unloading a driver takes as long as several pictures, and the process is about to end.
         std::mem::forget(self);

@@ -21,7 +21,7 @@ struct Arrival {
 }
 
 thread_local! {
-    static FILES: MemoryFiles = MemoryFiles::new();
+    static FILES: MemoryFiles = MemoryFiles::of_separate_trees();
     /// Oldest first.
     static ARRIVALS: RefCell<VecDeque<Arrival>> = RefCell::default();
 }
