@@ -169,12 +169,21 @@ class Tab {
     await this.frames(2);
   }
 
-  async export(extension) {
+  /** `choices` are controls of the dialog. */
+  async export(extension, ...choices) {
     await this.page.keyboard.press("Control+e");
-    await this.press(extension);
+    for (const control of [extension, ...choices]) await this.press(control);
     const download = await this.download(() => this.press("Export as…"));
-    await waitFor("the dialog to close", () => !this.controls.some(([name]) => name === extension));
+    await this.closeReport();
     return download;
+  }
+
+  /** An export ends with a notice, or with a dialog if it has more to say. */
+  async closeReport() {
+    await this.page.locator("#busy").waitFor({ state: "hidden" });
+    await this.frames(4);
+    await this.waitForWords("in your downloads");
+    if (this.controls.some(([name]) => name === "OK")) await this.press("OK");
   }
 
   async problem() {

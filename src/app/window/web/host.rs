@@ -11,6 +11,7 @@ use super::{Outbox, fonts, page, places};
 use crate::app::viewer::{Purpose, Viewer};
 use crate::app::window::host::{Message, Save, store_recent, stored_recent};
 use crate::diagnostic::Error;
+use crate::load::Loader;
 
 pub(in crate::app::window) struct Host {
     proxy: EventLoopProxy<Message>,
@@ -96,7 +97,7 @@ impl Host {
 
     /// Of what was opened before a reload, what the browser has kept.
     pub fn recent() -> Vec<PathBuf> {
-        let files = crate::files::in_memory(&places::files());
+        let files = Loader::new().files(&places::files()).files;
         let mut recent = stored_recent();
         recent.retain(|path| files.kind(path).is_some());
         recent
