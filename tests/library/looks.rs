@@ -1,4 +1,4 @@
-//! A texture that is not found keeps its name.
+//! What a texture keeps on its way to another format: its name if it is missing, and its look.
 
 use xplay::export::{Exporter, Format};
 use xplay::{Asset, Loader, MemoryFiles};
@@ -59,4 +59,21 @@ fn a_stand_in_that_was_saved_as_a_file_is_no_texture() {
     memory.insert("m.mtl", b"newmtl A\nmap_Kd white.png\n".as_slice());
     let model = Loader::new().files(&memory).load("m.obj").unwrap();
     assert_eq!((model.textures()[0].name(), model.textures()[0].image()), (NAME, None));
+}
+
+#[test]
+fn an_added_picture_is_as_clear_as_it_is_dark_in_other_formats() {
+    let adds = r#"FS10Material { 1;1;1;1;; 0;0;0;; 5; 1;1; 0; 0;1;0; 0;0;0; 0;0;0; 64; "One";"One"; }"#;
+    let material = format!("Material {{ 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename {{ \"t.tga\"; }} {adds} }}");
+    let mesh = format!("Mesh {{ 3; 0;0;0;, 0;2;0;, 1;0;0;; 1; 3;0,1,2;; MeshMaterialList {{ 1; 1; 0; {material} }} }}");
+    let memory = MemoryFiles::new();
+    memory.insert("flame.x", format!("xof 0303txt 0032 {mesh}").into_bytes());
+    memory.insert("t.tga", crate::textures::tga(&[[0, 0, 0, 255], [100, 20, 0, 255]]));
+    let flame = Loader::new().files(&memory).load_asset("flame.x").unwrap();
+    assert_eq!(flame.to_model().materials()[0].blend(), xplay::Blend::Additive);
+    for format in [Format::Glb, Format::Fbx] {
+        let model = xplay::Model::from_bytes(&Exporter::new(format).write(&flame, "a").unwrap().files[0].1).unwrap();
+        assert_eq!(model.materials()[0].blend(), xplay::Blend::ByAlpha);
+        assert_eq!(model.textures()[0].image().unwrap().pixels(), [[0; 4], [255, 51, 0, 100]]);
+    }
 }
