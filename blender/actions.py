@@ -53,7 +53,7 @@ def build(incoming: Incoming, clip: Record, targets: dict[int, Target], model: k
         if thing not in parts:
             parts[thing] = new_part(clip, thing, next(iter(parts.values()), None), model)
         part = parts[thing]
-        field = "rotation_quaternion" if stated["property"] == "rotation" else stated["property"]
+        field = "rotation_quaternion" if stated["property"] == "quaternion" else stated["property"]
         curve = part.curves.new(target.path_from_id(field), index=stated["index"])
         groups = part.curves.data.groups if HAS_SLOTS else part.action.groups
         curve.group = groups.get(target.name) or groups.new(target.name)
@@ -94,10 +94,16 @@ def channels(thing: bpy.types.Object, numbers: dict[Target, int]) -> dict[str, t
     found = {}
     for target in thing, *(thing.pose.bones if thing.pose else ()):
         fields = {"location": "location", rotation_property(target): "rotation", "scale": "scale"}
+        fields["rotation_quaternion"] = "quaternion"
         if target != thing and target.bone.use_connect:
             del fields["location"]
         if target in numbers:
             found |= {target.path_from_id(field): (numbers[target], name) for field, name in fields.items()}
+        # Blender corrects a renamed bone's name only in the actions that are in use.
+        if target in numbers and target != thing and (note := kept.note(target.bone)):
+            former = f'pose.bones["{bpy.utils.escape_identifier(note["shown"])}"]'
+            for field, name in fields.items():
+                found.setdefault(f"{former}.{field}", (numbers[target], name))
     return found
 
 

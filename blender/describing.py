@@ -136,7 +136,7 @@ class Description:
                 keyed = {curve["node"] for curve in curves}
                 curves = list(sampling.describe_curves(self.outgoing, scene, parts, self.places, keyed))
             clip = {"rate": kept.note(action).get("rate", scene.render.fps / scene.render.fps_base), "curves": curves}
-            clip |= {"is_sampled": is_sampled, "range": action.frame_range[:] if action.use_frame_range else None}
+            clip |= {"range": action.frame_range[:] if action.use_frame_range else None}
             self.clips.append(identities[action] | clip)
 
     def finish(self) -> None:

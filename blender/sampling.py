@@ -12,7 +12,7 @@ from .exchange import Outgoing
 from .program import Record
 
 # Which of a sample's ten values each property has.
-COMPONENTS = {"location": range(3), "rotation": range(3, 7), "scale": range(7, 10)}
+COMPONENTS = {"location": range(3), "quaternion": range(3, 7), "scale": range(7, 10)}
 
 
 def is_needed(targets: list[Target]) -> bool:

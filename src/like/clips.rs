@@ -18,6 +18,8 @@ use crate::unique::UniqueNames;
 
 /// In seconds. Other programs end a clip on one of their frames.
 const USUAL_FRAME: f64 = 1.0 / 24.0;
+/// Blender's FBX exporter leaves out keys whose lack moves a bone by up to a degree.
+const ROUGH_SLACK: f32 = 4.0;
 /// Below this rate, a new clip keeps its own.
 const LOWEST_RATE: f64 = 10.0;
 
@@ -191,13 +193,14 @@ impl Restorer<'_> {
     /// Up to the tick `last`. Returns whether any differ.
     fn patch_tracks(&self, clip: &mut Clip, playing: &Playing, last: u32) -> bool {
         let places: HashMap<FrameId, usize> = clip.tracks.iter().map(|track| track.frame).zip(0..).collect();
+        let slack = if self.comparison.is_rough() { ROUGH_SLACK } else { 1.0 };
         let mut is_changed = false;
         for mover in &self.homes.movers {
             let place = places.get(&mover.frame).copied();
             let old = place.map(|place| clip.tracks[place].animation.channels()).unwrap_or_default();
             let motion = self.motion(mover, playing, old);
             let ticks = motion.ticks_to_compare(playing.end.min(last.into()));
-            let differs = |&tick: &f64| Kinds::differing(motion.old(tick), motion.new_pose(tick), motion.tolerance);
+            let differs = |&tick: &f64| Kinds::differing(motion.old(tick), motion.new_pose(tick), motion.tolerance, slack);
             let differing: Vec<Kinds> = ticks.iter().map(differs).collect();
             if differing.iter().all(|kinds| *kinds == Kinds::default()) {
                 continue;

@@ -1,14 +1,16 @@
 //! The steps in their order, and what they share.
 
+use std::collections::HashSet;
+
 use glam::Affine3A;
 
 use super::account::Account;
 use super::links::Links;
 use super::outward::Outward;
-use super::{Take, clips, fit, frames, materials, mesh};
+use super::{Take, clips, fit, frames, materials, mesh, takes};
 use crate::asset::edit::Section;
 use crate::asset::repair::check_limits;
-use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label};
+use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, SourceFormat};
 use crate::diagnostic::{Result, WarningCode};
 
 /// What a program that has held the copy all along can tell. Such a copy has lost nothing on its way.
@@ -32,11 +34,19 @@ pub(super) struct Comparison<'a> {
     pub known: Option<&'a Known>,
 }
 
+impl Comparison<'_> {
+    /// Programs that write FBX or OBJ thin out keys, and have their own ideas of highlights, glow and transparency.
+    pub fn is_rough(&self) -> bool {
+        matches!(self.edited.origin.format, SourceFormat::Fbx | SourceFormat::Obj)
+    }
+}
+
 pub(crate) fn restore(mut edited: Asset, mut original: Asset, take: Take, known: Option<&Known>) -> Result<Asset> {
     original.give_frames_to_free_tracks();
     edited.give_frames_to_free_tracks();
-    give_each_mesh_a_frame(&mut edited);
+    takes::join_by_object(&mut edited);
     let outward = Outward::new(&original);
+    give_each_mesh_a_frame(&mut edited, &original, &outward);
     let links = Links::by_name(&edited, &original, &outward);
     let worlds = edited.rest_worlds();
     let mut comparison = Comparison { original: &original, outward: &outward, edited: &edited, worlds, links, take, known };
@@ -46,7 +56,8 @@ pub(crate) fn restore(mut edited: Asset, mut original: Asset, take: Take, known:
     let mut result = original.clone();
     let mut account = Account::default();
     if known.is_none() && fit.scale != 1.0 {
-        account.say(format!("the copy was {} times the original's size, and is scaled back", fit.scale));
+        let times: f32 = format!("{:.3e}", fit.scale).parse().unwrap_or(fit.scale);
+        account.say(format!("the copy was {times} times the original's size, and is scaled back"));
     }
     let spaces = fit::skin_spaces(&comparison, fit);
     let homes = frames::restore(&comparison, fit, &spaces, &mut result, &mut account);
@@ -64,11 +75,25 @@ pub(crate) fn restore(mut edited: Asset, mut original: Asset, take: Take, known:
     Ok(result)
 }
 
-fn give_each_mesh_a_frame(asset: &mut Asset) {
-    let mut is_taken = vec![false; asset.frames.len()];
+/// As the original's meshes had when they were exported. A skin's frame is no more than its name.
+fn give_each_mesh_a_frame(asset: &mut Asset, original: &Asset, outward: &Outward) {
+    asset.placements.retain(|placement| !asset.meshes[placement.mesh.index()].faces.sizes.is_empty());
+    let holders = outward.nodes.iter().filter(|node| node.frame.is_none()).filter_map(|node| node.shape.as_ref());
+    let carriers = holders.filter_map(|shape| outward.of_frames[original.placements[shape.placement].frame?.index()]);
+    let carriers = carriers.map(|node| &outward.nodes[node]).filter(|node| node.shape.is_none());
+    let carriers: HashSet<&str> = carriers.map(|node| node.name.as_str()).collect();
+    let mut is_taken: Vec<bool> = asset.frames.iter().map(|frame| carriers.contains(&*frame.label.name)).collect();
+    let parents = asset.frames.iter().filter_map(|frame| frame.parent);
+    let in_skeleton: HashSet<FrameId> = parents.chain(asset.placements.iter().flat_map(|own| own.bones.clone())).collect();
     for placement in &mut asset.placements {
-        if placement.frame.is_none_or(|frame| std::mem::replace(&mut is_taken[frame.index()], true)) {
-            let label = Label::named(&asset.meshes[placement.mesh.index()].label.name);
+        let is_unfit = |frame: FrameId| {
+            std::mem::replace(&mut is_taken[frame.index()], true)
+                || (!placement.bones.is_empty() && in_skeleton.contains(&frame))
+        };
+        if placement.frame.is_none_or(is_unfit) {
+            let own = &asset.meshes[placement.mesh.index()].label.name;
+            let carrier = placement.frame.filter(|_| own.is_empty()).map(|frame| &asset.frames[frame.index()].label.name);
+            let label = Label::named(carrier.unwrap_or(own));
             asset.frames.push(Frame::new(label, placement.frame, IDENTITY));
             placement.frame = Some(FrameId::new(asset.frames.len() - 1));
         }

@@ -18,8 +18,6 @@ pub(super) struct Fit {
     /// The copy's lengths are this many times the original's.
     pub scale: f32,
     pub stance: Stance,
-    /// Its rest pose is that stance, and not some moment of a clip.
-    pub is_at_rest: bool,
 }
 
 impl Fit {
@@ -44,7 +42,12 @@ pub(super) fn of_links(comparison: &Comparison<'_>) -> Fit {
         };
         let across = bones.iter().zip(bones.iter().cycle().skip(bones.len() / 2));
         let misfits = across.filter(|(bone, other)| strays(bone, other) || strays(bone, &bones[0])).count();
-        (misfits, Fit { scale, stance, is_at_rest: comparison.known.is_some() || 2 * misfits <= bones.len() })
+        // A bone that is bound has lost its scale.
+        let is_rescaled = |&&(frame, node): &&(usize, usize)| {
+            let ratio = stretch(&comparison.worlds[frame]) / stretch(&nodes[node].world(stance));
+            [1.0, scale].iter().all(|plain| (ratio / plain - 1.0).abs() > SAME_SCALE)
+        };
+        ((misfits, bones.iter().filter(is_rescaled).count(), scale != 1.0), Fit { scale, stance })
     };
     let [bound, resting] = [Stance::Bound, Stance::Resting].map(measure);
     let is_resting = comparison.known.is_none() && (resting.0 < bound.0 || bones.is_empty());
@@ -105,7 +108,8 @@ pub(super) fn skin_spaces<'a>(comparison: &Comparison<'a>, fit: Fit) -> Vec<Opti
         let mesh = &edited.meshes[placement.mesh.index()];
         let heaviest = mesh.bones.iter().zip(&placement.bones).max_by_key(|(bone, _)| bone.vertices.len());
         let Some((main, main_frame)) = heaviest else {
-            let joint = own?.joints.first().filter(|_| has_lost_skins)?;
+            let was_skinned = !comparison.original.placements[own?.placement].bones.is_empty();
+            let joint = own?.joints.first().filter(|_| has_lost_skins && was_skinned)?;
             let in_world = fit.outward() * outward.nodes[joint.node].world(fit.stance) * joint.offset;
             return Some(SkinSpace { like: own, outward: invert(&comparison.worlds[frame]) * in_world, shared: Vec::new() });
         };
@@ -145,15 +149,22 @@ fn likeliest_space(comparison: &Comparison<'_>, fit: Fit, like: &Shape, shared: 
     let armature = outward.armature.and_then(|armature| comparison.links.nodes.copies[armature]);
     let mut scales = vec![fit.outward(), Affine3A::IDENTITY];
     scales.dedup();
+    let in_world = |stance| from_world * fit.outward() * outward.nodes[main.joint.node].world(stance) * main.joint.offset;
     let mut guesses = Vec::new();
-    for &scale in &scales {
-        guesses.extend(armature.map(|armature| from_world * comparison.worlds[armature] * scale * like.matrix));
-    }
-    for stance in [Stance::Bound, Stance::Resting] {
-        guesses.push(from_world * fit.outward() * outward.nodes[main.joint.node].world(stance) * main.joint.offset);
+    if fit.stance == Stance::Bound {
+        for &scale in &scales {
+            guesses.extend(armature.map(|armature| from_world * comparison.worlds[armature] * scale * like.matrix));
+        }
+        guesses.push(in_world(Stance::Bound));
     }
     for &scale in &scales {
         guesses.extend([scale * like.matrix, invert(&main.offset) * scale * main.joint.offset]);
+    }
+    guesses.push(in_world(Stance::Resting));
+    // A copy in the original's own format has kept its mirrors.
+    let own = &comparison.original.meshes[comparison.original.placements[like.placement].mesh.index()].bones;
+    if own.get(main.joint.slot).is_some_and(|own| affine(&own.offset) == main.offset) {
+        return Some(Affine3A::IDENTITY);
     }
     guesses.retain(|guess| invert(guess).is_finite());
 
@@ -165,5 +176,8 @@ fn likeliest_space(comparison: &Comparison<'_>, fit: Fit, like: &Shape, shared: 
         let in_place = origins.iter().filter(|(own, edited)| guess.transform_point3a(*own).distance(*edited) <= tolerance);
         Reverse((in_place.count(), guesses.iter().filter(|other| is_near(guess, other, tolerance)).count()))
     };
-    guesses.iter().copied().min_by_key(score)
+    let best = guesses.iter().copied().min_by_key(score)?;
+    let error = |guess: &Affine3A| origins.iter().map(|(own, edited)| guess.transform_point3a(*own).distance(*edited)).sum::<f32>();
+    let alike = guesses.iter().copied().filter(|guess| is_near(&best, guess, 2.0 * in_mesh * stretch(&best)));
+    alike.min_by(|a, b| error(a).total_cmp(&error(b)))
 }

@@ -64,7 +64,7 @@ struct Pair {
     /// What the copy's rest pose and clips say of its home's matrix.
     sightings: Vec<Affine3A>,
     /// The home's matrices that would need no explanation.
-    candidates: [Affine3A; 4],
+    candidates: [Affine3A; 5],
     tolerance: f32,
 }
 
@@ -257,7 +257,9 @@ impl Restorer<'_> {
         };
         let sightings = if is_adopted { Vec::new() } else { self.evidence.moments.iter().map(sighting).collect() };
         let scaled = Affine3A::from_scale(Vec3::splat(stretch(&above.turn)));
-        let candidates = [scaled, above.turn, invert(&self.fit.outward()), Affine3A::IDENTITY].map(|turn| axes * turn);
+        // The last is for a copy in the original's own format, which has kept its mirrors.
+        let turns = [scaled, above.turn, invert(&self.fit.outward()), Affine3A::IDENTITY, axes];
+        let candidates = turns.map(|turn| axes * turn);
         let tolerance = outward.tolerance() * stretch(&from_world);
         Pair { index, frame, axes, expected, actual, sightings, candidates, tolerance }
     }
@@ -277,7 +279,8 @@ impl Restorer<'_> {
         let is_unturned = self.evidence.is_rebound || !at_rest.is_finite();
         let matrix = confirmed(&pair.candidates, &pair.sightings);
         let matrix = matrix.unwrap_or(if is_unturned { pair.candidates[0] } else { turned });
-        let may_be_posed = !self.fit.is_at_rest && self.keyed[pair.frame.index()].position;
+        // Some exporters write a bone where a clip has left it.
+        let may_be_posed = self.comparison.known.is_none() && self.keyed[pair.frame.index()].position;
         let shift = at_rest.translation + into_bone.transform_vector3a(above.shift);
         (matrix, if may_be_posed { Vec3A::ZERO } else { noticed(shift) })
     }

@@ -32,12 +32,13 @@ impl Kinds {
         }
     }
 
-    pub fn differing(a: Transform, b: Transform, distance: f32) -> Self {
+    /// `slack` multiplies what counts as the same.
+    pub fn differing(a: Transform, b: Transform, distance: f32, slack: f32) -> Self {
         let [from, to] = [a.rotation, b.rotation].map(Vec4::from);
         Self {
-            rotation: 2.0 * from.distance(to).min(from.distance(-to)) > SAME_TURN,
-            scale: (a.scale - b.scale).abs().cmpgt(SAME_SCALE * a.scale.abs() + 2e-5).any(),
-            position: a.position.distance(b.position) > distance,
+            rotation: 2.0 * from.distance(to).min(from.distance(-to)) > SAME_TURN * slack,
+            scale: (a.scale - b.scale).abs().cmpgt(SAME_SCALE * slack * a.scale.abs() + 2e-5).any(),
+            position: a.position.distance(b.position) > distance * slack + (slack - 1.0) * 1e-3 * a.position.length(),
         }
     }
 
@@ -78,7 +79,7 @@ pub(super) fn kinds_off_rest(asset: &Asset, size: f32) -> Vec<Kinds> {
 impl crate::asset::Channels {
     /// The channels of which some key is not `pose`.
     pub(super) fn differing_from(&self, pose: Transform, distance: f32) -> Kinds {
-        let differing = |other: Transform| Kinds::differing(pose, other, distance);
+        let differing = |other: Transform| Kinds::differing(pose, other, distance, 1.0);
         Kinds {
             rotation: self.rotation.values.iter().any(|&rotation| differing(Transform { rotation, ..pose }).rotation),
             scale: self.scale.values.iter().any(|&scale| differing(Transform { scale, ..pose }).scale),

@@ -7,7 +7,7 @@ use super::account::Account;
 use super::copy::Comparison;
 use super::links::{Pairing, plain, unnumbered};
 use super::repaint::in_format_of;
-use crate::asset::{Asset, Blend, Label, Material, MaterialId, SourceFormat, Texture, TextureId};
+use crate::asset::{Asset, Blend, Label, Material, MaterialId, Texture, TextureId};
 use crate::diagnostic::Result;
 use crate::formats::export::{Looks, Picture};
 use crate::images::{Alpha, ImageFile};
@@ -24,7 +24,6 @@ struct Shown {
     material: usize,
     /// Then its colour was white, since those stood in for it.
     has_vertex_colors: bool,
-    has_tinted_image: bool,
     /// The images that stood for its textures.
     pictures: Vec<Arc<ImageFile>>,
 }
@@ -64,7 +63,6 @@ fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
     let plainly = |material: usize| Shown {
         material,
         has_vertex_colors: colored.contains(&material),
-        has_tinted_image: false,
         pictures: Vec::new(),
     };
     if let Some(known) = comparison.known {
@@ -80,15 +78,17 @@ fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
     let pictures = ways.each_ref().map(|looks| looks.pictures.iter().map(file).collect::<Vec<_>>());
     for (look, pictures) in ways.iter().zip(&pictures).flat_map(|(looks, own)| looks.list.iter().map(move |look| (look, own))) {
         let own = &mut shown[numbers[&std::ptr::from_ref(look.material)]];
-        own.has_tinted_image |= look.diffuse[..3] == [1.0; 3] && comparison.edited.origin.format != SourceFormat::Gltf;
         let maps = look.color_map.iter().chain(&look.normal_map);
         own.pictures.extend(maps.filter_map(|map| pictures[map.picture].clone()));
         names.push((look.name.as_str(), own.material));
     }
     let mut seen = HashSet::new();
     names.retain(|(name, _)| seen.insert(*name));
+    names.sort_by_key(|&(_, material)| material);
     let mut pairing = Pairing::new(copies.len(), names.len());
     pairing.by(|copy| Some(&*copies[copy].label.name), |look| Some(names[look].0));
+    let is_first = |look: usize| look == 0 || names[look - 1].1 != names[look].1;
+    pairing.by(|copy| Some(&*copies[copy].label.name), |look| is_first(look).then(|| model.materials()[names[look].1].name()));
     pairing.by(|copy| plain(&copies[copy].label.name), |look| plain(names[look].0));
     Ok(pairing.originals.into_iter().map(|look| Some(shown[names[look?].1].clone())).collect())
 }
@@ -109,16 +109,18 @@ fn has_same_highlight(own: &scene::Material, copy: &Material) -> bool {
 impl Restorer<'_> {
     fn material(&mut self, copy: &Material, shown: Option<Shown>) -> Result<Option<MaterialId>> {
         let Some(shown) = shown else { return self.new_material(copy) };
-        let Comparison { original, edited, outward, known, .. } = *self.comparison;
+        let mut copy = Material { diffuse: copy.guessed_diffuse.unwrap_or(copy.diffuse), ..copy.clone() };
+        copy.surface.color_map = copy.shown_color_map();
+        let Comparison { original, outward, known, .. } = *self.comparison;
         let before = &outward.model.materials()[shown.material];
         let own = original.materials.get(shown.material);
         let mut material = own.cloned().unwrap_or_else(|| Material::white(Label::named(&copy.label.name)));
-        // FBX and OBJ files come back from other programs with those programs' ideas of the rest.
-        let is_faithful = known.is_some() || edited.origin.format == SourceFormat::Gltf;
-        let is_white = is_same(&copy.diffuse[..3], &[1.0; 3]);
+        let is_faithful = !self.comparison.is_rough();
+        let has_stand_in = shown.has_vertex_colors || (!is_faithful && before.texture.is_some());
+        let is_left_out = (has_stand_in && is_same(&copy.diffuse[..3], &[1.0; 3])) || (before.unlit && !is_faithful);
         let diffuse = if before.texture.is_none() { before.blend.plain_color(before.diffuse) } else { before.diffuse };
         let mut is_changed = false;
-        if !(is_same(&diffuse[..3], &copy.diffuse[..3]) || ((shown.has_vertex_colors || shown.has_tinted_image) && is_white) || (before.unlit && !is_faithful)) {
+        if !(is_same(&diffuse[..3], &copy.diffuse[..3]) || is_left_out) {
             material.diffuse = [copy.diffuse[0], copy.diffuse[1], copy.diffuse[2], material.diffuse[3]];
             material.guessed_diffuse = None;
             is_changed = true;
@@ -132,7 +134,7 @@ impl Restorer<'_> {
             material.emissive = copy.emissive;
             is_changed = true;
         }
-        if is_faithful && !before.unlit && !has_same_highlight(before, copy) {
+        if is_faithful && !before.unlit && !has_same_highlight(before, &copy) {
             (material.power, material.specular) = (copy.power, copy.specular);
             is_changed = true;
         }
@@ -194,11 +196,11 @@ impl Restorer<'_> {
         let is_as_exported = |file: &ImageFile| pictures.iter().any(|picture| looks_the_same(file, picture));
         let found = match (&texture.file, namesake) {
             (Some(file), _) if before.is_some() && (namesake == before || by_name.is_none()) && is_as_exported(file) => before,
-            (Some(file), Some(namesake)) => {
+            (Some(file), Some(namesake)) if file.size() != [1, 1] || original.textures[namesake.index()].file.is_some() => {
                 self.repaint(namesake, file)?;
                 Some(namesake)
             }
-            (None, Some(namesake)) => Some(namesake),
+            (_, Some(namesake)) => Some(namesake),
             _ => Some(self.new_texture(copy)),
         };
         self.textures.insert((copy, before), found);
@@ -241,7 +243,8 @@ fn is_named_after(copy: &Texture, own: &Texture) -> bool {
         plain(name)
     };
     let found = own.path.as_ref().and_then(|path| path.file_name()?.to_str());
-    stem(&copy.name).is_some_and(|wanted| found.into_iter().chain([own.name.as_str()]).any(|own| stem(own).as_ref() == Some(&wanted)))
+    // The stand-in for a missing texture may have lost all but its own name.
+    stem(copy.file_name().strip_prefix("missing_").filter(|_| own.file.is_none()).unwrap_or(&copy.name)).is_some_and(|wanted| found.into_iter().chain([own.name.as_str()]).any(|own| stem(own).as_ref() == Some(&wanted)))
 }
 
 /// Exporters drop an alpha that their material does not use, and the colours of clear pixels.

@@ -23,6 +23,7 @@ cfg_select! {
         mod motion;
         mod outward;
         mod repaint;
+        mod takes;
 
         pub(crate) use account::NO_CHANGES;
         pub(crate) use copy::{Known, restore};

@@ -23,6 +23,8 @@ pub(super) struct Playing {
     pub pace: f64,
     /// Ticks of the result between the copy's samples, or 0.
     pub sampling: f64,
+    /// Its reader has put keys between the samples, to follow curves.
+    has_curves: bool,
 }
 
 impl Playing {
@@ -33,16 +35,20 @@ impl Playing {
         let ticks = key_ticks(tracks.values());
         let mut gaps: Vec<u32> = ticks.array_windows().map(|[a, b]| b - a).collect();
         gaps.sort_unstable();
-        let usual = gaps.get(gaps.len() / 2).map_or(0.0, |&gap| f64::from(gap) * pace);
+        let frame = copy.frame_rate.filter(|&frame_rate| frame_rate < copy.rate).map(|frame_rate| rate / frame_rate);
+        let usual = frame.or(gaps.get(gaps.len() / 2).map(|&gap| f64::from(gap) * pace)).unwrap_or(0.0);
         let sampling = if is_exact || usual > WIDEST_SAMPLING * rate { 0.0 } else { usual };
-        let mut playing = Self { tracks, rate, start, end: 0.0, pace, sampling };
+        let mut playing = Self { tracks, rate, start, end: 0.0, pace, sampling, has_curves: frame.is_some() };
         playing.end = playing.tick_of(copy.ticks);
         playing
     }
 
-    /// A whole tick, where only rounding has taken it off one.
     pub fn tick_of(&self, own: u32) -> f64 {
-        let tick = self.start + f64::from(own) * self.pace;
+        self.whole(self.start + f64::from(own) * self.pace)
+    }
+
+    /// A whole tick, where only rounding has taken it off one.
+    fn whole(&self, tick: f64) -> f64 {
         if (tick - tick.round()).abs() < (self.rate / 9000.0).max(0.02) { tick.round() } else { tick }
     }
 }
@@ -95,19 +101,23 @@ impl Motion<'_> {
         key_ticks(self.chain.iter().filter_map(|link| link.2)).into_iter().map(|tick| self.playing.tick_of(tick)).collect()
     }
 
-    /// The copy's keys, and those of the original that it would not have passed over by sampling.
-    pub fn ticks_to_compare(&self, end: f64) -> Vec<f64> {
+    /// A copy that was sampled tells nothing of the moments between its samples.
+    pub fn ticks_to_compare(&self, mut end: f64) -> Vec<f64> {
+        let Playing { start, sampling, .. } = *self.playing;
         let mut ticks = self.edited_ticks();
-        ticks.retain(|&tick| tick <= end);
-        let is_sampled_over = |tick: f64| {
-            let next = ticks.partition_point(|&own| own < tick);
-            next > 0 && next < ticks.len() && ticks[next] - ticks[next - 1] < 1.5 * self.playing.sampling
-        };
-        let old = key_ticks([&self.old].into_iter()).into_iter().map(f64::from).chain([self.playing.start]);
-        let seen: Vec<f64> = old.filter(|&tick| (self.playing.start..=end).contains(&tick) && !is_sampled_over(tick)).collect();
-        ticks.extend(seen);
+        let old = key_ticks([&self.old].into_iter()).into_iter().map(f64::from).chain([start]);
+        if sampling > 0.0 {
+            // A clip may end between two samples, and then holds the last.
+            end = end.min(self.playing.whole((self.playing.end / sampling + 1e-3).floor() * sampling));
+            let on_sample = |tick: f64| self.playing.whole((tick / sampling).round() * sampling);
+            ticks.retain(|&tick| !self.playing.has_curves || (tick - on_sample(tick)).abs() < 0.02);
+            ticks.extend(old.map(on_sample));
+        } else {
+            ticks.extend(old);
+        }
+        ticks.retain(|tick| (start..=end).contains(tick));
         ticks.sort_by(f64::total_cmp);
-        ticks.dedup();
+        ticks.dedup_by(|later, first| *later - *first < 0.02);
         ticks
     }
 

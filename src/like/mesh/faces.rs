@@ -17,7 +17,7 @@ pub(super) struct Source {
 }
 
 /// One for each edited outline. Faces that have not moved are known by their place, and others by their order.
-pub(super) fn sources(original: &Geometry, edited: &Geometry, nearest: &Nearest, tolerance: f32) -> Vec<Option<Source>> {
+pub(super) fn sources(original: &Geometry, edited: &Geometry, twins: &[Option<usize>], nearest: &Nearest, tolerance: f32) -> Vec<Option<Source>> {
     let comparison = Comparison { original, edited, tolerance };
     let by_place = comparison.by_place(nearest);
     if by_place.iter().all(Option::is_some) {
@@ -27,7 +27,8 @@ pub(super) fn sources(original: &Geometry, edited: &Geometry, nearest: &Nearest,
     let mut by_material = as_written.clone();
     by_material.sort_by_key(|&outline| original.slots[original.outlines[outline].face]);
     let least_in_place = comparison.corners_in_place(&by_place) * 9 / 10;
-    let mut orders = [as_written, by_material].into_iter().filter_map(|order| comparison.by_order(&order));
+    let without_twins = by_material.iter().copied().filter(|&outline| twins[outline].is_none()).collect();
+    let mut orders = [as_written, by_material, without_twins].into_iter().filter_map(|order| comparison.by_order(&order));
     let fitting =
         orders.find(|found| comparison.holds_together(found) && comparison.corners_in_place(found) >= least_in_place);
     fitting.unwrap_or(by_place)

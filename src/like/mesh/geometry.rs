@@ -1,5 +1,7 @@
 //! A mesh in the form in which two are compared.
 
+use std::collections::HashMap;
+
 use glam::{Vec2, Vec3};
 
 use crate::asset::repair::agreement;
@@ -35,6 +37,8 @@ pub(super) struct Geometry {
     pub normals: Vec<Vec3>,
     /// 1 if the mesh's own normals are on that side, or else -1.
     pub side: f32,
+    /// Otherwise they are computed.
+    pub has_normals: bool,
     /// For each face.
     pub slots: Vec<u32>,
     pub materials: Vec<Option<MaterialId>>,
@@ -59,6 +63,7 @@ impl Geometry {
             corners: mesh.faces.corners.clone(),
             normals: normal_faces.corners.iter().map(normal).collect(),
             side,
+            has_normals: mesh.normals.is_some() || !mesh.shader_normals().is_empty(),
             materials: slots.iter().map(material).collect(),
             slots,
             outlines: outlines(mesh),
@@ -71,6 +76,19 @@ impl Geometry {
 
     pub fn position(&self, corner: u32) -> Vec3 {
         self.positions[self.vertex(corner)]
+    }
+
+    /// For each outline, an earlier one that has the same vertices and normals. Blender's glTF importer drops it.
+    pub fn twins(&self) -> Vec<Option<usize>> {
+        let mut firsts = HashMap::new();
+        let twin = |(index, outline): (usize, &Outline)| {
+            let corner = |&corner: &u32| (self.vertex(corner), self.normals[corner as usize].to_array().map(f32::to_bits));
+            let mut corners: Vec<_> = outline.corners.iter().map(corner).collect();
+            corners.sort_unstable();
+            let first = *firsts.entry((corners, self.slots[outline.face])).or_insert(index);
+            (first != index).then_some(first)
+        };
+        self.outlines.iter().enumerate().map(twin).collect()
     }
 
     /// In the sets that both have.
@@ -91,7 +109,7 @@ pub(super) fn weights(mesh: &Mesh) -> Vec<Vec<Influence>> {
     skin.iter().map(|own| own.iter().map(numbered).collect()).collect()
 }
 
-fn outlines(mesh: &Mesh) -> Vec<Outline> {
+pub(super) fn outlines(mesh: &Mesh) -> Vec<Outline> {
     let position = |corner: u32| mesh.positions[mesh.faces.corners[corner as usize] as usize];
     let mut outlines = Vec::with_capacity(mesh.faces.sizes.len());
     let mut start = 0;

@@ -1,6 +1,6 @@
 //! The original's vertices and polygons, in their order, with what differs in the copy.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
@@ -15,6 +15,8 @@ const SAME_PLACE: f32 = 5e-5;
 const SAME_COLOR: f32 = 0.01;
 /// The cosine of 2°. Blender stores a normal by two rounded angles.
 const SAME_NORMAL: f32 = 0.999_4;
+/// The cosine of 25°. Normals that are computed differ from program to program.
+pub(super) const SAME_SHADING: f32 = 0.9;
 const MOST_TWINS: usize = 64;
 
 /// What a corner takes from the copy.
@@ -65,14 +67,26 @@ struct Merger<'a> {
     tolerance: f32,
 }
 
-/// Vertices of `edited` that have no weights get some. Without `keeps_faces`, the original only lends those.
-pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, keeps_faces: bool) -> Merged {
+/// What the original is to a mesh of the copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kinship {
+    /// It only lends weights.
+    Neighbour,
+    /// The copy was made from it, and may have lost the faces that repeat others.
+    Source,
+    ExactSource,
+}
+
+/// Vertices of `edited` that have no weights get some.
+pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kinship: Kinship) -> Merged {
+    let keeps_faces = kinship != Kinship::Neighbour;
+    let twins = if kinship == Kinship::Source { original.twins() } else { vec![None; original.outlines.len()] };
     let reach = original.positions.iter().map(|position| position.abs().max_element()).fold(0.0, f32::max);
     let tolerance = (SAME_PLACE * reach).max(f32::MIN_POSITIVE);
     let own_vertices = if keeps_faces { &original.positions[..] } else { &[] };
     let nearest = Nearest::new((0..).zip(own_vertices.iter().copied()));
     let sources = match keeps_faces {
-        true => faces::sources(original, edited, &nearest, tolerance),
+        true => faces::sources(original, edited, &twins, &nearest, tolerance),
         false => vec![None; edited.outlines.len()],
     };
     for (index, source) in sources.iter().enumerate() {
@@ -83,7 +97,10 @@ pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kee
             }
         }
     }
-    let filled = weights::fill_in(edited, original);
+    let used = edited.outlines.iter().flat_map(|outline| &outline.corners).map(|&corner| edited.vertex(corner));
+    let lacking = used.filter(|&vertex| edited.weights[vertex].is_empty());
+    let filled = lacking.map(|vertex| edited.positions[vertex].to_array().map(f32::to_bits)).collect::<HashSet<_>>().len();
+    weights::fill_in(edited, original);
     let merger = Merger { original, edited, nearest, tolerance };
     let mut parts = vec![Vec::new(); original.outlines.len()];
     for (source, outline) in sources.iter().zip(&merger.edited.outlines) {
@@ -93,7 +110,7 @@ pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kee
     }
     let mut merged = Merged { faces: Vec::new(), has_own_faces: keeps_faces, filled };
     if keeps_faces {
-        merger.add_own_faces(&mesh.faces, &parts, &mut merged);
+        merger.add_own_faces(&mesh.faces, &parts, &twins, &mut merged);
     }
     for (_, outline) in sources.iter().zip(&merger.edited.outlines).filter(|(source, _)| source.is_none()) {
         let corners = outline.corners.iter().map(|&corner| merger.new_corner(corner)).collect();
@@ -104,14 +121,16 @@ pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kee
 }
 
 impl Merger<'_> {
-    fn add_own_faces(&self, faces: &Faces, parts: &[Vec<(&Source, &Outline)>], merged: &mut Merged) {
-        let mut outlines = self.original.outlines.iter().zip(parts).peekable();
+    fn add_own_faces(&self, faces: &Faces, parts: &[Vec<(&Source, &Outline)>], twins: &[Option<usize>], merged: &mut Merged) {
+        let was_dropped = |index: usize| parts[index].is_empty() && twins[index].is_some_and(|twin| !parts[twin].is_empty());
+        let seen = (0..parts.len()).filter(|&index| !was_dropped(index));
+        let mut outlines = seen.map(|index| (&self.original.outlines[index], &parts[index])).peekable();
         let mut end = 0;
         for (face, &size) in faces.sizes.iter().enumerate() {
             let corners = end..end + size;
             end += size;
             let Some((outline, parts)) = outlines.next_if(|(outline, _)| outline.face == face) else {
-                // Tools drop a face without an area, so nothing is known of it.
+                // Tools drop a face that is a repeat or has no area, so nothing is known of it.
                 let corners = corners.map(|own| self.corner(own, None)).collect();
                 merged.faces.push(Face { corners, own: Some(face), material: self.original.materials[face] });
                 continue;
@@ -157,7 +176,8 @@ impl Merger<'_> {
         let vertex = self.original.vertex(own);
         let differences = edited.map_or(Differences::default(), |edited| {
             let [own, new] = [self.original.normals[own as usize], self.edited.normals[edited as usize]];
-            Differences { normal: own != Vec3::ZERO && own.dot(new) < SAME_NORMAL, ..self.differences(vertex, edited) }
+            let least = if self.original.has_normals { SAME_NORMAL } else { SAME_SHADING };
+Differences { normal: own != Vec3::ZERO && own.dot(new) < least, ..self.differences(vertex, edited) }
         });
         Corner { vertex: vertex as u32, own: Some(own), edited, differences, is_new_vertex: false }
     }

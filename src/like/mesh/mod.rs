@@ -25,7 +25,7 @@ use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, MaterialId, Mesh, Mes
 use crate::asset::{handedness, matrix_array};
 use crate::formats::export::invert;
 use geometry::Geometry;
-use merge::{Differences, Merged};
+use merge::{Differences, Kinship, Merged};
 use rebuild::Rebuilder;
 use skin::Bones;
 
@@ -59,6 +59,7 @@ pub(super) fn restore<'a>(
     for (node, copy) in outward.nodes.iter().zip(&links.nodes.copies) {
         if let Some(shape) = &node.shape
             && copy.is_none_or(|frame| links.placements[frame].is_none())
+            && !geometry::outlines(&original.meshes[original.placements[shape.placement].mesh.index()]).is_empty()
         {
             placements[shape.placement] = None;
             account.note("removed meshes", &shape.name);
@@ -147,7 +148,12 @@ impl Restorer<'_> {
         let source = id.map(|id| self.result.meshes[id.index()].clone()).unwrap_or_default();
         let before = Geometry::new(&source, is_mirrored);
         drop_fillers(&mut edited, &before, own.is_some());
-        let merged = merge::merge(&source, &before, &mut edited, own.is_some());
+        let kinship = match (own, self.comparison.known) {
+            (None, _) => Kinship::Neighbour,
+            (_, None) => Kinship::Source,
+            _ => Kinship::ExactSource,
+        };
+        let merged = merge::merge(&source, &before, &mut edited, kinship);
         let edited_name = &self.comparison.edited.meshes[copy.mesh.index()].label.name;
         let node = copy.frame.and_then(|frame| self.comparison.node_of(frame.index()));
         let shape = node.and_then(|node| self.comparison.outward.nodes[node].shape.as_ref());
@@ -157,7 +163,7 @@ impl Restorer<'_> {
         let old = id.filter(|_| own.is_some());
         let mut mesh = Mesh { label: Label::named(edited_name), ..Mesh::default() };
         if let Some(old) = old {
-            let changes = changes(&merged, &before, source.normals.is_some() || !source.shader_normals().is_empty());
+            let changes = changes(&merged, &before, before.has_normals || source.concave_face_count() == 0);
             if changes.is_empty() && !self.homes.is_rebound {
                 bones.frames.truncate(source.bones.len());
                 return old;
@@ -170,7 +176,7 @@ impl Restorer<'_> {
             self.account.note("new meshes", name);
         }
         bones.give_to(&mut mesh);
-        let has_normals = old.is_some() && (source.normals.is_some() || !source.shader_normals().is_empty());
+        let has_normals = old.is_some() && before.has_normals;
         let side = if has_normals { before.side } else if is_mirrored { -1.0 } else { 1.0 };
         Rebuilder { original: &before, edited: &edited, merged: &merged, is_old: old.is_some(), side }.rebuild(&mut mesh);
         bones.drop_idle(&mut mesh, if old.is_some() { source.bones.len() } else { 0 });
@@ -207,14 +213,15 @@ fn drop_fillers(edited: &mut Geometry, original: &Geometry, is_old: bool) {
     }
 }
 
-fn changes(merged: &Merged, original: &Geometry, has_normals: bool) -> Vec<&'static str> {
+/// Normals that are computed around a concave face depend on how it is cut.
+fn changes(merged: &Merged, original: &Geometry, has_sure_normals: bool) -> Vec<&'static str> {
     let old_corners = || merged.faces.iter().flat_map(|face| &face.corners).filter(|corner| corner.own.is_some());
     let any = |kind: fn(Differences) -> bool| old_corners().any(|corner| kind(corner.differences));
     let is_repainted = |face: &merge::Face| face.own.is_some_and(|own| original.materials[own] != face.material);
     let is_reshaped = any(|differs| differs.position) || !merged.has_own_faces;
     // Blender cannot hold every normal of a face that is folded or very thin.
     let turned = old_corners().filter(|corner| corner.differences.normal).count();
-    let is_reshaded = turned > original.corners.len() / if has_normals { 50 } else { 5 };
+    let is_reshaded = has_sure_normals && turned > original.corners.len() / 50;
     let all = [
         (any(|differs| differs.position), "moved vertices"),
         (!merged.has_own_faces, "changed faces"),

@@ -5,12 +5,9 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 
 use super::geometry::Geometry;
-use super::merge::{Corner, Merged, number_vertices};
+use super::merge::{Corner, Merged, SAME_SHADING, number_vertices};
 use super::weights;
 use crate::asset::{Direction, Faces, MaterialList, Mesh, Normals};
-
-/// The cosine of 25°. A mesh without normals gets some if the copy is shaded so differently from what an engine computes.
-const OTHER_SHADING: f32 = 0.9;
 
 pub(super) struct Rebuilder<'a> {
     pub original: &'a Geometry,
@@ -145,13 +142,14 @@ impl Rebuilder<'_> {
         mesh.materials = Some(MaterialList { face_slots, slots });
     }
 
+    /// Than an engine would shade it without normals.
     fn is_shaded_otherwise(&self, mesh: &Mesh) -> bool {
         let computed = mesh.complete_normals();
         let indices = &computed.faces.as_ref().unwrap_or(&mesh.faces).corners;
         let corners = self.merged.faces.iter().flat_map(|face| &face.corners).zip(indices);
         let strays = |&(corner, &index): &(&Corner, &u32)| {
             let edited = corner.edited.map(|edited| self.edited.normals[edited as usize]);
-            corner.differences.normal && edited.is_some_and(|own| own.dot(computed.vectors[index as usize]) < OTHER_SHADING)
+            corner.differences.normal && edited.is_some_and(|own| own.dot(computed.vectors[index as usize]) < SAME_SHADING)
         };
         corners.filter(strays).count() > indices.len() / 20
     }

@@ -22,10 +22,10 @@ pub(super) fn are_same(own: &[Influence], edited: &[Influence]) -> bool {
 }
 
 /// Gives the vertices that have no weights those of the nearest that has some, here or else in `original`.
-pub(super) fn fill_in(edited: &mut Geometry, original: &Geometry) -> usize {
-    let filled = fill_from_neighbours(&edited.positions, &mut edited.weights);
-    if filled > 0 || edited.weights.iter().all(|own| !own.is_empty()) {
-        return filled;
+pub(super) fn fill_in(edited: &mut Geometry, original: &Geometry) {
+    fill_from_neighbours(&edited.positions, &mut edited.weights);
+    if edited.weights.iter().all(|own| !own.is_empty()) {
+        return;
     }
     let nearest = Nearest::new((0..).zip(original.positions.iter().copied()));
     for (own, &position) in edited.weights.iter_mut().zip(&edited.positions) {
@@ -34,7 +34,6 @@ pub(super) fn fill_in(edited: &mut Geometry, original: &Geometry) -> usize {
             None => vec![Influence { bone: OWN_FRAME, weight: 1.0 }],
         };
     }
-    edited.weights.len()
 }
 
 fn fill_from_neighbours(positions: &[glam::Vec3], weights: &mut [Vec<Influence>]) -> usize {

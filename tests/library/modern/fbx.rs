@@ -23,8 +23,8 @@ fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> Vec3 {
     DVec3::new(x, y, z).as_vec3()
 }
 
-/// Every triangle, counter-clockwise from its front. Polygons are fanned, unless they are concave.
-pub fn shown(scene: &ufbx::Scene) -> Vec<[Vec3; 3]> {
+/// Every face, counter-clockwise from its front. Polygons are fanned, unless a fan would fold over.
+pub fn shown(scene: &ufbx::Scene) -> Vec<Vec<Vec3>> {
     let mut all = Vec::new();
     for node in &scene.nodes {
         let Some(mesh) = &node.mesh else { continue };
@@ -38,24 +38,19 @@ pub fn shown(scene: &ufbx::Scene) -> Vec<[Vec3; 3]> {
         };
         assert!(ufbx::matrix_determinant(&node.geometry_to_world) >= 0.0, "a mirrored node shows the other side");
         for face in &mesh.faces {
-            let first = face.index_begin;
-            all.extend((1..face.num_indices - 1).map(|step| [first, first + step, first + step + 1].map(point)));
+            let corners: Vec<Vec3> = (face.index_begin..face.index_begin + face.num_indices).map(point).collect();
+            let fan: Vec<Vec<Vec3>> = corners[1..].windows(2).map(|edge| vec![corners[0], edge[0], edge[1]]).collect();
+            let normals: Vec<Vec3> = fan.iter().map(|own| (own[1] - own[0]).cross(own[2] - own[0])).collect();
+            let folds = normals.iter().any(|normal| normal.dot(normals[0]) < 0.0);
+            all.extend(if folds { vec![corners] } else { fan });
         }
     }
     all
 }
 
-/// Whether its triangles are not those of its polygons' fans.
-pub fn has_concave_faces(path: &Path) -> bool {
-    Model::load(path).unwrap().warnings().iter().any(|warning| warning.code().as_str().contains("concave"))
-}
-
 #[test]
 fn ufbx_poses_every_model_as_xplay_poses_it() {
     for_each_model(|path| {
-        if has_concave_faces(path) {
-            return;
-        }
         let scene = exported(path);
         assert_plays_alike(path, 2e-3, |clip, seconds| {
             let Some(clip) = clip else { return shown(&scene) };

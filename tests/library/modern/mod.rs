@@ -53,21 +53,25 @@ fn for_each_model(check: impl Fn(&Path)) {
 }
 
 /// The same triangles with z negated, each with the same side to the front. `tolerance` is a share of their size.
-fn assert_alike(got: &[[Vec3; 3]], pose: &Pose, tolerance: f32, what: &str) {
+/// A face of more corners stands for whatever triangles it is cut into.
+fn assert_alike(got: &[impl AsRef<[Vec3]>], pose: &Pose, tolerance: f32, what: &str) {
     let want = triangles(pose);
-    assert_eq!(got.len(), want.len(), "{what}");
+    assert_eq!(got.iter().map(|face| face.as_ref().len() - 2).sum::<usize>(), want.len(), "{what}");
     let size = pose.bounds().map_or(0.0, |bounds| Vec3::from(bounds.min).distance(bounds.max.into()));
-    let same =
-        |got: &[Vec3; 3], want: [Vec3; 3]| (0..3).all(|at| got[at].abs_diff_eq(want[at], tolerance * size + 1e-6));
+    let has_in_order = |face: &[Vec3], want: [Vec3; 3]| {
+        let mut corners = face.iter();
+        want.iter().all(|&want| corners.any(|corner| corner.abs_diff_eq(want, tolerance * size + 1e-6)))
+    };
     for triangle in want.iter().step_by(want.len().div_ceil(200).max(1)) {
         let [a, b, c] = triangle.map(|[x, y, z]| Vec3::new(x, y, -z));
-        let found = got.iter().any(|got| [[a, c, b], [c, b, a], [b, a, c]].into_iter().any(|want| same(got, want)));
+        let turns = [[a, c, b], [c, b, a], [b, a, c]];
+        let found = got.iter().any(|face| turns.into_iter().any(|want| has_in_order(face.as_ref(), want)));
         assert!(found, "{what}: {triangle:?} is missing or inside-out");
     }
 }
 
-/// `shown` gives a reader's triangles at rest, or so many seconds into the clip of that name.
-fn assert_plays_alike(path: &Path, tolerance: f32, shown: impl Fn(Option<&str>, f64) -> Vec<[Vec3; 3]>) {
+/// `shown` gives a reader's faces at rest, or so many seconds into the clip of that name.
+fn assert_plays_alike<F: AsRef<[Vec3]>>(path: &Path, tolerance: f32, shown: impl Fn(Option<&str>, f64) -> Vec<F>) {
     let model = Model::load(path).unwrap();
     assert_alike(&shown(None, 0.0), &Pose::rest(&model), tolerance, &format!("{path:?} at rest"));
     for (index, clip) in model.clips().iter().enumerate() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use xplay::export::{Exporter, Format, convert};
 use xplay::{ErrorKind, Loader, Model, Pose};
 
-use super::fbx::{has_concave_faces, shown};
+use super::fbx::shown;
 use super::{MESH, assert_alike, assert_plays_alike, fixture, for_each_model, through_assimp, viewer};
 use crate::common::data;
 
@@ -17,9 +17,6 @@ fn open(path: &Path) -> ufbx::SceneRoot {
 #[test]
 fn ufbx_finds_every_model_in_every_pose() {
     for_each_model(|path| {
-        if has_concave_faces(path) {
-            return;
-        }
         let asset = Loader::new().load_asset(path).unwrap();
         assert_plays_alike(path, 1e-5, |clip, seconds| {
             let at_rest = Exporter::new(Format::Obj);

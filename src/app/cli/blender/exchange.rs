@@ -190,8 +190,6 @@ pub(super) struct Clip {
     pub frames: f64,
     /// The frames to which the artist has limited it.
     pub range: Option<[f32; 2]>,
-    /// Its rotations are then quaternions, whatever a node's mode.
-    pub is_sampled: bool,
     pub curves: Vec<Curve>,
 }
 
@@ -208,6 +206,8 @@ pub(super) struct Curve {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Property {
     Location,
+    Quaternion,
+    /// In a node's mode, if that is another. It goes before a quaternion.
     Rotation,
     Scale,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{FloatExt, Quat, Vec3};
 
 use super::Scene;
-use super::nodes::{Node, Place, padded, rotation};
+use super::nodes::{Place, padded, rotation};
 use crate::app::cli::blender::exchange::{Arrays, Clip, Property, item};
 use crate::asset::{Asset, FrameId};
 use crate::diagnostic::{Budget, Result};
@@ -65,9 +65,10 @@ fn take<'a>(
                 let present = node.scale.unwrap_or([1.0; 3]);
                 motion.scale = curve(frames.iter().map(|&at| (seconds(at), place.scale(vector(at, present)))));
             }
-            Property::Rotation => {
-                let turned = |frame: f32| turn(node, clip, components, frame);
-                frames = with_steps(&frames, is_quaternion(node, clip), turned, budget)?;
+            Property::Quaternion | Property::Rotation => {
+                let mode = if property == Property::Quaternion { "QUATERNION" } else { &node.rotation_mode };
+                let turned = |frame: f32| rotation(mode, values(components, frame, padded(&node.rotation)));
+                frames = with_steps(&frames, property == Property::Quaternion, turned, budget)?;
                 motion.rotation = curve(frames.iter().map(|&at| (seconds(at), place.rotation(turned(at)))));
             }
         }
@@ -77,15 +78,6 @@ fn take<'a>(
 
 fn curve<'a, T>(keys: impl Iterator<Item = (f64, T)>) -> Curve<'a, T> {
     Curve { keys: keys.collect(), between: None }
-}
-
-fn is_quaternion(node: &Node, clip: &Clip) -> bool {
-    clip.is_sampled || node.rotation_mode == "QUATERNION"
-}
-
-fn turn(node: &Node, clip: &Clip, components: &Components<'_>, frame: f32) -> Quat {
-    let mode = if clip.is_sampled { "QUATERNION" } else { &node.rotation_mode };
-    rotation(mode, values(components, frame, padded(&node.rotation)))
 }
 
 fn key_frames(components: &Components<'_>, first: f32, last: f32) -> Vec<f32> {

@@ -77,9 +77,6 @@ pub(super) fn run(args: &Args) -> Outcome {
     }
     // The user has chosen the output in a dialog that warns of replacing a file.
     asset.origin.path = None;
-    if replaced.as_ref().is_some_and(|original| files::is_same(original, &args.output)) {
-        asset.origin.other_inputs.clear();
-    }
     let mut exporter = Exporter::new(args.format(&asset)?);
     exporter.engine = args.engine;
     exporter.code_page.clone_from(&args.code_page);

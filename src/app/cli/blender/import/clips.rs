@@ -44,7 +44,7 @@ pub(super) fn describe(
             let basis = &bases[node.index()];
             let (property, components) = match &take.motions[motion] {
                 Motion::Position(curve) => (Property::Location, components(curve, rate, |key| basis.location(key))),
-                Motion::Rotation(curve) => (Property::Rotation, components(curve, rate, |key| basis.rotation(key))),
+                Motion::Rotation(curve) => (Property::Quaternion, components(curve, rate, |key| basis.rotation(key))),
                 Motion::Scale(curve) => (Property::Scale, components(curve, rate, |key| basis.scale(key))),
             };
             for (index, keys) in components.into_iter().enumerate() {
