@@ -101,6 +101,15 @@ pub enum Edit {
     Drop(String),
     /// Leaves out a mesh, by its number from 0.
     DropMesh(usize),
+    /// Leaves out the faces that have some of a mesh's materials, in one of its places. What stays is the last mesh.
+    DropFaces {
+        /// Its number from 0.
+        mesh: usize,
+        /// The number of the frame that holds it, or `None` for the top level.
+        frame: Option<usize>,
+        /// Places in the mesh's list of materials.
+        slots: Vec<usize>,
+    },
     /// Leaves the rest pose as plain meshes, with no frames, skins or clips.
     Flatten,
     /// Keeps this many of each vertex's weights, the strongest.

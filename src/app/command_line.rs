@@ -217,6 +217,10 @@ impl Command {
         self.switch("--copy-textures", exporter.copy_textures && matches!(exporter.format, Format::X(_)));
         self.flags("--texture-format", exporter.texture_format.map(|format| format.as_str()));
         self.flags("--output-code-page", &exporter.code_page);
+        if let Some((clip, seconds)) = &exporter.pose {
+            self.flag("--pose-clip", clip);
+            self.flag("--time", seconds);
+        }
         self.flag("-o", output.display());
     }
 }

@@ -72,6 +72,7 @@ impl Loader {
             Edit::Wear(garment) => wear::wear(asset, self.load_other(garment)?)?,
             Edit::Drop(pattern) => drop::drop_named(asset, pattern)?,
             Edit::DropMesh(mesh) => drop::drop_mesh(asset, *mesh)?,
+            Edit::DropFaces { mesh, frame, slots } => drop::drop_faces(asset, *mesh, *frame, slots)?,
             Edit::Flatten => flatten(asset)?,
             Edit::MaxWeights(most) => keep_strongest(asset, *most)?,
             Edit::Like { original, take } => like::make_like(asset, self.load_original(original)?, *take)?,

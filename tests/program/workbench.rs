@@ -248,6 +248,7 @@ fn a_zip_is_browsed_and_exported_for_an_engine() {
     }
     desktop.wait_for_words("Saved 2 of 2 models");
     assert!(desktop.shows("b.x: \"Slide="));
+    assert!(String::from_utf8(folder.read("pack-x/b.x.ranges.lua")).unwrap().contains("Lift"));
     let info = folder.json("info pack-x/b.x --json");
     assert_eq!((info["clips"].as_array().unwrap().len(), &folder.read("pack-x/b.x")[8..11]), (1, &b"bin"[..]));
 }

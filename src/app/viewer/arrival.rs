@@ -6,7 +6,7 @@ use super::{Dialog, Notice, Outline, Report, Row, Viewer, file_name, sentence};
 use crate::app::playback::{KeptAssets, Playback, PlaybackOptions, Subject, View};
 use crate::diagnostic::{Error, counted};
 use crate::edit::Edit;
-use crate::scene::AddedClips;
+use crate::scene::{AddedClips, FrameId, Model};
 use crate::view::{Aim, Backdrop, Look};
 
 /// Gives a model the viewer's look. The demo and sprites keep their own.
@@ -182,10 +182,15 @@ impl Viewer {
             self.select_row(Row::Prop(props));
             self.outline.reveal(Row::Prop(props));
         }
-        if old.model().instances().len() == self.playback.model().instances().len() {
+        if parts(old.model()).eq(parts(self.playback.model())) {
             self.playback.style.visible = old.style.visible;
         }
     }
+}
+
+/// What tells whether the same numbers mean the same parts in another state of a model.
+fn parts(model: &Model) -> impl Iterator<Item = (Option<FrameId>, usize)> {
+    model.instances().iter().map(|instance| (instance.frame(), model.meshes()[instance.mesh().index()].subsets().len()))
 }
 
 fn stands_up(change: &Change) -> bool {

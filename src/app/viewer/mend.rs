@@ -105,7 +105,9 @@ impl Mend {
     /// Whether it can make sense for other models too.
     pub(super) fn is_general(&self) -> bool {
         use Edit::*;
-        let is_own = |edit: &Edit| matches!(edit, DropMesh(_) | Like { .. } | RenameClip { .. } | RemoveClip(_));
+        let is_own = |edit: &Edit| {
+            matches!(edit, DropMesh(_) | DropFaces { .. } | Like { .. } | RenameClip { .. } | RemoveClip(_))
+        };
         self.replaces.is_none() && !self.edits.iter().any(is_own)
     }
 
@@ -138,7 +140,7 @@ fn words_for(edit: &Edit) -> String {
         Edit::RemoveClip(clip) => format!("Deleted {}", quoted(&clip.to_string())),
         Edit::Attach { prop, bone, .. } => format!("Attached {} to {}", file_name(&prop.path), quoted(bone)),
         Edit::Wear(garment) => format!("Put on {}", file_name(&garment.path)),
-        Edit::Drop(_) | Edit::DropMesh(_) => "Left out a mesh".into(),
+        Edit::Drop(_) | Edit::DropMesh(_) | Edit::DropFaces { .. } => "Left out a part".into(),
         Edit::Like { original, .. } => format!("Put the changes into {}", file_name(&original.path)),
         _ => "Edited the model".into(),
     }

@@ -61,18 +61,22 @@ impl Viewer {
         Some(model.textures()[texture.index()].name().to_owned())
     }
 
-    /// The edits that leave out the meshes of which nothing is shown.
+    /// The edits that leave out what is hidden.
     pub fn edits_for_hidden(&self) -> Vec<Edit> {
         let model = self.playback.model();
-        let mut is_hidden = vec![None; model.meshes().len()];
-        for (index, instance) in model.instances().iter().enumerate() {
+        let Visible::AllBut(hidden) = &self.playback.style.visible else { return Vec::new() };
+        let mut edits = Vec::new();
+        // From the last mesh, so that each number still holds.
+        for (index, instance) in model.instances().iter().enumerate().rev() {
             let mesh = instance.mesh().index();
-            let mut subsets = 0..model.meshes()[mesh].subsets().len();
-            let shown = subsets.any(|subset| self.playback.style.visible.shows(InstanceId::new(index), subset));
-            *is_hidden[mesh].get_or_insert(true) &= !shown;
+            let subsets = model.meshes()[mesh].subsets().iter().enumerate();
+            let subsets = subsets.filter(|&(subset, _)| hidden.contains(&(InstanceId::new(index), subset)));
+            let slots: Vec<usize> = subsets.map(|(_, subset)| subset.slot).collect();
+            if !slots.is_empty() {
+                edits.push(Edit::DropFaces { mesh, frame: instance.frame().map(|frame| frame.index()), slots });
+            }
         }
-        // From the last, so that each number still holds.
-        (0..is_hidden.len()).rev().filter(|&mesh| is_hidden[mesh] == Some(true)).map(Edit::DropMesh).collect()
+        edits
     }
 
     /// `None` is every subset of the instance.

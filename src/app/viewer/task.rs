@@ -10,9 +10,10 @@ use crate::app::playback::KeptAssets;
 use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
 use crate::edit::Edit;
-use crate::export::{Engine, Exporter, Format};
+use crate::export::{Engine, Exporter, Format, TextureFormat};
 use crate::files::has_extension;
 use crate::load::Loader;
+use crate::scene::ClipId;
 
 /// The name that is suggested for a file of mends.
 pub(crate) const MENDS_FILE: &str = "mends.json";
@@ -34,7 +35,11 @@ pub(crate) struct ExportSettings {
     pub format: Format,
     pub engine: Option<Engine>,
     pub copy_textures: bool,
+    /// For BVE, the copies of textures are DDS files.
+    pub dds: bool,
     pub size: Size,
+    /// A clip, and seconds into it.
+    pub pose: Option<(ClipId, f64)>,
     /// A folder's export also has the files that are no models.
     pub copy_rest: bool,
 }
@@ -48,18 +53,32 @@ pub(crate) enum Size {
 
 impl Default for ExportSettings {
     fn default() -> Self {
-        Self { format: Format::Glb, engine: None, copy_textures: true, size: Size::Own, copy_rest: false }
+        Self {
+            format: Format::Glb,
+            engine: None,
+            copy_textures: true,
+            dds: false,
+            size: Size::Own,
+            pose: None,
+            copy_rest: false,
+        }
     }
 }
 
 impl ExportSettings {
     pub fn exporter(self) -> Exporter {
-        let mut exporter = Exporter::new(self.format);
+        let mut exporter = Exporter::new(self.format).ranges_beside(true);
         if let Some(engine) = self.engine {
             exporter = exporter.engine(engine);
         }
         if matches!(self.format, Format::X(_)) {
             exporter = exporter.copy_textures(self.copy_textures);
+        }
+        if self.dds && self.engine == Some(Engine::Bve) {
+            exporter = exporter.texture_format(TextureFormat::Dds);
+        }
+        if let Some((clip, seconds)) = self.pose {
+            exporter = exporter.pose(clip, seconds);
         }
         exporter
     }
@@ -227,7 +246,7 @@ pub(crate) struct Report {
     pub changes: Vec<String>,
     /// The textures that the export is without.
     pub missing: Vec<String>,
-    /// Where the clips lie on a joined timeline.
+    /// What a game must be told: where the clips lie on a joined timeline, and the textures.
     pub ranges: Vec<String>,
     /// What the format could not hold, or holds in another way.
     pub losses: Vec<String>,

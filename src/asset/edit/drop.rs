@@ -1,5 +1,7 @@
 //! Leaves parts of a model out.
 
+use super::parts::PlacedMesh;
+use super::split::split_meshes;
 use crate::asset::names::unknown;
 use crate::asset::{Asset, Label, Placement};
 use crate::diagnostic::{Error, ErrorKind, Result, WarningCode, Warnings, counted, quoted};
@@ -46,6 +48,26 @@ pub(crate) fn drop_mesh(asset: &mut Asset, mesh: usize) -> Result<()> {
         return Err(Error::new(ErrorKind::NotFound, format!("there is no mesh {mesh}: the model has {meshes}")));
     }
     drop_placements(asset, |placement| placement.mesh.index() == mesh);
+    Ok(())
+}
+
+pub(crate) fn drop_faces(asset: &mut Asset, mesh: usize, frame: Option<usize>, slots: &[usize]) -> Result<()> {
+    let is_meant = |placed: &Placement| placed.mesh.index() == mesh && placed.frame.map(|own| own.index()) == frame;
+    let Some(placement) = asset.placements.iter().find(|placed| is_meant(placed)).cloned() else {
+        return Err(Error::new(ErrorKind::NotFound, format!("mesh {mesh} is not in that frame")));
+    };
+    let whole = asset.meshes[mesh].clone();
+    let slot_of = |face: usize| whole.materials.as_ref().map_or(0, |list| list.face_slots[face] as usize);
+    let goes: Vec<u32> = (0..whole.faces.sizes.len()).map(|face| slots.contains(&slot_of(face)).into()).collect();
+    if goes.contains(&0) {
+        let mut pieces = Asset::default();
+        pieces.add_meshes([PlacedMesh { mesh: whole, placements: vec![placement] }]);
+        split_meshes(&mut pieces, |_, _| Some(goes.clone()), &asset.budget())?;
+        let staying = pieces.take_meshes().swap_remove(0);
+        asset.origin.triangles += staying.mesh.faces.triangle_count();
+        asset.add_meshes([staying]);
+    }
+    drop_placements(asset, is_meant);
     Ok(())
 }
 

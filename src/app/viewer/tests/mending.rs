@@ -155,6 +155,100 @@ fn a_prop_plays_its_own_clip_is_moved_and_mended_and_is_exported_so() {
 }
 
 #[test]
+fn a_hidden_subset_and_a_hidden_instance_are_not_exported_and_can_be_left_out_for_good() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = house(folder.path());
+    let text = std::fs::read_to_string(&path).unwrap().replacen("Mesh {", "Mesh Walls {", 1);
+    std::fs::write(&path, text + "Frame A { {Walls} } Frame B { {Walls} } Frame C { {Walls} }").unwrap();
+    let mut viewer = Viewer::on(&path);
+    viewer.apply(Action::Show { instance: InstanceId::new(0), subset: None, shown: false });
+    viewer.apply(Action::Show { instance: InstanceId::new(2), subset: Some(0), shown: false });
+    let drawn = |model: &crate::Model| {
+        let mut drawn = Vec::new();
+        for instance in model.instances() {
+            for subset in model.meshes()[instance.mesh().index()].subsets() {
+                let texture = model.materials()[subset.material().index()].texture().unwrap();
+                let frame = model.frames()[instance.frame().unwrap().index()].name();
+                drawn.push(format!("{frame} {}", model.textures()[texture.index()].name()));
+            }
+        }
+        drawn
+    };
+    let wanted = ["B wall.bmp", "B roof.bmp", "C roof.bmp"];
+    assert_eq!(drawn(&viewer.exported(Size::Own)), wanted);
+    viewer.mend(Mend::new("Left out", viewer.edits_for_hidden()));
+    assert_eq!(
+        (drawn(viewer.playback.model()), viewer.edits_for_hidden()),
+        (wanted.map(String::from).into(), Vec::new())
+    );
+}
+
+#[test]
+fn a_foreign_clip_that_is_dropped_is_retargeted_and_its_match_is_corrected() {
+    let folder = tempfile::tempdir().unwrap();
+    let knight = std::fs::read_to_string("data/knight.x").unwrap();
+    let renames = [("L_", "Left"), ("R_", "Right"), ("Hips", "Pelvis"), ("Chest", "Spine"), ("Head", "Skull")];
+    let other = renames.iter().fold(knight, |text, (old, new)| text.replace(old, new));
+    let path = folder.path().join("other.x");
+    std::fs::write(&path, other.replace("Skuller", "Header")).unwrap();
+    let mut viewer = Viewer::on(Path::new("data/knight.x"));
+    viewer.chosen(Purpose::Clips, vec![path]);
+    viewer.load();
+    assert_eq!(viewer.playback.clips.len(), 6, "{:?}", viewer.notice);
+    let partner = |viewer: &Viewer| {
+        viewer.bone_matches()[0].pairs.iter().find(|pair| pair.0 == "LeftHand").map(|pair| pair.1.clone())
+    };
+    assert_eq!(partner(&viewer).as_deref(), Some("L_Hand"));
+    viewer.mend(viewer.bone_matches()[0].paired("LeftHand", ""));
+    assert_eq!((partner(&viewer), viewer.exported(Size::Own).clips().len()), (None, 6));
+    viewer.press(&[UNDO]);
+    assert!(partner(&viewer).is_some());
+}
+
+#[test]
+fn an_edited_copy_goes_back_into_its_original_and_is_offered_in_that_format() {
+    use crate::export::{Exporter, Format};
+    let (mut viewer, folder) = opened();
+    let [original, copy] = ["m1.x", "copy.glb"].map(|name| folder.path().join(name));
+    let edited = Loader::new().edit(Edit::RemoveClip("Slide".into())).load_asset(&original).unwrap();
+    Exporter::new(Format::Glb).save(&edited, &copy).unwrap();
+    viewer.take(&[&copy]);
+    viewer.chosen(Purpose::Original(crate::Take::All), vec![original]);
+    viewer.load();
+    assert!(matches!(&viewer.notice, Some(Notice::Mended(text)) if text.contains("Slide")), "{:?}", viewer.notice);
+    let format = viewer.original_format().unwrap();
+    assert_eq!((format.as_str(), viewer.export_name(format)), ("txt", "m1-mended.x".into()));
+    assert_eq!(viewer.exported(Size::Own).clips()[0].ticks(), 100.0);
+}
+
+#[test]
+fn stored_mends_belong_to_a_file_s_place_and_content_and_to_every_window() {
+    let (mut viewer, folder) = opened();
+    viewer.press(&[Key::Delete]);
+    let stored = viewer.update_mends(None).unwrap();
+    let mut second = Viewer::on(&folder.path().join("m1.x"));
+    second.mend(rename("Lift", "Rise"));
+    let stored = second.update_mends(Some(&stored)).unwrap();
+    assert!(second.update_mends(Some(&stored.replace("\"xplay_mends\": 1", "\"xplay_mends\": 2"))).is_err());
+
+    let again = |name: &str| {
+        let (mut viewer, _other) = opened();
+        viewer.add_earlier_mends(Arc::new(crate::mends::Mends::from_bytes(stored.as_bytes(), None).unwrap()));
+        viewer.load();
+        assert_eq!(viewer.clip_names(), "Slide Lift", "a namesake elsewhere has none");
+        viewer.take(&[&folder.path().join(name)]);
+        viewer
+    };
+    assert_eq!(again("m1.x").clip_names(), "Slide Rise");
+    let mut viewer = again("m2.x");
+    assert_eq!((viewer.clip_names().as_str(), viewer.session.unsaved().len()), ("Lift", 0));
+    viewer.press(&[UNDO]);
+    assert_eq!(viewer.clip_names(), "Slide Lift");
+    std::fs::write(folder.path().join("m2.x"), model(8)).unwrap();
+    assert_eq!(again("m2.x").clip_names(), "Slide Lift");
+}
+
+#[test]
 fn escape_closes_what_is_open_and_asks_only_about_mends_that_were_not_exported() {
     let (mut viewer, folder) = opened();
     viewer.press(&[Key::Letter('H'), Key::Control('E')]);

@@ -6,7 +6,7 @@ use crate::app::viewer::{ExportSettings, Progress, Report, Source, file_name, se
 use crate::app::window::host::{Outbox, yield_to_page};
 use crate::asset::Asset;
 use crate::diagnostic::{Cause, Printable, Result, Urgency, Warning, counted, last_part, listed};
-use crate::export::{self, Job, Outcome, Written};
+use crate::export::{self, Job, Outcome, Ranges, RangesStyle, Written};
 use crate::files::{self, MemoryFiles};
 
 /// Where the models of a folder's export lie.
@@ -20,7 +20,7 @@ pub(super) struct Folders {
 /// What there is to say of a model that was written.
 struct Remarks {
     missing: Vec<String>,
-    ranges: Vec<String>,
+    ranges: Ranges,
     changes: Vec<String>,
     losses: Vec<Warning>,
 }
@@ -31,12 +31,7 @@ impl Remarks {
         let missing = asset.textures.iter().filter(is_missing).map(|texture| last_part(texture.name()).to_owned());
         let mut losses = written.warnings;
         losses.retain(|warning| warning.urgency() != Urgency::MissingTexture);
-        Self {
-            missing: missing.collect(),
-            ranges: written.sections.iter().map(ToString::to_string).collect(),
-            changes: asset.changes().to_vec(),
-            losses,
-        }
+        Self { missing: missing.collect(), ranges: written.ranges, changes: asset.changes().to_vec(), losses }
     }
 }
 
@@ -52,10 +47,11 @@ pub(super) async fn one(
     let exported = run(job, &mut outbox, progress).await?.models.pop();
     let Some(exported) = exported else { return Ok(Report::new("Cancelled. Nothing was saved.")) };
     let remarks = exported.result?;
+    let ranges = remarks.ranges.text(RangesStyle::for_engine(settings.engine));
     let printable = |lines: &[String]| lines.iter().map(|line| Printable(line).to_string()).collect();
     Ok(Report {
         missing: printable(&remarks.missing),
-        ranges: printable(&remarks.ranges),
+        ranges: if remarks.ranges.is_empty() { Vec::new() } else { ranges.lines().map(str::to_owned).collect() },
         changes: printable(&remarks.changes),
         losses: Cause::within(&remarks.losses).iter().map(line).collect(),
         saved: vec![(source.path, source.mends)],
@@ -127,7 +123,8 @@ fn report_of(outcome: &Outcome<Remarks>, sources: &[Source]) -> Report {
                 continue;
             }
         };
-        for (lines, own) in [(&mut report.missing, &remarks.missing), (&mut report.ranges, &remarks.ranges)] {
+        let sections = remarks.ranges.sections.iter().map(ToString::to_string).collect();
+        for (lines, own) in [(&mut report.missing, &remarks.missing), (&mut report.ranges, &sections)] {
             if !own.is_empty() {
                 lines.push(Printable(&format!("{}: {}", file_name(&model.output), listed(own, 8))).to_string());
             }

@@ -1,9 +1,8 @@
 //! The pane of thumbnails. Only the rows in sight are laid out.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use egui::{Align2, Color32, Galley, Label, Pos2, Rect, Response, RichText, ScrollArea, TextureHandle, Ui, pos2, vec2};
+use egui::{Align2, Color32, Label, Pos2, Rect, Response, RichText, ScrollArea, TextureHandle, Ui, pos2, vec2};
 
 use super::widgets::{self, label};
 use super::{Panel, icons, theme};
@@ -165,26 +164,10 @@ fn card(
     if is_mended {
         widgets::glyph(ui, plate.left_top() + vec2(10.0, 10.0), icons::WRENCH, 11.0, theme::GREEN);
     }
-    let caption = cut_in_the_middle(ui, &name, size.x - 8.0);
+    let caption = widgets::cut_in_the_middle(ui, &name, theme::SMALL, size.x - 8.0);
     let middle: Pos2 = pos2(plate.center().x, plate.bottom().midpoint(response.rect.bottom()));
     ui.painter().galley(middle - caption.size() / 2.0, caption, theme::TEXT);
     response.on_hover_ui(|ui| describe(ui, entry))
-}
-
-/// Names of one series differ at their ends.
-fn cut_in_the_middle(ui: &Ui, name: &str, width: f32) -> Arc<Galley> {
-    let line = |text: String| ui.painter().layout_no_wrap(text, theme::SMALL, theme::TEXT);
-    let whole = line(name.to_owned());
-    if whole.size().x <= width {
-        return whole;
-    }
-    let letters: Vec<char> = name.chars().collect();
-    let keeping = |count: usize| {
-        let (start, end) = (&letters[..count * 2 / 5], &letters[letters.len() - (count - count * 2 / 5)..]);
-        line([start, &['…'], end].concat().into_iter().collect())
-    };
-    let counts: Vec<usize> = (1..letters.len()).collect();
-    keeping(counts.partition_point(|&count| keeping(count).size().x <= width))
 }
 
 /// A button on a file that has only animations, and a menu on any that has some. Returns whether either was used.

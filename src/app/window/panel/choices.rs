@@ -8,7 +8,7 @@ use egui::{Rect, Response, TextureHandle, Ui, pos2, vec2};
 use super::widgets::{self, heading, label};
 use super::{Panel, icons, theme};
 use crate::app::viewer::Mend;
-use crate::diagnostic::{differing_parts, shortened};
+use crate::diagnostic::differing_parts;
 use crate::edit::Edit;
 use crate::images::ImageFile;
 
@@ -72,7 +72,7 @@ impl Panel<'_> {
             Some(picture) => widgets::picture(ui, picture, square),
             None => widgets::glyph(ui, square.center(), icons::IMAGE, 18.0, theme::WEAK),
         }
-        let caption = widgets::elided(ui, &label(&shortened(name, 14)), theme::SMALL, theme::TEXT, SIDE + 4.0);
+        let caption = widgets::cut_in_the_middle(ui, &label(name), theme::SMALL, SIDE);
         ui.painter().galley(
             pos2(square.center().x - caption.size().x / 2.0, square.bottom() + 2.0),
             caption,

@@ -101,13 +101,15 @@ impl Panel<'_> {
         let parts = [
             (&report.errors, theme::RED, counted(report.errors.len(), "error", "errors")),
             (&report.missing, theme::AMBER, "Missing textures".into()),
-            (&report.ranges, theme::GREEN, "Where the clips lie on the one timeline".into()),
+            (&report.ranges, theme::GREEN, "For the game's code, and saved beside the model".into()),
             (&report.changes, theme::GREEN, "What differs from the original".into()),
             (&report.losses, theme::TEXT, "What the format changes or leaves out".into()),
         ];
         let area = ScrollArea::vertical().id_salt("report").max_height(0.45 * self.window.height());
         area.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
             for (lines, color, title) in parts.iter().filter(|part| !part.0.is_empty()) {
+                ui.add_space(4.0);
                 ui.label(widgets::strong(title).color(*color));
                 for line in lines.iter().take(MOST_LINES) {
                     note(ui, line);
@@ -118,10 +120,14 @@ impl Panel<'_> {
             }
         });
         let all: Vec<String> = parts.iter().flat_map(|part| part.0).cloned().collect();
+        let ranges = report.ranges.join("\n");
         buttons(ui, |ui| {
             self.on_click(widgets::primary(ui, true, "OK"), Action::CloseDialog);
             if ui.button("Copy").clicked() {
                 ui.ctx().copy_text(all.join("\n"));
+            }
+            if !ranges.is_empty() && ui.button("Copy the ranges").clicked() {
+                ui.ctx().copy_text(ranges);
             }
         });
     }

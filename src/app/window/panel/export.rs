@@ -23,7 +23,7 @@ fn about(format: Format) -> &'static str {
         "glb" => "glTF in one file, with textures, skins and clips. For Blender, Godot and the web.",
         "gltf" => "glTF as text, with its data and textures beside it.",
         "fbx" => "FBX, with textures, skins and clips. For Unity, Unreal and Maya.",
-        "obj" => "The rest pose, with its materials and textures beside it. It has no clips.",
+        "obj" => "One pose, with its materials and textures beside it. It has no clips.",
         "b3d" => "Blitz3D's format, with all clips on one timeline. For Luanti and Blitz3D.",
         _ => "A repaired DirectX file, as it is or as an engine needs it.",
     }
@@ -34,6 +34,7 @@ pub(super) struct Form {
     settings: ExportSettings,
     /// The format of an original that was last offered.
     offered: Option<Format>,
+    is_posed: bool,
 }
 
 impl Panel<'_> {
@@ -42,12 +43,12 @@ impl Panel<'_> {
         self.title(ui, &if whole_folder { "Export the folder".into() } else { format!("Export {name}") });
         self.choose_format(ui);
         self.choose_size(ui);
-        let settings = self.state.export.settings;
         let hidden = self.viewer.edits_for_hidden().len();
         if hidden > 0 {
-            note(ui, format!("{} left out of {name}.", counted(hidden, "hidden mesh is", "hidden meshes are")));
+            note(ui, format!("{} left out of {name}.", counted(hidden, "hidden part is", "hidden parts are")));
         }
         if !whole_folder {
+            let settings = self.choose_pose(ui);
             let missing = self.missing_textures().len();
             if missing > 0 {
                 ui.colored_label(theme::AMBER, format!("{} missing.", counted(missing, "texture is", "textures are")));
@@ -74,6 +75,21 @@ impl Panel<'_> {
             form.settings = ExportSettings { format, copy_textures: false, ..ExportSettings::default() };
         }
         choose_format(ui, &mut form.settings);
+    }
+
+    /// The settings for the model on the screen. An output without animation can have its pose.
+    fn choose_pose(&mut self, ui: &mut Ui) -> ExportSettings {
+        let form = &mut self.state.export;
+        let playback = &self.viewer.playback;
+        let is_still =
+            form.settings.format == Format::Obj || form.settings.engine.is_some_and(|engine| !engine.plays_animation());
+        let mut settings = form.settings;
+        if is_still && let Some(clip) = playback.player.clip() {
+            ui.checkbox(&mut form.is_posed, "In the pose on the screen, not at rest");
+            let seconds = playback.player.tick() / playback.model().clips()[clip.index()].ticks_per_second();
+            settings.pose = form.is_posed.then_some((clip, seconds));
+        }
+        settings
     }
 
     fn choose_size(&mut self, ui: &mut Ui) {
@@ -103,7 +119,7 @@ impl Panel<'_> {
         self.title(ui, "The same, as a command");
         self.choose_format(ui);
         self.choose_size(ui);
-        let settings = self.state.export.settings;
+        let settings = self.choose_pose(ui);
         let Some(source) = self.viewer.source(settings.size) else { return self.perform(Action::CloseDialog) };
         let output = self.viewer.export_name(settings.format);
         let export = (&settings.exporter(), output.as_path());
@@ -150,15 +166,22 @@ fn choose_format(ui: &mut Ui, settings: &mut ExportSettings) {
         }
     });
     note(ui, about(settings.format));
+    let takes =
+        |engine: &Engine| engine.formats().iter().any(|format| format.extension() == settings.format.extension());
+    let engines: Vec<_> =
+        Engine::ALL.iter().copied().filter(takes).map(|engine| (Some(engine), engine.name())).collect();
+    if !engines.is_empty() {
+        heading(ui, "For");
+        widgets::segments(ui, &mut settings.engine, &[&[(None, "Any")], &engines[..]].concat());
+    }
     let Format::X(mut encoding) = settings.format else { return };
-    heading(ui, "For");
-    let engines = Engine::ALL.iter().map(|&engine| (Some(engine), engine.name()));
-    widgets::segments(ui, &mut settings.engine, &[(None, "Any")].into_iter().chain(engines).collect::<Vec<_>>());
     let is_read = |encoding| settings.engine.is_none_or(|engine| engine.reads(encoding));
     heading(ui, "Encoding");
     widgets::segments(ui, &mut encoding, &ENCODINGS.into_iter().filter(|choice| is_read(choice.0)).collect::<Vec<_>>());
     settings.format = Format::X(if is_read(encoding) { encoding } else { Encoding::Text });
-    if settings.engine.is_none() {
-        ui.checkbox(&mut settings.copy_textures, "Copy the textures beside it");
+    match settings.engine {
+        None => _ = ui.checkbox(&mut settings.copy_textures, "Copy the textures beside it"),
+        Some(Engine::Bve) => _ = ui.checkbox(&mut settings.dds, "Write the textures as DDS"),
+        Some(_) => {}
     }
 }

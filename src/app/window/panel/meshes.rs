@@ -6,7 +6,8 @@ use super::inspector::Facts;
 use super::materials::material_label;
 use super::widgets::{self, Line, grouped, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, file_name};
+use crate::app::viewer::{Action, Mend, file_name};
+use crate::diagnostic::counted;
 use crate::scene::{InstanceId, Model};
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,15 @@ impl Panel<'_> {
     pub(super) fn meshes(&mut self, ui: &mut Ui, facts: &Facts) {
         if facts.meshes.is_empty() {
             return widgets::empty(ui, RichText::new(icons::BOX).weak(), "This file has no mesh.");
+        }
+        let hidden = self.viewer.edits_for_hidden();
+        if !hidden.is_empty() && self.viewer.can_mend() {
+            let parts = counted(hidden.len(), "hidden part", "hidden parts");
+            let mend = Mend::new(format!("Left out {parts}"), hidden);
+            // At the bottom, so that the rows stay under the pointer.
+            let bottom = egui::Panel::bottom("hidden").frame(egui::Frame::NONE);
+            let entry = |ui: &mut Ui| self.entry(ui, icons::TRASH, &format!("Leave out {parts} for good"), true, mend);
+            bottom.show(ui, |ui| super::mends::entries(ui, entry));
         }
         let height = widgets::row_height(ui);
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -46,7 +46,7 @@ impl Panel<'_> {
             return widgets::glyph(ui, rect.center(), "The rest pose. Choose a clip to play it.", 12.0, theme::WEAK);
         }
         let scale = Scale { span: playback.player.span(), track: rect.x_range().shrink(10.0) };
-        let lane = rect.with_min_y(rect.top() + (0.42 * height).max(17.0));
+        let lane = rect.with_min_y(rect.top() + (0.42 * height).clamp(17.0, 24.0));
         let now = scale.x(playback.player.tick());
         painter.rect_filled(
             Rect::from_x_y_ranges(scale.track.min..=now, lane.y_range()),

@@ -94,6 +94,22 @@ pub(super) fn elided(ui: &Ui, text: &str, font: FontId, color: Color32, width: f
     ui.painter().layout_job(job)
 }
 
+/// Names of one series differ at their ends.
+pub(super) fn cut_in_the_middle(ui: &Ui, name: &str, font: FontId, width: f32) -> Arc<Galley> {
+    let line = |text: String| ui.painter().layout_no_wrap(text, font.clone(), theme::TEXT);
+    let whole = line(name.to_owned());
+    if whole.size().x <= width {
+        return whole;
+    }
+    let letters: Vec<char> = name.chars().collect();
+    let keeping = |count: usize| {
+        let (start, end) = (&letters[..count * 2 / 5], &letters[letters.len() - (count - count * 2 / 5)..]);
+        line([start, &['…'], end].concat().into_iter().collect())
+    };
+    let counts: Vec<usize> = (1..letters.len()).collect();
+    keeping(counts.partition_point(|&count| keeping(count).size().x <= width))
+}
+
 /// A line of a list.
 pub(super) struct Line<'a> {
     pub indent: f32,
@@ -119,9 +135,9 @@ impl Line<'_> {
         );
         glyph(ui, pos2(rect.left() + self.indent + 12.0, middle), self.icon, 12.0, self.tint);
         let left = rect.left() + self.indent + 25.0;
-        let name = elided(ui, self.name, theme::BODY, theme::TEXT, detail.left() - 6.0 - left);
+        let name = cut_in_the_middle(ui, self.name, theme::BODY, detail.left() - 6.0 - left);
         painter.galley(pos2(left, middle - name.size().y / 2.0), name.clone(), theme::TEXT);
-        if name.elided { response.on_hover_text(self.name) } else { response }
+        if name.text() != self.name { response.on_hover_text(self.name) } else { response }
     }
 }
 

@@ -57,6 +57,27 @@ fn a_prop_is_turned_by_typing_and_an_export_gets_a_height() {
 }
 
 #[test]
+fn the_export_dialog_offers_every_format_with_its_engines_and_a_pose_where_there_is_no_animation() {
+    use crate::export::{Engine, Format};
+    let mut rig = Rig::new(opened().0, ROOMY);
+    rig.apply(Action::Time(Step::Seek(25.0)));
+    for format in Format::all() {
+        rig.apply(Action::Open(Dialog::Export));
+        rig.click(&format!(".{}", format.extension()));
+        for engine in Engine::ALL.iter().filter(|engine| engine.formats().contains(&format)) {
+            rig.place(engine.name());
+        }
+    }
+    for control in [".x", "BVE", "In the pose on the screen, not at rest", "Export as…"] {
+        rig.click(control);
+    }
+    let [Effect::Save(Task::Export(settings))] = rig.effects[..] else { panic!("{:?}", rig.effects) };
+    let written = settings.exporter().write(&rig.viewer.source(Size::Own).unwrap().load().unwrap(), "a.x").unwrap();
+    let posed = crate::Model::from_bytes(&written.files.last().unwrap().1).unwrap();
+    assert_eq!(crate::Pose::rest(&posed).bounds().unwrap().max[0], 2.0);
+}
+
+#[test]
 fn a_notice_goes_by_itself() {
     let mut rig = Rig::new(opened().0, ROOMY);
     rig.apply(crate::Edit::FlipFaces);

@@ -10,7 +10,7 @@ use egui_kittest::kittest::NodeT;
 
 use super::*;
 use crate::app::viewer::tests::opened;
-use crate::app::viewer::{Dialog, Effect, Key, Mend, Purpose, Size, Step, Tab, Task};
+use crate::app::viewer::{Dialog, Effect, Key, Mend, PathQuestion, PathUse, Purpose, Size, Step, Tab, Task};
 use crate::asset::edit::Section;
 
 struct Window {
@@ -173,8 +173,10 @@ fn every_tab_and_dialog_is_drawn_with_the_built_in_fonts_even_in_a_speck_of_a_wi
         }
         let texture = Dialog::Texture { owner: 0, texture: crate::TextureId::new(0) };
         let (rename, cut) = (Dialog::Rename("Walk".into()), Dialog::Cut { name: "Walk".into(), ticks: [9, 2] });
+        let ranges = Dialog::Ranges { text: "Go=0..9\nno range".into(), deletes_source: true };
+        let path = Dialog::Path(PathQuestion { title: "Save as", usage: PathUse::Write, text: "data/knight.x".into() });
         let others = [Dialog::Export, Dialog::ExportFolder, Dialog::Picture, Dialog::Command, Dialog::About];
-        for dialog in others.into_iter().chain([texture, rename, cut, Dialog::Unsaved, Dialog::Report]) {
+        for dialog in others.into_iter().chain([texture, rename, cut, ranges, path, Dialog::Unsaved, Dialog::Report]) {
             rig.apply(Action::ToggleHelp);
             rig.apply(Action::Open(dialog.clone()));
             assert_eq!(rig.viewer.dialog.as_ref(), Some(&dialog));
