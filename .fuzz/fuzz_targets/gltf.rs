@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| xplay_fuzz::load_gltf_and_pose(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| xplay_fuzz::load_named_and_pose("model.gltf", data));

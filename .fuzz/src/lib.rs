@@ -27,11 +27,11 @@ pub fn load_and_pose(header: &[u8; 16], data: &[u8]) {
     check_and_pose(&model);
 }
 
-/// Whole `.glb` files, and `.gltf` files with their data inside, serve as seeds.
-pub fn load_gltf_and_pose(data: &[u8]) {
+/// Whole files of the format that `name` has serve as seeds, if they have their data inside.
+pub fn load_named_and_pose(name: &str, data: &[u8]) {
     let files = MemoryFiles::new();
-    files.insert("model.gltf", data);
-    if let Ok(model) = Loader::new().files(&files).load("model.gltf") {
+    files.insert(name, data);
+    if let Ok(model) = Loader::new().files(&files).load(name) {
         check_and_pose(&model);
     }
 }

@@ -1,5 +1,6 @@
 //! Materials, and the textures that they name.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub(crate) struct Material {
     pub specular: [f32; 3],
     pub emissive: [f32; 3],
     pub surface: Surface,
+    /// What only the format that it was read from can say of it, for that format's writer.
+    pub native: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Material {
@@ -35,7 +38,12 @@ impl Material {
             specular: [0.0; 3],
             emissive: [0.0; 3],
             surface: Surface::default(),
+            native: None,
         }
+    }
+
+    pub fn native<T: Any>(&self) -> Option<&T> {
+        self.native.as_deref()?.downcast_ref()
     }
 
     /// With the guessed one.

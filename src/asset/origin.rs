@@ -20,6 +20,8 @@ pub enum SourceFormat {
     Fbx,
     /// Wavefront OBJ.
     Obj,
+    /// Blitz3D's .b3d.
+    B3d,
 }
 
 #[derive(Clone, Debug)]

@@ -41,7 +41,7 @@ use crate::formats::package::{Moment, Package};
 pub use crate::formats::table::Format;
 use crate::formats::texture_copies::{FileNames, ImageOptions};
 use crate::formats::x::write::{Alphabet, MaterialPlaces, Names};
-use crate::formats::{WriteOptions, table, x};
+use crate::formats::{WriteOptions, b3d, table, x};
 use crate::load::Loader;
 use crate::scene::ClipId;
 
@@ -166,6 +166,9 @@ impl Exporter {
         if is_x {
             asset.forget_game_looks();
         }
+        if self.format == Format::B3d {
+            b3d::write::make_one_timeline(asset)?;
+        }
         let is_new_to_x = is_x && asset.x.encoding.is_none();
         if let Some(engine) = self.engine.or(is_new_to_x.then_some(Engine::D3dx)) {
             let (path, losses) = (package.path, &mut package.losses);
@@ -203,14 +206,23 @@ impl Exporter {
             has_second_uvs_in_fvf: false,
             is_padded: false,
         };
+        let has_known_names = if self.format == Format::B3d { b3d::write::is_known(asset) } else { is_known };
         let images = ImageOptions {
-            are_copied: self.copy_textures || !is_known || !is_for_any || asset.is_assembled,
+            are_copied: self.copy_textures || !has_known_names || !is_for_any || asset.is_assembled,
             kept_formats: None,
             new_formats: ["png"; 2],
             names: FileNames::InCodePage,
         };
         let (moment, budget) = (self.moment(asset)?, asset.budget());
-        Ok(WriteOptions { format: self.format, x, gltf: Default::default(), images, budget, moment })
+        Ok(WriteOptions {
+            format: self.format,
+            x,
+            gltf: Default::default(),
+            b3d: Default::default(),
+            images,
+            budget,
+            moment,
+        })
     }
 
     /// What the user asks for counts for more than a default.

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{Files, Reach, folder_of};
+use super::Reach;
 
 /// What the names of folders for images start with, if no letter follows.
 const SHORT_WORDS: &[&str] = &["tex", "texs", "img", "imgs", "gfx", "art", "arts", "artwork", "skin", "skins"];
@@ -43,14 +43,6 @@ impl ModelTree {
             reach = reach_of(top);
         }
         Self { top: top.to_owned(), folder, reach }
-    }
-
-    /// The real folders of a model: a second one if it is a link, as a mod manager makes them.
-    pub fn folders_of(files: &dyn Files, model: &Path) -> Vec<PathBuf> {
-        let behind_link = files.real_path(model).and_then(|real| Some(real.parent()?.to_owned()));
-        let mut folders: Vec<PathBuf> = files.real_path(folder_of(model)).into_iter().chain(behind_link).collect();
-        folders.dedup();
-        folders
     }
 
     /// Whether all of it came together, as an archive does.

@@ -1,5 +1,6 @@
 //! Readers fill an asset, and writers turn one into named bytes. Only these change handedness.
 
+pub(crate) mod b3d;
 #[cfg(feature = "export")]
 pub(crate) mod export;
 #[cfg(any(feature = "export", feature = "fbx"))]
@@ -47,6 +48,7 @@ pub(crate) struct WriteOptions {
     pub format: table::Format,
     pub x: x::write::WriteOptions,
     pub gltf: gltf::write::WriteOptions,
+    pub b3d: b3d::write::Options,
     pub images: texture_copies::ImageOptions,
     /// For all that is made between the asset and its files.
     pub budget: crate::diagnostic::Budget,

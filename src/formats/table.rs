@@ -45,6 +45,15 @@ const TABLE: &[Row] = &[
         write: x::write::write,
     },
     Row {
+        format: SourceFormat::B3d,
+        extensions: &["b3d"],
+        starts_here: |start| start.starts_with(b"BB3D"),
+        read: Ok(super::b3d::read::read),
+        outputs: &[(Format::B3d, "b3d", "b3d")],
+        #[cfg(feature = "export")]
+        write: super::b3d::write::write,
+    },
+    Row {
         format: SourceFormat::Gltf,
         extensions: &["gltf", "glb"],
         starts_here: |start| {
@@ -159,6 +168,8 @@ pub enum Format {
     Fbx,
     /// One pose as OBJ, with its MTL file and textures beside it.
     Obj,
+    /// Blitz3D's .b3d, with all clips on one timeline.
+    B3d,
 }
 
 impl Format {

@@ -130,9 +130,9 @@ impl ImageFile {
         self.color_key
     }
 
-    /// `None` for an image that was made from pixels.
-    pub fn file_bytes(&self) -> Option<&[u8]> {
-        Some(&self.encoded.as_ref()?.bytes)
+    /// See [`limits::growth`].
+    pub fn growth(&self) -> u64 {
+        self.encoded.as_ref().map_or(0, |encoded| limits::growth(self.size, encoded.bytes.len()))
     }
 
     pub(super) fn has_same_bytes(&self, other: &Self) -> bool {
@@ -179,7 +179,7 @@ impl ImageFile {
     fn decode(&self) -> Result<(Image, Facts)> {
         let Encoded { format, bytes } =
             self.encoded.as_ref().ok_or_else(|| Error::argument("the image has no file"))?;
-        limits::check_growth(limits::area(self.size), bytes.len() as u64, "an image's file")?;
+        limits::check_growth(self.growth())?;
         let mut pixels = format.pixels(bytes, self.size)?;
         let census = AlphaCensus::of(&pixels);
         let is_standard = match format {

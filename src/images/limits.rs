@@ -33,10 +33,24 @@ pub fn check_total(pixels: u64, images: &str) -> Result<()> {
     Ok(())
 }
 
-/// Comes before `pixels` are decoded from files of so many `bytes`. `what` says whose they are.
-pub fn check_growth(pixels: u64, bytes: u64, what: &str) -> Result<()> {
-    if pixels > PIXELS_OF_ANY_FILE + PIXELS_FOR_EACH_BYTE * bytes {
-        let limit = format!("{PIXELS_OF_ANY_FILE} pixels, and {PIXELS_FOR_EACH_BYTE} more for each byte,");
+/// The pixels of an image beyond those that its file of so many `bytes` accounts for.
+pub fn growth(size: [u32; 2], bytes: usize) -> u64 {
+    area(size).saturating_sub(PIXELS_FOR_EACH_BYTE * bytes as u64)
+}
+
+/// Comes before an image is decoded.
+pub fn check_growth(growth: u64) -> Result<()> {
+    refuse_growth(growth, PIXELS_OF_ANY_FILE, "an image's file")
+}
+
+/// The same for all of a model's images together.
+pub fn check_total_growth(growth: u64) -> Result<()> {
+    refuse_growth(growth, 2 * PIXELS_OF_ANY_FILE, "a model's textures")
+}
+
+fn refuse_growth(growth: u64, most: u64, what: &str) -> Result<()> {
+    if growth > most {
+        let limit = format!("{most} pixels, and {PIXELS_FOR_EACH_BYTE} more for each byte,");
         return Err(Error::limit(limit, &format!("that {what} may expand to")));
     }
     Ok(())

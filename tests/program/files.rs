@@ -154,7 +154,7 @@ fn an_image_is_exported_as_it_is_only_if_others_would_see_the_same() {
 fn check_holds_no_pixels() {
     let folder = Folder::with(&[]);
     folder.write("m.x", square("t.png"));
-    folder.write("t.png", huge_blank_png());
+    folder.write("t.png", blank_png(16_384));
     // The pixels would take 1 GiB.
     let script = format!("ulimit -d 200000 && exec '{}' check m.x --strict -j 1", env!("CARGO_BIN_EXE_xplay"));
     outcome(std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")), 0);
@@ -165,20 +165,25 @@ fn check_holds_no_pixels() {
 fn a_small_image_does_not_take_a_gigabyte_to_convert() {
     let folder = Folder::with(&[]);
     folder.write("m.x", square("t.png"));
-    folder.write("t.png", huge_blank_png());
+    folder.write("t.png", blank_png(16_384));
     let script = format!("ulimit -d 200000 && exec '{}' convert m.x --for mmd -o out.x", env!("CARGO_BIN_EXE_xplay"));
     let mut command = std::process::Command::new("sh");
     command.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "1");
-    assert!(outcome(&mut command, 1).1.contains("past the limit"));
+    assert!(outcome(&mut command, 1).1.contains("an image's file may expand to"));
+
+    let names = ["a.png", "b.png", "c.png"];
+    names.iter().for_each(|name| folder.write(name, blank_png(8192)));
+    folder.write("m.x", format!("xof 0303txt 0032{}", names.map(|name| square(name)[16..].to_owned()).concat()));
+    assert!(outcome(&mut command, 1).1.contains("a model's textures may expand to"));
 }
 
 #[cfg(target_os = "linux")]
-fn huge_blank_png() -> Vec<u8> {
+fn blank_png(side: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, 16_384, 16_384);
+    let mut encoder = png::Encoder::new(&mut bytes, side, side);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fastest);
-    encoder.write_header().unwrap().write_image_data(&vec![0; 16_384 * 16_384 / 8]).unwrap();
+    encoder.write_header().unwrap().write_image_data(&vec![0; (side * side / 8) as usize]).unwrap();
     bytes
 }
 

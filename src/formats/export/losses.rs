@@ -9,8 +9,8 @@ use crate::diagnostic::{WarningCode, Warnings, listed, or_no_name};
 /// The most names that a warning lists.
 const NAMES_LISTED: usize = 50;
 
-/// Names what no modern format holds.
-pub(crate) fn warn_of_losses(asset: &Asset, losses: &mut Warnings) {
+/// Names the objects that only a .x file holds.
+pub(crate) fn warn_of_objects(asset: &Asset, losses: &mut Warnings) {
     let mut kinds: BTreeSet<&str> = asset.x.unknown.objects().map(|object| &*object.kind).collect();
     kinds.extend(asset.x.unknown.dropped.iter().map(String::as_str));
     if asset.materials.iter().any(|material| !asset.x.effects(&material.label).is_empty()) {
@@ -18,7 +18,11 @@ pub(crate) fn warn_of_losses(asset: &Asset, losses: &mut Warnings) {
     }
     kinds.remove("");
     warn_of(kinds, losses, |names| format!("objects of type {names} are not carried over"));
+}
 
+/// Names what no modern format holds.
+pub(crate) fn warn_of_losses(asset: &Asset, losses: &mut Warnings) {
+    warn_of_objects(asset, losses);
     let spheres = asset.materials.iter().filter_map(|material| material.surface.sphere);
     let spheres = spheres.map(|sphere| asset.textures[sphere.texture.index()].name());
     warn_of(spheres.collect(), losses, |names| format!("the sphere maps {names} are not carried over"));

@@ -10,7 +10,7 @@ mod materials;
 mod pictures;
 mod polygons;
 mod rig;
-mod shear;
+pub(super) mod shear;
 mod skeleton;
 mod skins;
 mod space;
@@ -20,7 +20,9 @@ use crate::diagnostic::{Error, Result, limits};
 
 pub(crate) use curve::{Curve, Motion};
 pub(crate) use file_names::{portable_name, safe_stem};
-pub(crate) use losses::{warn_of, warn_of_additive, warn_of_light_maps, warn_of_losses, warn_of_plain_materials};
+pub(crate) use losses::{
+    warn_of, warn_of_additive, warn_of_light_maps, warn_of_losses, warn_of_objects, warn_of_plain_materials,
+};
 pub(crate) use materials::{AlphaMode, Look, Looks};
 pub(crate) use pictures::{Map, Picture};
 pub(crate) use polygons::{Polygons, renumber_vertices};

@@ -5,14 +5,14 @@ use glam::{Affine3A, DMat3, DQuat, DVec3, Mat3A, Quat};
 use crate::asset::Transform;
 
 /// Whether `parts` give back `matrix`, but for the rounding of a file's digits.
-pub(super) fn parts_are_exact(matrix: &Affine3A, parts: &Transform) -> bool {
+pub(in crate::formats) fn parts_are_exact(matrix: &Affine3A, parts: &Transform) -> bool {
     let rebuilt = parts.compose().matrix3;
     (0..3).all(|axis| rebuilt.col(axis).abs_diff_eq(matrix.matrix3.col(axis), 5e-4 * parts.scale[axis].abs()))
 }
 
 /// Any matrix is a rotation followed by a scale, a rotation and a translation; this returns the last three and the
 /// first. It turns pairs of axes until all are at right angles (one-sided Jacobi).
-pub(super) fn split(matrix: &Affine3A) -> (Transform, Quat) {
+pub(in crate::formats) fn split(matrix: &Affine3A) -> (Transform, Quat) {
     let mut axes = [0, 1, 2].map(|axis| matrix.matrix3.col(axis).as_dvec3());
     let mut turned = DVec3::AXES;
     for (a, b) in [(0, 1), (0, 2), (1, 2)].repeat(12) {

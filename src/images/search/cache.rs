@@ -8,7 +8,7 @@ use super::Memo;
 use super::stems::ByStem;
 use super::tree::{Tree, TreeBounds};
 use crate::diagnostic::Result;
-use crate::files::{Entry, Files, ModelTree, Reach};
+use crate::files::{Entry, Files, ModelTree, Reach, folder_of};
 use crate::images::{ImageFile, Purpose};
 
 /// After images that take so much memory have been read, those that no model has wanted meanwhile are forgotten.
@@ -51,6 +51,16 @@ impl Cache {
 
     pub(super) fn real_path(&self, files: &dyn Files, path: &Path) -> Option<Arc<Path>> {
         self.real_paths.get(path, || files.real_path(path).map(Arc::from))
+    }
+
+    /// The same for a file. Its folder has been listed, which mostly saves asking for each part of its path.
+    pub(super) fn real_file(&self, files: &dyn Files, path: &Path) -> Option<PathBuf> {
+        let (folder, name) = (folder_of(path), path.file_name()?);
+        let entries = &self.listing(files, folder).items;
+        match entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)) {
+            Ok(place) if !entries[place].is_link => Some(self.real_path(files, folder)?.join(name)),
+            _ => files.real_path(path),
+        }
     }
 
     /// `folder` is real.

@@ -56,6 +56,8 @@ pub(super) fn seek(search: &Search<'_>, name: &str, examine: impl Fn(&Arc<ImageF
 #[derive(Default)]
 struct Total {
     pixels: u64,
+    /// Of the images that may be decoded.
+    growth: u64,
     /// The addresses of the images that are counted.
     counted: HashSet<usize>,
     /// Keeps those addresses from being used again.
@@ -63,12 +65,17 @@ struct Total {
 }
 
 impl Total {
-    fn add(&mut self, file: &Arc<ImageFile>) -> u64 {
+    fn add(&mut self, file: &Arc<ImageFile>) {
         if self.counted.insert(Arc::as_ptr(file).addr()) {
             self.pixels += file.weight();
+            self.growth += limits::check_growth(file.growth()).map_or(0, |()| file.growth());
             self.held.push(file.clone());
         }
-        self.pixels
+    }
+
+    fn check(&self) -> Result<()> {
+        limits::check_total(self.pixels, "of a model's textures")?;
+        limits::check_total_growth(self.growth)
     }
 }
 
@@ -76,22 +83,22 @@ pub(super) fn all(asset: &mut Asset, search: &Search<'_>, warnings: &mut Warning
     share_repeated_images(&mut asset.textures);
     let total = Mutex::new(Total::default());
     let total = || total.lock().unwrap_or_else(PoisonError::into_inner);
-    let within_limit = |pixels| limits::check_total(pixels, "of a model's textures");
     let examine = |file: &Arc<ImageFile>| {
-        let pixels = total().add(file);
-        within_limit(pixels)?;
+        total().add(file);
+        total().check()?;
+        let pixels = total().pixels;
         file.examine(if pixels > MOST_KEPT_PIXELS { Purpose::Checking } else { search.purpose }).map(drop)
     };
     let locate = |texture: &Texture| match &texture.file {
         Some(file) => Outcome { fault: examine(file).err(), ..Outcome::default() },
-        None if total().pixels > limits::TOTAL_PIXELS => Outcome::default(),
+        None if total().check().is_err() => Outcome::default(),
         None => seek(search, &texture.name, examine),
     };
     let outcomes: Vec<Outcome> = match &asset.textures[..] {
         few @ ([] | [_]) => few.iter().map(locate).collect(),
         many => many.par_iter().map(locate).collect(),
     };
-    within_limit(total().pixels)?;
+    total().check()?;
 
     let uses = uses(asset);
     for ((texture, outcome), uses) in asset.textures.iter_mut().zip(outcomes).zip(uses) {
@@ -112,7 +119,7 @@ fn share_repeated_images(textures: &mut [Texture]) {
     }
     let mut first_with = HashMap::new();
     for (shared, file) in textures.iter_mut().filter_map(|texture| texture.file.as_mut()).zip(&files) {
-        if let Some(bytes) = file.file_bytes() {
+        if let Some((bytes, _)) = file.bytes() {
             *shared = Arc::clone(first_with.entry((bytes, file.color_key())).or_insert(file));
         }
     }
