@@ -10,7 +10,7 @@ const CLIPS: usize = 76;
 
 fn retargeting(criterion: &mut Criterion) {
     let (knight, mut dancer) = (Asset::load("data/knight.x").unwrap(), Asset::load("data/dancer.x").unwrap());
-    let parts = (0..CLIPS).map(|number| Section::new(&format!("Move{number}"), 0..=48)).collect();
+    let parts = (0..CLIPS).map(|number| Section::new(format!("Move{number}"), 0..=48)).collect();
     dancer.apply(&Edit::Split { clip: None, parts }).unwrap();
     let edit = Edit::Retarget { source: dancer.into(), bone_map: Vec::new(), in_place: false };
     criterion.bench_function(&format!("retarget/{CLIPS} clips"), |bencher| {

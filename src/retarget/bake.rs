@@ -126,14 +126,32 @@ impl<'a> Baker<'a> {
         }
     }
 
+    /// Toes that would sink are turned up first, then the knees give way, and at last the whole body rises.
     fn stand(&self, postures: &mut [Posture], moments: &[Moment], landmarks: &Landmarks, stage: &mut Stage) {
+        let mut sole_heights = |posture: &Posture| {
+            self.pose(posture, stage, |_, _, world| world);
+            landmarks.sole_heights(&stage.worlds)
+        };
         for ((posture, moment), correction) in postures.iter_mut().zip(moments).zip(feet::corrections(moments)) {
             posture.hips += correction.hips;
+            let mut heights = moment.target.feet.map(|foot| foot.height + correction.hips.y);
+            let mut is_bent = false;
             for (side, offset) in SIDES.into_iter().zip(correction.ankles) {
-                self.puppet.move_ankle(posture, side, moment.target.limb(Limb::Leg, side), offset);
+                let foot = moment.target.feet[side as usize];
+                if heights[side as usize] < -feet::NEGLIGIBLE && foot.ball.y < foot.heel.y {
+                    self.puppet.level_foot(posture, side, |posture| sole_heights(posture)[side as usize]);
+                    heights = sole_heights(posture);
+                }
+                let offset = offset.with_y(offset.y.max(-heights[side as usize]));
+                if offset.length() > feet::NEGLIGIBLE {
+                    self.puppet.move_ankle(posture, side, moment.target.limb(Limb::Leg, side), offset);
+                    is_bent = true;
+                }
             }
-            self.pose(posture, stage, |_, _, world| world);
-            posture.hips.y -= landmarks.measure(&stage.worlds).lowest_sole().min(0.0);
+            if is_bent {
+                heights = sole_heights(posture);
+            }
+            posture.hips.y -= heights[0].min(heights[1]).min(0.0);
         }
     }
 

@@ -8,6 +8,8 @@ use glam::{Quat, Vec3};
 use super::figure::{Foot, Measure};
 use super::turns::{ease, swing};
 
+/// In leg lengths, a distance that is not worth bending a leg for.
+pub(super) const NEGLIGIBLE: f32 = 5e-4;
 /// A thigh or shin is turned away from its direction by at most so many degrees.
 const MOST_DEGREES: f32 = 13.0;
 /// In leg lengths a second. A foot on the floor that is faster glides, or walks on the spot.
@@ -50,9 +52,12 @@ pub(super) fn corrections(moments: &[Moment]) -> Vec<Correction> {
 /// the other they would dip for a frame or two, and that is smoothed over.
 fn standing_lifts(moments: &[Moment]) -> Vec<f32> {
     let exact = |Moment { source, target, .. }: &Moment| {
-        // Long feet that hang down touch the floor in a jump, where short ones must not.
-        let jump = 0.75 * source.least_lift() - 0.1 - target.least_lift();
-        (source.lowest_sole().max(0.0) - target.lowest_sole()).max(jump)
+        let [left, right] = errors(source, target);
+        let on_the_lower_ankle = left + (right - left) * ease(-0.1, 0.1, source.feet[0].lift - source.feet[1].lift);
+        let on_the_lower_sole = source.lowest_sole().max(0.0) - target.lowest_sole();
+        // A foot that hangs down reaches as far as it is long, so the ankles are kept near their height too.
+        let [least, most] = [0.75 * source.least_lift() - 0.1, 1.25 * source.least_lift().max(0.0) + 0.1];
+        on_the_lower_sole.min(on_the_lower_ankle).min(most - target.least_lift()).max(least - target.least_lift())
     };
     let lifts: Vec<f32> = moments.iter().map(exact).collect();
     let smoothed = |index: usize| {
@@ -65,10 +70,10 @@ fn standing_lifts(moments: &[Moment]) -> Vec<f32> {
 }
 
 /// How far to lift the hips, and each ankle beyond that. Planted feet come down to the floor, and so does a body that
-/// lies; neither goes into it.
+/// lies.
 fn heights(Moment { source, target, .. }: &Moment, standing: f32, planted: [f32; 2]) -> (f32, [f32; 2]) {
     let planted = [0, 1].map(|side| planted[side] * (1.0 - ease(0.05, ON_TIPTOE, source.feet[side].lift)));
-    let errors = [0, 1].map(|side| source.feet[side].height.max(0.0) - target.feet[side].height);
+    let errors = errors(source, target);
     // Where both feet are planted and one is too high, each leg goes half the way.
     let sunk = [0, 1].map(|side| (errors[side] - standing).min(0.0) * planted[side]);
     let standing = standing + sunk[0].midpoint(sunk[1]);
@@ -77,11 +82,12 @@ fn heights(Moment { source, target, .. }: &Moment, standing: f32, planted: [f32;
     let down_to_floor = (source.trunk_height.max(0.0) - trunk) * (1.0 - ease(0.05, 0.45, source.trunk_height));
     let lying = down_to_floor.max(-trunk).clamp(-0.3, 0.2);
     let lift = standing + lying;
-    let raised = [0, 1].map(|side| {
-        let wanted = (errors[side] - lift) * planted[side] - lying.max(0.0) * (1.0 - planted[side]);
-        wanted.max(-(target.feet[side].height + lift))
-    });
-    (lift, raised)
+    (lift, [0, 1].map(|side| (errors[side] - lift) * planted[side] - lying.max(0.0) * (1.0 - planted[side])))
+}
+
+/// How much too low each sole is.
+fn errors(source: &Measure, target: &Measure) -> [f32; 2] {
+    [0, 1].map(|side| source.feet[side].height.max(0.0) - target.feet[side].height)
 }
 
 /// What keeps one foot in its place.
@@ -172,20 +178,24 @@ pub(super) fn reach([hip, knee, ankle]: [Vec3; 3], front: Vec3, offset: Vec3) ->
         [swing(thigh, bent), swing(shin, along * distance - bent)]
     };
     let least_w = (MOST_DEGREES.to_radians() / 2.0).cos();
-    let is_allowed = |share: f32| solve(share).iter().all(|turn| turn.w.abs() >= least_w);
-    if is_allowed(1.0) {
-        return solve(1.0);
+    solve(greatest_share(|share| solve(share).iter().all(|turn| turn.w.abs() >= least_w)))
+}
+
+/// The greatest share from 0 to 1 for which `holds` is still true.
+pub(super) fn greatest_share(mut holds: impl FnMut(f32) -> bool) -> f32 {
+    if holds(1.0) {
+        return 1.0;
     }
     let (mut low, mut high) = (0.0_f32, 1.0);
-    for _ in 0..10 {
+    for _ in 0..8 {
         let middle = low.midpoint(high);
-        if is_allowed(middle) {
+        if holds(middle) {
             low = middle;
         } else {
             high = middle;
         }
     }
-    solve(low)
+    low
 }
 
 /// Takes the travel out of a path, and leaves it its sway.

@@ -166,18 +166,30 @@ impl Landmarks {
         self.limbs.as_flattened().as_flattened().iter().chain(soles).chain(&self.trunk).map(|point| point.bone)
     }
 
+    pub fn sole_heights(&self, worlds: &[Affine3A]) -> [f32; 2] {
+        self.soles.each_ref().map(|sole| lowest(&sole.outline, worlds).unwrap_or(0.0))
+    }
+
     pub fn measure(&self, worlds: &[Affine3A]) -> Measure {
-        let lowest = |points: &[Point]| points.iter().map(|point| point.at(worlds).y).reduce(f32::min);
+        let heights = self.sole_heights(worlds);
         let limbs = joints(&self.limbs, worlds);
         let feet = [0, 1].map(|side| {
             let (sole, ankle) = (&self.soles[side], limbs[Limb::Leg as usize][side][2]);
-            let height = lowest(&sole.outline).unwrap_or(0.0);
+            let height = heights[side];
             Foot { heel: sole.heel.at(worlds), ball: sole.ball.at(worlds), height, lift: ankle.y - sole.ankle_height }
         });
         // A skeleton without a mesh is taken to be as thick as a person.
         let joints = limbs.as_flattened().iter().map(|limb| limb[0].y - 0.12);
-        Measure { limbs, feet, trunk_height: lowest(&self.trunk).unwrap_or_else(|| joints.fold(f32::MAX, f32::min)) }
+        Measure {
+            limbs,
+            feet,
+            trunk_height: lowest(&self.trunk, worlds).unwrap_or_else(|| joints.fold(f32::MAX, f32::min)),
+        }
     }
+}
+
+fn lowest(points: &[Point], worlds: &[Affine3A]) -> Option<f32> {
+    points.iter().map(|point| point.at(worlds).y).reduce(f32::min)
 }
 
 fn outline(skeleton: &Skeleton, bones: impl Iterator<Item = usize>) -> Vec<Point> {

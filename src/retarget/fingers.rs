@@ -43,12 +43,14 @@ fn chains(skeleton: &Skeleton, hand: usize) -> Vec<Vec<usize>> {
     let is_named = |bone: usize| matches!(skeleton.word(bone), Some(Word::Finger | Word::Digit(_)));
     let is_palm = |bone: usize| matches!(skeleton.word(bone), Some(Word::Palm | Word::Hand));
     let is_skinned = (hand..skeleton.below(hand).end).any(|bone| skeleton.bones[bone].is_skinned);
+    let has_skinned_fingers = skeleton.below(hand).any(|bone| is_named(bone) && skeleton.bones[bone].is_skinned);
     let bends = |bone: &usize| {
         let own = &skeleton.bones[*bone];
         let leads_on = skeleton.below(*bone).next().is_some();
         let is_joint =
             if is_skinned { own.is_skinned } else { !skeleton.has_flesh || (own.flesh.count == 0 && leads_on) };
-        is_named(*bone) || is_palm(*bone) || (own.meaning.word.is_none() && is_joint)
+        let is_control = has_skinned_fingers && !own.carries_flesh;
+        ((is_named(*bone) || is_palm(*bone)) && !is_control) || (own.meaning.word.is_none() && is_joint)
     };
     let mut fingers = Vec::new();
     let mut starts: Vec<usize> = skeleton.children(hand).filter(bends).collect();

@@ -65,12 +65,13 @@ impl Pair {
 pub(super) fn find(skeleton: &Skeleton, worlds: &[Affine3A]) -> Option<Body> {
     let search = Search { skeleton, worlds };
     let (all_legs, all_arms) = (search.pairs(Limb::Leg), search.pairs(Limb::Arm));
+    if search.stands_on_four(&all_legs) {
+        return None;
+    }
     let bodies = all_legs.iter().flat_map(|legs| all_arms.iter().map(move |arms| (legs, arms)));
     let rated = bodies.filter_map(|(legs, arms)| Some((search.rate_body(legs, arms)?, *legs, *arms)));
     let (_, mut legs, mut arms) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    if !search.is_the_whole_creature(&legs, &arms, &all_legs) {
-        return None;
-    }
+
     if legs.across().dot(arms.across()) < 0.0 {
         arms.chains.reverse();
     }
@@ -94,6 +95,11 @@ fn words(limb: Limb) -> [&'static [Word]; 3] {
         Limb::Leg => [&[Word::Thigh, Word::Leg, Word::Hip], &[Word::Shin, Word::Leg], &[Word::Foot]],
         Limb::Arm => [&[Word::UpperArm, Word::Arm, Word::Shoulder], &[Word::Forearm], &[Word::Hand, Word::Wrist]],
     }
+}
+
+fn keep_best(chains: &mut Vec<Chain>) {
+    chains.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+    chains.truncate(MOST_CHAINS);
 }
 
 fn ratio(a: f32, b: f32) -> f32 {
@@ -130,9 +136,11 @@ impl Search<'_> {
                 let joints = [self.place(bone), self.place(bone).midpoint(tip), tip];
                 chains.extend(self.rate(limb, bone, [None, None], joints));
             }
+            if chains.len() > 16 * MOST_CHAINS {
+                keep_best(&mut chains);
+            }
         }
-        chains.sort_by(|a, b| b.rating.total_cmp(&a.rating));
-        chains.truncate(MOST_CHAINS);
+        keep_best(&mut chains);
         chains
     }
 
@@ -165,7 +173,7 @@ impl Search<'_> {
         if lower[1].is_some_and(|end| !self.skeleton.bones[end].is_skinned) {
             rating *= 0.9;
         }
-        if self.continues_a_bone(top, first) {
+        if limb == Limb::Leg && self.continues_a_bone(top, first) {
             rating *= 0.6;
         }
         rating.is_finite().then_some(Chain { bones, top, joints, rating })
@@ -231,43 +239,45 @@ impl Search<'_> {
         let is_humanoid = (0.25..4.0).contains(&(trunk.length() / legs.length()))
             && (0.3..3.0).contains(&(arms.length() / legs.length()))
             && downwards[0].min(downwards[1]) > 0.3
-            && downwards[0].midpoint(downwards[1]) > 0.6
+            && (legs.middle() - legs.ends()).normalize_or_zero().dot(up) > 0.75
             && legs.width() < 1.5 * legs.length()
             && self.has_proof(legs, arms)
             && parallel > 0.5
             && level > 0.5
             && legs.chains.iter().all(|leg| arms.chains.iter().all(|arm| self.are_apart(leg, arm)));
-        is_humanoid.then(|| legs.rating * arms.rating * parallel * level * (downwards[0] + downwards[1]))
+        // A chain that starts beside the spine starts with a clavicle.
+        let breadth = (arms.width() / (0.4 * arms.length())).min(1.0);
+        is_humanoid.then(|| legs.rating * arms.rating * breadth * parallel * level * (downwards[0] + downwards[1]))
     }
 
-    /// A limb of one bone has no shape to go by, so then all four need their names. No arm is called a leg.
+    /// A limb of one bone has no shape to go by, so then all four need their names. Arms and legs never swap names.
     fn has_proof(&self, legs: &Pair, arms: &Pair) -> bool {
         let is_called =
             |chain: &Chain, limb| self.skeleton.word(chain.top).is_some_and(|word| words(limb)[0].contains(&word));
         let is_jointed = legs.chains.iter().chain(&arms.chains).all(|chain| chain.bones[1].is_some());
         let is_named = legs.chains.iter().all(|leg| is_called(leg, Limb::Leg))
             && arms.chains.iter().all(|arm| is_called(arm, Limb::Arm));
-        (is_jointed || is_named) && !arms.chains.iter().any(|arm| is_called(arm, Limb::Leg))
+        (is_jointed || is_named)
+            && !arms.chains.iter().any(|arm| is_called(arm, Limb::Leg))
+            && !legs.chains.iter().any(|leg| is_called(leg, Limb::Arm))
     }
 
-    /// Not so the forelegs and antlers of a deer, whose body stands on other legs too.
-    fn is_the_whole_creature(&self, legs: &Pair, arms: &Pair, all_legs: &[Pair]) -> bool {
-        let up = (arms.middle() - legs.middle()).normalize_or_zero();
-        !all_legs.iter().any(|other| {
-            let fork = self.skeleton.fork([legs.chains[0].top, other.chains[0].top]);
-            let is_joined = fork.is_some_and(|fork| self.skeleton.bones[fork].flesh.count > 0);
-            let is_other = legs
-                .chains
-                .iter()
-                .chain(&arms.chains)
-                .all(|own| other.chains.iter().all(|leg| self.are_apart(own, leg)));
-            let away = (other.middle() - legs.middle()).reject_from_normalized(legs.across());
-            is_joined
-                && is_other
-                && other.rating > 0.5 * legs.rating
-                && away.reject_from_normalized(up).length() > 0.5 * legs.length()
-                && other.ends().distance(legs.ends() + away) < 0.4 * legs.length()
-        })
+    /// Whether two of the best pairs reach the same floor, one behind the other. Parts of such a beast, like a deer's
+    /// forelegs and antlers, can look like a person.
+    fn stands_on_four(&self, legs: &[Pair]) -> bool {
+        let best = &legs[..legs.partition_point(|pair| pair.rating > 0.4 * legs[0].rating)];
+        let stand_together = |front: &Pair, hind: &Pair| {
+            let [down, other_down] = [front, hind].map(|pair| (pair.ends() - pair.middle()).normalize_or_zero());
+            let (along, leg) = ((down + other_down).normalize_or_zero(), front.length());
+            let step = (hind.ends() - front.ends()).reject_from_normalized(front.across());
+            let fork = self.skeleton.fork([front.chains[0].top, hind.chains[0].top]);
+            down.dot(other_down) > 0.8
+                && [front, hind].iter().all(|pair| pair.across().dot(along).abs() < 0.3)
+                && step.dot(along).abs() < 0.35 * leg
+                && step.reject_from_normalized(along).length() > 0.6 * leg
+                && fork.is_some_and(|fork| !self.skeleton.has_flesh || self.skeleton.bones[fork].flesh.count > 0)
+        };
+        best.iter().any(|front| best.iter().any(|hind| stand_together(front, hind)))
     }
 
     /// Feet and knees point forwards, and elbows back. Names count for less, since a mirror swaps them.

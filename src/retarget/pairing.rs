@@ -36,10 +36,11 @@ impl Pairing {
         for &(source, target) in lines {
             let from = source.and_then(|bone| self.source.part_of(bone));
             let to = target.and_then(|bone| self.target.part_of(bone));
-            self.others.retain(|own_target, own_source| match target {
-                Some(target) => *own_target != target,
-                None => Some(*own_source) != source,
-            });
+            if let Some(target) = target {
+                self.others.remove(&target);
+            } else {
+                self.others.retain(|_, own| Some(*own) != source);
+            }
             let (Some(source), Some(target)) = (source, target) else {
                 self.unpaired.extend(from.or(to));
                 continue;

@@ -11,10 +11,12 @@ use super::figure::{FORWARD, Figure, Measure};
 use super::links::{Anchor, Drive, Links, Partner};
 use super::pairing::Pairing;
 use super::skeleton::{origin, turn};
-use super::turns::{aimed, twist_of};
+use super::turns::{aimed, swing, twist_of};
 
 /// A wrist without twist bones turns by up to so many degrees alone. The forearm takes half of the rest.
 const WRIST_DEGREES: f32 = 60.0;
+/// A long foot is turned out of the floor by at most so many degrees.
+const FOOT_DEGREES: f32 = 65.0;
 
 pub(super) struct Puppet<'a> {
     pub source: Figure<'a>,
@@ -118,13 +120,29 @@ impl<'a> Puppet<'a> {
 
     /// Bends a leg, whose joints are at `joints`, to move its ankle.
     pub fn move_ankle(&self, posture: &mut Posture, side: Side, joints: [Vec3; 3], offset: Vec3) {
-        if let [Some(thigh), Some(shin), _] = self.driven(Limb::Leg, side)
-            && offset.length() > 1e-4
-        {
+        if let [Some(thigh), Some(shin), _] = self.driven(Limb::Leg, side) {
             let [upper, lower] = feet::reach(joints, posture.turns[thigh] * FORWARD, offset);
             posture.turns[thigh] = upper * posture.turns[thigh];
             posture.turns[shin] = lower * posture.turns[shin];
         }
+    }
+
+    /// Turns a foot towards the level until its `height` is no longer below the floor, if it may turn so far.
+    pub fn level_foot(&self, posture: &mut Posture, side: Side, mut height: impl FnMut(&Posture) -> f32) {
+        let [.., Some(foot)] = self.driven(Limb::Leg, side) else { return };
+        let toe = self.links.of_part.get(&Part::Toe(side)).copied().unwrap_or(foot);
+        let before = [foot, toe].map(|link| (link, posture.turns[link]));
+        let (axis, tilt) = swing(before[0].1 * Vec3::Y, Vec3::Y).to_axis_angle();
+        let turn_by = |posture: &mut Posture, share: f32| {
+            for (link, turn) in before {
+                posture.turns[link] = Quat::from_axis_angle(axis, share * tilt.min(FOOT_DEGREES.to_radians())) * turn;
+            }
+        };
+        let share = feet::greatest_share(|share| {
+            turn_by(posture, share);
+            height(posture) < 0.0
+        });
+        turn_by(posture, share);
     }
 
     /// Fills `motions` with how each link has moved from the stance.

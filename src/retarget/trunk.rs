@@ -84,33 +84,35 @@ impl Trunk<'_> {
 
     /// The central bone above the shoulders that is called so, or else the bulkiest.
     fn head(&self) -> Option<usize> {
-        let skeleton = self.skeleton;
+        let (skeleton, bones) = (self.skeleton, &self.skeleton.bones);
         let is_free = |bone: &usize| {
             !self.is_in_a_limb(*bone) && !self.holds_any(*bone, self.arms) && !self.holds_any(*bone, self.thighs)
         };
         let free = || (0..self.worlds.len()).filter(is_free);
         let named = free().filter(|bone| skeleton.word(*bone) == Some(Word::Head) && self.height(*bone) > 0.7);
         // Of equals, the first is the one that holds the others.
-        let best =
-            named.rev().max_by_key(|bone| (skeleton.bones[*bone].is_skinned, skeleton.bones[*bone].carries_flesh));
+        let named = named.rev().max_by_key(|bone| (bones[*bone].is_skinned, bones[*bone].carries_flesh));
         let is_placed = |bone: &usize| {
             let is_suitable = matches!(skeleton.word(*bone), None | Some(Word::Spine | Word::Neck));
             is_suitable && self.is_central(*bone) && (0.9..2.5).contains(&self.height(*bone))
         };
-        best.or_else(|| {
-            let placed = free().filter(is_placed);
-            if skeleton.has_flesh {
-                let fleshy = placed.filter(|bone| skeleton.bones[*bone].flesh.count > 0);
-                let bulk =
-                    |bone: &usize| skeleton.bones[*bone].flesh.volume * self.worlds[*bone].matrix3.determinant().abs();
-                let is_skinned = |bone: &usize| skeleton.bones[*bone].is_skinned;
-                return fleshy.max_by(|a, b| is_skinned(a).cmp(&is_skinned(b)).then(bulk(a).total_cmp(&bulk(b))));
-            }
+        let placed = free().filter(is_placed);
+        if !skeleton.has_flesh {
             // The topmost bone may only mark where the head ends, which is further from its joint than a neck is long.
-            let top = least(placed.map(|bone| (bone, -self.height(bone))))?;
-            let is_marked = |parent: &usize| is_free(parent) && self.height(top) - self.height(*parent) > 0.28;
-            skeleton.bones[top].parent.filter(is_marked).or(Some(top))
-        })
+            let top = least(placed.map(|bone| (bone, -self.height(bone))));
+            let is_marked = |top: usize, head: usize| is_free(&head) && self.height(top) - self.height(head) > 0.28;
+            return named.or(top.map(|top| bones[top].parent.filter(|head| is_marked(top, *head)).unwrap_or(top)));
+        }
+        let bulk = |bone: usize| bones[bone].flesh.volume * self.worlds[bone].matrix3.determinant().abs();
+        let bulkiest = placed
+            .filter(|bone| bones[*bone].flesh.count > 0)
+            .max_by(|&a, &b| bones[a].is_skinned.cmp(&bones[b].is_skinned).then(bulk(a).total_cmp(&bulk(b))));
+        // A bone that is called the head may only steer the one that has the skin, from another branch.
+        let only_steers = |named: usize| {
+            let is_elsewhere = |head: usize| !skeleton.holds(named, head) && !skeleton.holds(head, named);
+            !bones[named].is_skinned && bulkiest.is_some_and(|head| bones[head].is_skinned && is_elsewhere(head))
+        };
+        named.filter(|named| !only_steers(*named)).or(bulkiest)
     }
 
     fn spine_and_neck(&self, hips: Option<usize>, head: Option<usize>) -> (Vec<usize>, Vec<usize>) {

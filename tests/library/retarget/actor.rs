@@ -15,6 +15,8 @@ pub enum Move {
     Leap,
     /// The left foot stays where it is, while the body turns and crouches above it.
     Pivot,
+    /// The right foot swings back, just above the floor.
+    Kick,
     /// The hands roll over by 120 degrees.
     Roll,
 }
@@ -114,6 +116,8 @@ impl Actor {
             (Move::Pivot, "Pelvis") => [0.0, 70.0 * share, 0.0],
             (Move::Pivot, "Thigh") => [(40.0 - 30.0 * side) * share + 10.0, 0.0, 0.0],
             (Move::Pivot, "Shin") => [(40.0 * side - 70.0) * share - 20.0, 0.0, 0.0],
+            (Move::Kick, "Shin") if side < 0.0 => [-70.0 * share, 0.0, 0.0],
+            (Move::Kick, "Foot") if side < 0.0 => [35.0 * share, 0.0, 0.0],
             (Move::Roll, "Hand") => [120.0 * share, 0.0, 0.0],
             _ => [0.0; 3],
         })

@@ -103,6 +103,44 @@ fn a_planted_foot_stays_and_no_foot_sinks_on_a_body_of_another_build() {
 }
 
 #[test]
+fn long_toes_are_turned_out_of_the_floor_rather_than_lifting_the_body() {
+    let source = Actor { clip: Move::Kick, ..Actor::new(MIXAMO) };
+    let long_feet = |place: Vec3| if place.y < 0.05 { place.with_z(place.z * 3.0) } else { place };
+    let model = fitted(&source, &Actor { build: long_feet, ..Actor::new(UNREAL) });
+    for tick in 0..TICKS {
+        let lowest = vertices(&model, 1, tick).iter().fold(f32::MAX, |lowest, vertex| lowest.min(vertex.y));
+        let standing = joint(&model, 1, tick, "foot_l").y;
+        assert!(lowest > -0.001 && (standing - 0.08).abs() < 0.01, "tick {tick}: {lowest} and {standing}");
+    }
+}
+
+#[test]
+fn a_long_clavicle_is_no_upper_arm() {
+    let build =
+        |place: Vec3| if place.x.abs() > 0.15 { place.with_x(place.x + 0.15 * place.x.signum()) } else { place };
+    assert_moves_alike(&Actor { build, ..Actor::new(MIXAMO) }, &Actor { build, ..Actor::new(NAMELESS) });
+}
+
+#[test]
+fn names_that_a_3ds_file_has_cut_short_still_count() {
+    let text = Actor::new(BIPED).text().replace("Bip01_Pelvis", "Bip01_Pelv");
+    let model = edited(Asset::from_bytes(text.as_bytes()).unwrap(), &retarget(Actor::new(MIXAMO).asset(), &[]));
+    assert_eq!(partner(&model, "Bip01_Pelv"), Some("mixamorig:Hips"));
+}
+
+#[test]
+fn a_map_that_swaps_the_sides_turns_the_model_round() {
+    let (source, target) = (Actor::new(MIXAMO), Actor::new(UNREAL));
+    let automatic = fitted(&source, &target);
+    let swap = |name: &str| name.replace("Left", "<").replace("Right", "Left").replace('<', "Right");
+    let bone_map = automatic.added_clips()[0].bone_map().iter().map(|(from, to)| (swap(from), to.clone())).collect();
+    let swapped = edited(target.asset(), &Edit::Retarget { source: source.asset().into(), bone_map, in_place: false });
+    let from_hips = |model: &Model, hand| joint(model, 1, 6, hand) - joint(model, 1, 6, "pelvis");
+    let turned = Quat::from_rotation_y(PI) * from_hips(&automatic, "hand_l");
+    assert!(from_hips(&swapped, "hand_r").distance(turned) < 0.002);
+}
+
+#[test]
 fn travel_is_scaled_by_the_legs_or_left_out() {
     let (source, target) = (Actor::new(MIXAMO), Actor { build: stocky, ..Actor::new(UNREAL) });
     let gone =

@@ -73,8 +73,11 @@ impl SameSkeleton {
         let reach = rigs.reach() / size(&rigs.parent_worlds(top)[0]);
         let in_parent = difference(own_local, grow * their_local * shrink, reach);
         let in_world = difference(own_local, self.between_parents(rigs, top) * their_local * shrink, reach);
-        let is_reseated = is_reoriented || in_world < in_parent - 0.02;
-        let is_adrift = in_world.min(in_parent) > 1.2 && (in_world - in_parent).abs() > 0.02;
+        let is_unclear = in_world.min(in_parent) > 0.6 && (in_world - in_parent).abs() > 0.02;
+        // A file of clips may rest in any pose. A game binds a .x file's keys as they are; other files are y-up worlds.
+        let is_in_world = if is_unclear { rigs.source.x.encoding.is_none() } else { in_world < in_parent - 0.02 };
+        let is_reseated = is_reoriented || is_in_world;
+        let is_adrift = is_unclear && !rigs.source.placements.is_empty();
         if !is_reoriented && (is_adrift || lengths.spread > 0.12 || rigs.share_turned() > 0.4) {
             self.fit = Fit::OtherBuild;
         }
