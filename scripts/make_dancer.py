@@ -6,15 +6,13 @@ Unlike the knight it stands in a T pose, is measured in centimetres, and has a n
 
 from math import acos, cos, degrees, pi, sin, tau
 
-import make_knight as knight
-
-Point = tuple[float, float, float]
-Pose = dict[str, Point]
+from make_knight import DATA, Mesh, ball
+from x_text import TEMPLATES, Moment, Pose, Vector, block, clip, frame
 
 SIDES = {"Left": 1, "Right": -1}
 LEG = 84
 TICKS = 96
-BONES: dict[str, tuple[str | None, Point]] = {
+BONES: dict[str, tuple[str | None, Vector]] = {
     "Hips": (None, (0, 95, 0)),
     "Spine": ("Hips", (0, 106, 0)),
     "Spine1": ("Spine", (0, 122, 0)),
@@ -31,13 +29,13 @@ for side, x in SIDES.items():
     BONES[f"{side}Foot"] = (f"{side}Leg", (10 * x, 8, 0))
 
 
-def figure() -> knight.Mesh:
+def figure() -> Mesh:
     """Each bone is an egg of wood, and each joint of a limb a golden ball."""
-    mesh = knight.Mesh()
+    mesh = Mesh()
 
-    def egg(bone: str, offset: Point, radii: Point, tile: str = "leather") -> None:
+    def egg(bone: str, offset: Vector, radii: Vector, tile: str = "leather") -> None:
         centre = [start + along for start, along in zip(BONES[bone][1], offset, strict=True)]
-        mesh.tube(tile, knight.ball(centre, radii, bone), 10)
+        mesh.tube(tile, ball(centre, radii, bone), 10)
 
     egg("Hips", (0, 2, 0), (15, 11, 10))
     egg("Spine", (0, 7, 0), (10, 10, 8), "gold")
@@ -57,7 +55,7 @@ def figure() -> knight.Mesh:
     return mesh
 
 
-def dance(phase: float) -> tuple[Pose, float]:
+def dance(phase: float) -> Moment:
     """Degrees about x, y and z for each bone, and the hips' rise. It bobs four times, and kicks with each leg."""
     sway = sin(tau * phase)
     reach = LEG - 4 - 12 * sin(4 * pi * phase) ** 2
@@ -84,9 +82,9 @@ def dance(phase: float) -> tuple[Pose, float]:
 
 def main() -> None:
     header = "xof 0303txt 0032\n// Written by scripts/make_dancer.py.\n"
-    body = knight.block("Frame Dancer", knight.frame("Hips", BONES), figure().text("Body", BONES))
-    clip = knight.block("AnimTicksPerSecond", "30;\n") + knight.clip("Dance", dance, TICKS, 2, BONES)
-    (knight.DATA / "dancer.x").write_bytes((header + knight.TEMPLATES + body + clip).encode())
+    body = block("Frame Dancer", frame("Hips", BONES), figure().text("Body", BONES))
+    clips = block("AnimTicksPerSecond", "30;\n") + clip("Dance", dance, TICKS, 2, BONES)
+    (DATA / "dancer.x").write_bytes((header + TEMPLATES + body + clips).encode())
 
 
 if __name__ == "__main__":
