@@ -18,6 +18,13 @@ fn press_all(desktop: &Desktop, controls: &[&str]) {
     }
 }
 
+/// Clicks a field, and types over what it has.
+fn fill(desktop: &Desktop, field: &str, text: &str) {
+    desktop.press(field);
+    desktop.place(field);
+    desktop.send(&format!("type {text}"));
+}
+
 #[test]
 fn one_mend_dresses_every_listed_model_is_found_after_a_restart_and_is_saved_as_a_file() {
     let folder = Folder::with(&[]);
@@ -55,6 +62,65 @@ fn one_mend_dresses_every_listed_model_is_found_after_a_restart_and_is_saved_as_
         let picture = folder.draw(&format!("render game/{name}.x --mends mends.json --yaw 0"));
         assert_eq!([RED, GREEN, BLUE].into_iter().find(|&color| box_of(&picture, is(color)).is_some()), color);
     }
+}
+
+#[test]
+fn a_typed_rate_pasted_ranges_and_a_typed_path_make_an_export() {
+    let folder = Folder::with(&[]);
+    folder.write("a.x", square(RED));
+    let desktop = Desktop::open(&folder, "a.x --size 1010x640 --samples 1 --speed 0");
+    fill(&desktop, "Tick rate", "3075");
+    desktop.send("key Return");
+    desktop.wait_for_words("Set the rate to 3075");
+    desktop.wait_for_title("*a.x: Slide - xplay");
+
+    press_all(&desktop, &["Mend", "Make clips from a list…"]);
+    desktop.place("Ranges");
+    for keys in ["type Go=0..3075", "key Return", "type anim7=100,200"] {
+        desktop.send(keys);
+    }
+    press_all(&desktop, &["Then delete Slide", "Make 2 clips"]);
+    desktop.wait_for_words("Made 2 clips");
+
+    // No answer is left for the file dialog, so it fails at once as a missing one does.
+    wait_for("the field for a path", || {
+        if !desktop.shows("Type or paste a path") {
+            press_all(&desktop, &["Export", "Export as…"]);
+            desktop.wait_until_idle();
+        }
+        desktop.shows("Type or paste a path").then_some(())
+    });
+    desktop.send("type out/typed.glb");
+    desktop.send("key Return");
+    wait_for_file(&folder, "out/typed.glb");
+    let info = folder.json("info out/typed.glb --json");
+    let clips = info["clips"].as_array().unwrap();
+    assert_eq!(clips.iter().map(|clip| clip["name"].as_str().unwrap()).collect::<Vec<_>>(), ["Lift", "Go", "anim7"]);
+    assert!((clips[1]["seconds"].as_f64().unwrap() - 1.0).abs() < 0.02, "{info}");
+}
+
+#[test]
+fn an_export_names_its_missing_texture_and_leaves_out_what_is_hidden_and_a_likely_image_is_offered() {
+    let folder = Folder::with(&[]);
+    let other = square(BLUE).split("AnimationSet").next().unwrap().replace("xof 0303txt 0032 Frame A", "Frame B");
+    folder.write("a.x", textured("stone_wall.bmp") + &other.replace(";0;,", ";3;,").replace("-1;0;;", "-1;3;;"));
+    paint(&folder, "stone_walls.png", GREEN);
+    let mut desktop = open(&folder, "a.x");
+    desktop.answer(&[folder.path("out.glb")]);
+    press_all(&desktop, &["Meshes", "Hide part 1", "Export", "Export as…"]);
+    desktop.wait_for_words("Saved, without some textures");
+    assert!(desktop.shows("stone_wall.bmp"));
+    assert_eq!(folder.json("info out.glb --json")["triangles"], 2);
+
+    press_all(&desktop, &["OK", "Find"]);
+    wait_for_color(&desktop, "stone_walls.png", GREEN);
+    desktop.press("stone_walls.png");
+    wait_for_color(&desktop, "Scene", GREEN);
+    desktop.send("key ctrl+z");
+    desktop.wait_for_words("Undone");
+    desktop.send("key Escape");
+    desktop.place("Scene");
+    assert!(desktop.is_running() && !desktop.shows("Undone"));
 }
 
 #[test]

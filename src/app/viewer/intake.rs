@@ -47,7 +47,7 @@ pub(super) fn meaning(
     sort_naturally(&mut strays);
     let mut take = |test: &dyn Fn(&Path) -> bool| strays.extract_if(.., |path| test(path)).collect::<Vec<_>>();
     let image_folders = take(&|path| holds_only_images(files, path));
-    let mut models = take(&|path| files.is_folder(path) || has_extension(path, MODELS));
+    let mut models = take(&|path| files.is_folder(path) || has_extension(path, &MODELS));
     let images = take(&|path| has_extension(path, images::EXTENSIONS));
     let mut clips: Vec<PathBuf> =
         models.extract_if(.., |path| Some(path.as_path()) != wanted.path() && loader.holds_only_clips(path)).collect();
@@ -82,7 +82,7 @@ pub(super) fn meaning(
 
 fn holds_only_images(files: &dyn Files, path: &Path) -> bool {
     let holds = |extensions| !list_tree(files, path, extensions).0.is_empty();
-    files.is_folder(path) && !holds(MODELS) && holds(images::EXTENSIONS)
+    files.is_folder(path) && !holds(&MODELS[..]) && holds(images::EXTENSIONS)
 }
 
 /// Games give their models other extensions too. What is no model must not take the place of the one on the screen.
@@ -110,7 +110,7 @@ impl Listing {
             && !files.is_folder(only)
         {
             refuse_other_archives(given)?;
-            let beside = list_folder(files, folder_of(only), MODELS).unwrap_or_default();
+            let beside = list_folder(files, folder_of(only), &MODELS).unwrap_or_default();
             let mut paths: Vec<PathBuf> =
                 beside.iter().filter_map(|other| Some(only.with_file_name(other.file_name()?))).collect();
             if !paths.contains(only) {
@@ -122,7 +122,7 @@ impl Listing {
         let mut fault = None;
         for path in given {
             let (found, errors) =
-                if files.is_folder(path) { list_tree(files, path, MODELS) } else { (vec![path.clone()], Vec::new()) };
+                if files.is_folder(path) { list_tree(files, path, &MODELS) } else { (vec![path.clone()], Vec::new()) };
             paths.extend(found);
             fault = fault.or(errors.into_iter().next());
         }

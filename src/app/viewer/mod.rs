@@ -87,6 +87,8 @@ pub(crate) struct Viewer {
     pub work: Option<Arc<Progress>>,
     /// How the latest task went.
     pub report: Report,
+    /// The mends could not be stored for the next run.
+    pub is_forgetful: bool,
     /// The latest mend that was made to many models.
     pub spread: Option<spread::Spread>,
     /// What models are first shown against.
@@ -128,6 +130,7 @@ impl Viewer {
             notice: None,
             work: None,
             report: Report::default(),
+            is_forgetful: false,
             spread: None,
             backdrop,
             shown,

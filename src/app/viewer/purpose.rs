@@ -1,8 +1,12 @@
 //! Why the user is asked for a file or a folder.
 
+use std::sync::LazyLock;
+
+use crate::asset::SourceFormat;
 use crate::like::Take;
 
-pub(super) const MODELS: &[&str] = &["x", "glb", "gltf", "fbx", "obj"];
+pub(super) static MODELS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| SourceFormat::all().flat_map(SourceFormat::extensions).copied().collect());
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {
@@ -53,7 +57,7 @@ impl Purpose {
     #[cfg(not(target_family = "wasm"))]
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
-            Self::Open => [MODELS, &["zip", "json"], crate::images::EXTENSIONS].concat(),
+            Self::Open => [&MODELS[..], &["zip", "json"], crate::images::EXTENSIONS].concat(),
             Self::Image { .. } => crate::images::EXTENSIONS.to_vec(),
             Self::Mends => vec!["json"],
             _ => MODELS.to_vec(),

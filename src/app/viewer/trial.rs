@@ -13,13 +13,19 @@ use crate::edit::Edit;
 pub(super) fn try_mend(mut mend: Mend, options: &PlaybackOptions, kept: &mut KeptAssets) -> Result<Mend> {
     let asked = mend.edits.clone();
     retarget_foreign_clips(&mut mend.edits, options, kept);
-    if let [only] = &mend.edits[..]
-        && mend.edits != asked
-    {
+    let is_retargeted = mend.edits != asked;
+    if is_retargeted && let [only] = &mend.edits[..] {
         mend = only.clone().into();
     }
     let before = asset_after(&Mend::new("", Vec::new()), options, kept);
-    let after = asset_after(&mend, options, kept)?;
+    let after = match asset_after(&mend, options, kept) {
+        Err(error) if is_retargeted && error.kind() == ErrorKind::InvalidArgument => {
+            return Err(Error::argument(
+                "these clips are for another skeleton, and only a humanoid can be fitted with them",
+            ));
+        }
+        after => after?,
+    };
     let why = match (&mend.edits[..], before) {
         ([Edit::Salvage], Ok(_)) => "the file is whole",
         ([Edit::NoTint], Ok(before)) if colors(&before) == colors(&after) => "no texture of this model is tinted",
@@ -45,9 +51,7 @@ pub(super) fn retarget_foreign_clips(edits: &mut [Edit], options: &PlaybackOptio
             continue;
         }
         trial.edits[last] = Edit::Retarget { source, bone_map: Vec::new(), in_place: false };
-        if asset_after(&trial, options, kept).is_ok() {
-            edits[last] = trial.edits.swap_remove(last);
-        }
+        edits[last] = trial.edits.swap_remove(last);
     }
 }
 

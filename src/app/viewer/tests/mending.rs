@@ -206,6 +206,28 @@ fn a_foreign_clip_that_is_dropped_is_retargeted_and_its_match_is_corrected() {
 }
 
 #[test]
+fn foreign_clips_for_what_is_no_humanoid_are_refused_in_plain_words() {
+    let (mut viewer, _folder) = opened();
+    viewer.mend(Mend::add_clips(vec!["data/knight.x".into()]));
+    assert!(
+        matches!(&viewer.notice, Some(Notice::Failed(text)) if text.contains("another skeleton") && !text.contains("--"))
+    );
+    assert_eq!(viewer.title(), "m2.x: Slide - xplay");
+}
+
+#[test]
+fn a_garment_moves_with_the_body_and_is_exported_with_it() {
+    let mut viewer = Viewer::on(Path::new("data/knight.x"));
+    let (triangles, frames) = (viewer.playback.model().triangle_count(), viewer.playback.model().frames().len());
+    viewer.chosen(Purpose::Garment, vec!["data/knight.x".into()]);
+    viewer.load();
+    let exported = viewer.exported(Size::Own);
+    let [body, garment] = exported.instances() else { panic!("{:?}", viewer.notice) };
+    assert_eq!((exported.triangle_count(), garment.joints()), (2 * triangles, body.joints()));
+    assert!(exported.frames().len() <= frames + 1);
+}
+
+#[test]
 fn an_edited_copy_goes_back_into_its_original_and_is_offered_in_that_format() {
     use crate::export::{Exporter, Format};
     let (mut viewer, folder) = opened();

@@ -27,7 +27,9 @@ pub(super) fn store(viewer: &mut Viewer) {
         Ok(_) => format!("xplay's own {STORED} cannot be written"),
         Err(error) => format!("in xplay's own {STORED}, {}", error.message()),
     };
-    viewer.notice = Some(Notice::Failed(format!("The mends will not be there next time: {cause}")));
+    if !std::mem::replace(&mut viewer.is_forgetful, true) {
+        viewer.notice = Some(Notice::Failed(format!("The mends will not be there next time: {cause}")));
+    }
 }
 
 /// The paths in the file start from its own folder. A download has none, and is meant for `folder_of_models`.

@@ -76,7 +76,8 @@ impl Panel<'_> {
         self.title(ui, "Exit without exporting?");
         let paths = self.viewer.session.unsaved();
         let names = crate::diagnostic::listed(paths.iter().map(|path| file_name(path)), 4);
-        ui.label(label(&format!("The mends to {names} have not been exported. They will be here again next time.")));
+        let fate = if self.viewer.is_forgetful { "They would be lost." } else { "They will be here again next time." };
+        ui.label(label(&format!("The mends to {names} have not been exported. {fate}")));
         let is_current = self.viewer.session.path().is_some_and(|path| paths.contains(&path));
         buttons(ui, |ui| {
             if is_current {

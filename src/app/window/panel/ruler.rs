@@ -117,7 +117,7 @@ impl Panel<'_> {
         if scroll == egui::Vec2::ZERO && pinch == 1.0 {
             return;
         }
-        let factor = f64::from(pinch * (scroll.y / 150.0).exp());
+        let factor = f64::from(pinch * (scroll.y / 300.0).exp());
         let slide = scale.length() * f64::from(scroll.x / scale.track.span().max(1.0));
         self.step(Step::Range([scale.span.start, scale.span.end].map(|end| at + (end - at) / factor - slide)));
     }
