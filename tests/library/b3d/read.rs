@@ -101,3 +101,15 @@ fn names_are_in_a_code_page() {
     let model = load(file(&[node(name, [0.0; 3], &[mesh(&[-1])])])).unwrap();
     assert_eq!((model.frames()[0].name(), model.code_page()), ("右腕のボーン", "Shift_JIS"));
 }
+
+#[cfg(feature = "render")]
+#[test]
+fn a_light_map_is_drawn_by_its_blend_mode() {
+    for (blend, want) in [(2, [38, 0, 0, 255]), (5, [77, 0, 0, 255]), (3, [198, 99, 99, 255])] {
+        let layers = chunk("TEXS", &[layer("tex/light.tga", 1, 2), layer("tex/light.tga", 1 | 65536, blend)]);
+        let brushes = chunk("BRUS", &[ints(&[2]), brush(1, 1, [0, 1])]);
+        let model = load(file(&[layers, brushes, node("A", [0.0, -0.25, 0.0], &[mesh(&[0])])])).unwrap();
+        // Both layers are 99 bright there.
+        crate::rendering::assert_color(crate::rendering::middle_row(&model)[44], want);
+    }
+}
