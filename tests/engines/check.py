@@ -1,4 +1,4 @@
-"""Checks that Irrlicht and Panda3D load what `convert --for` writes, and pose it as xplay poses the input.
+"""Checks that Irrlicht, Panda3D and assimp load what `convert --for` writes, and pose it as xplay poses the input.
 
 scripts/test-engines installs what this needs, and runs it.
 """
@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,6 +77,10 @@ def run_engine(*command: str | Path) -> None:
         raise Failure(f"exit {done.returncode}: {(done.stdout + done.stderr)[-500:]!r}")
 
 
+def read_poses(lines: list[str]) -> list[Points]:
+    return [np.array(line.split(), np.float64).reshape(-1, 3) for line in lines]
+
+
 def farthest(points: Points, others: Points) -> float:
     """How far the worst of `points` is from the nearest of `others`."""
     squares = (others**2).sum(axis=1)
@@ -112,12 +117,30 @@ def check_irrlicht(xplay: Xplay, probe: Path, model: Path, encoding: str) -> lis
     *lines, textured = result.read_text().splitlines()
     if xplay.is_textured(model) and int(textured) == 0:
         raise Failure("it finds no texture")
-    poses = [np.array(line.split(), np.float64).reshape(-1, 3) for line in lines]
+    poses = read_poses(lines)
     if not ticks:
         return [compare(poses[0], xplay.points(model, None, 0), "at rest")]
     return [
         compare(pose, xplay.points(model, clip, tick / rate), f"clip {clip}, tick {tick}")
         for (clip, tick), pose in zip(ticks, poses, strict=True)
+    ]
+
+
+def check_assimp(xplay: Xplay, probe: Path, model: Path, encoding: str) -> list[float]:
+    """Project Zomboid reads through assimp."""
+    output = xplay.scratch / f"assimp-{encoding}/model.x"
+    output.parent.mkdir()
+    xplay.run("convert", model, "--for", "zomboid", "--to", encoding, "-o", output)
+    clips = xplay.clips(model)
+    times = [(clip, share * clips[clip].seconds) for clip, share in moments(clips)]
+    result = xplay.scratch / "assimp.txt"
+    run_engine(probe, output, result, *(str(part) for moment in times for part in moment))
+    poses = read_poses(result.read_text().splitlines())
+    if not times:
+        return [compare(poses[0], xplay.points(model, None, 0), "at rest")]
+    return [
+        compare(pose, xplay.points(model, clip, seconds), f"clip {clip}, {seconds:.3f} s")
+        for (clip, seconds), pose in zip(times, poses, strict=True)
     ]
 
 
@@ -170,23 +193,31 @@ def check_panda(xplay: Xplay, model: Path) -> list[float]:
     return errors
 
 
-def check(xplay: Xplay, probe: Path, model: Path) -> bool:
+def check(xplay: Xplay, probes: Path, model: Path) -> bool:
+    irrlicht, assimp = probes / "irrlicht_pose", probes / "assimp_pose"
+    trials: dict[str, Callable[[], list[float]]] = {
+        "txt in Irrlicht": lambda: check_irrlicht(xplay, irrlicht, model, "txt"),
+        "bin in Irrlicht": lambda: check_irrlicht(xplay, irrlicht, model, "bin"),
+        "txt in Panda3D": lambda: check_panda(xplay, model),
+        "txt in assimp": lambda: check_assimp(xplay, assimp, model, "txt"),
+        "bzip in assimp": lambda: check_assimp(xplay, assimp, model, "bzip"),
+    }
     passed = True
-    for engine, encoding in (("Irrlicht", "txt"), ("Irrlicht", "bin"), ("Panda3D", "txt")):
+    for name, trial in trials.items():
         try:
-            errors = check_panda(xplay, model) if engine == "Panda3D" else check_irrlicht(xplay, probe, model, encoding)
+            errors = trial()
             outcome = f"{len(errors)} poses, off by at most {max(errors):.4%}"
         except Failure as failure:
             outcome = f"FAILED: {failure}"
             passed = False
-        print(f"{model.name} as {encoding} in {engine}: {outcome}")
+        print(f"{model.name} as {name}: {outcome}")
     return passed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--xplay", type=Path, required=True)
-    parser.add_argument("--irrlicht", type=Path, required=True)
+    parser.add_argument("--probes", type=Path, required=True, help="the folder of the built programs")
     parser.add_argument("models", type=Path, nargs="*")
     arguments = parser.parse_args()
     # Otherwise Panda3D keeps four weights for a vertex, and rounds them to tenths.
@@ -198,7 +229,7 @@ def main() -> int:
             if model is None:
                 model = xplay.scratch / "knight.glb"
                 xplay.run("convert", KNIGHT, "-o", model)
-            passed &= check(xplay, arguments.irrlicht, model)
+            passed &= check(xplay, arguments.probes, model)
     return 0 if passed else 1
 
 
