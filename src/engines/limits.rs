@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::rule::{File, fault_if, of_first};
-use crate::asset::Asset;
+use super::rule::{File, Rule, fault_if, of_first};
+use super::rules::pieces::SmallSurfaces;
+use crate::asset::{Asset, SourceFormat};
 use crate::diagnostic::quoted;
 use crate::formats::texture_copies::plain_file_name;
 
@@ -43,4 +44,15 @@ pub(super) fn no_namesake(_: &Asset, file: &File<'_>) -> Vec<String> {
     of_first(namesakes.filter(|other| Some(other.as_path()) != file.path && (file.exists)(other)), |other| {
         format!("loads {} in place of the .x file beside it; keep it out of the mod", quoted(&name_of(&other)))
     })
+}
+
+/// What Blitz3D takes only from a .b3d file.
+pub(super) fn only_for_b3d(asset: &Asset, file: &File<'_>) -> Vec<String> {
+    if file.format != SourceFormat::X {
+        return Vec::new();
+    }
+    let is_skinned = asset.meshes.iter().any(|mesh| !mesh.bones.is_empty());
+    let skin = fault_if(is_skinned, || "ignores the skin of a .x file".into());
+    let faults = skin.into_iter().chain(SmallSurfaces.faults(asset, file));
+    faults.map(|fault| format!("{fault}; write .b3d")).collect()
 }

@@ -10,9 +10,13 @@ use crate::formats::table::Format;
 pub(super) const PROFILE: Profile = Profile {
     words: &["luanti", "irrlicht", "minetest"],
     name: "Luanti",
-    formats: &[TEXT, BINARY, Format::Glb],
+    formats: &[TEXT, BINARY, Format::B3d, Format::Glb],
     plays_animation: true,
-    rules: &[(SourceFormat::X, &[ANY_FORMAT, X]), (SourceFormat::Gltf, &[ANY_FORMAT, GLTF])],
+    rules: &[
+        (SourceFormat::X, &[ANY_FORMAT, X]),
+        (SourceFormat::B3d, &[ANY_FORMAT, B3D]),
+        (SourceFormat::Gltf, &[ANY_FORMAT, GLTF]),
+    ],
     limits: &[limits::plain_model_name, limits::media_size],
     person: Some(Person { height: 17.0, game: "Luanti" }),
     has_plain_file_names: true,
@@ -35,12 +39,21 @@ const X: Rules = &[
     &pieces::FewVertices::InMaterial(65_535),
     &skins::NoIdentityOffset,
     &skins::OneOffsetForFrame,
-    &clips::NoMatrixKeys,
+    &clips::NoMatrixKeys::UNSCALED,
     &clips::EveryKey,
     &clips::SmallTurns::FOR_IRRLICHT,
     &names::FramesDiffer,
     &objects::MaterialsAtTopLevel,
     &objects::BytesAfterLastToken,
+];
+
+const B3D: Rules = &[
+    &skins::SkinForMovingParts,
+    &meshes::OneNormal::Everywhere,
+    &meshes::OneMaterialForVertex,
+    &pieces::FewVertices::InMaterial(65_535),
+    &clips::NoMatrixKeys::UNSCALED,
+    &clips::SmallTurns::FOR_IRRLICHT,
 ];
 
 const GLTF: Rules =

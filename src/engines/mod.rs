@@ -1,5 +1,6 @@
 //! What each engine needs. An engine is a list of shared rules, and a rule both finds its fault and mends it.
 
+mod blitz3d;
 mod bve;
 mod d3dx;
 mod darkbasic;
@@ -44,6 +45,8 @@ pub enum Engine {
     Panda3d,
     /// Project Zomboid
     Zomboid,
+    /// Blitz3D
+    Blitz3d,
 }
 
 /// All that is known of an engine.
@@ -66,7 +69,7 @@ struct Profile {
 impl Engine {
     /// Every engine.
     pub const ALL: &[Self] =
-        &[Self::D3dx, Self::Luanti, Self::DarkBasic, Self::Bve, Self::Mmd, Self::Panda3d, Self::Zomboid];
+        &[Self::D3dx, Self::Luanti, Self::DarkBasic, Self::Bve, Self::Mmd, Self::Panda3d, Self::Zomboid, Self::Blitz3d];
 
     fn profile(self) -> &'static Profile {
         match self {
@@ -76,6 +79,7 @@ impl Engine {
             Self::Bve => &bve::PROFILE,
             Self::Mmd => &mmd::PROFILE,
             Self::Panda3d => &panda3d::PROFILE,
+            Self::Blitz3d => &blitz3d::PROFILE,
             Self::Zomboid => &zomboid::PROFILE,
         }
     }

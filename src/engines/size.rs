@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::asset::Asset;
 use crate::asset::edit::space::size_at_rest;
-use crate::diagnostic::{WarningCode, Warnings};
+use crate::diagnostic::{WarningCode, Warnings, limits};
 use crate::formats::table::Format;
 
 /// A creature may be so many times taller or shorter than a person.
@@ -23,6 +23,10 @@ impl Engine {
         let mut warn = |message| warnings.add_apart(WarningCode::UnusualSize, None, 1, message);
         if self == Self::Luanti && format == Format::Glb && asset.clips.is_empty() {
             warn("as a node's mesh in Luanti, glTF needs 10 units to a node where .x needs 1; if that is its use, add --scale 10. An entity always needs 10".into());
+        }
+        // Measuring so many instances would take longer than writing them.
+        if asset.copied_mesh_values() > limits::COPIED_VALUES {
+            return;
         }
         let (Some(Person { height, game }), size) = (self.profile().person, size_at_rest(asset)) else { return };
         let longest = size.max_element();

@@ -229,7 +229,10 @@ impl Exporter {
     fn overrule(&self, options: &mut WriteOptions) -> Result<()> {
         if let Some(name) = &self.code_page {
             options.x.code_page = CodePage::named(name)?;
-            options.x.names.are_ascii &= self.engine.is_some();
+        }
+        // Whoever chooses a code page has a game that reads names in it.
+        if self.engine.is_none() && (self.code_page.is_some() || options.x.code_page != CodePage::UTF_8) {
+            options.x.names.are_ascii = false;
         }
         if let Some(format) = self.texture_format {
             let images = &mut options.images;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Engine, Exporter};
+use super::{Engine, Exporter, Format};
 use crate::asset::Asset;
 use crate::asset::edit::Section;
 use crate::diagnostic::{Error, Printable, Result, steers_terminal};
@@ -21,6 +21,8 @@ pub struct Ranges {
     pub ticks_per_second: Option<f64>,
     /// The image of each part, in the order in which an engine numbers them. `None` where a part has none.
     pub textures: Vec<Option<String>>,
+    /// The engine calls tick 0 frame 1.
+    counts_from_one: bool,
 }
 
 /// How [`Ranges`] are spelled.
@@ -81,7 +83,8 @@ impl Ranges {
     pub(crate) fn notes(&self) -> Vec<String> {
         let rate = self.ticks_per_second.map(|rate| format!("# {rate} frames a second"));
         let textures = (!self.textures.is_empty()).then(|| format!("# textures: {}", self.lua_textures()));
-        rate.into_iter().chain(textures).collect()
+        let first = self.counts_from_one.then(|| "# for ExtractAnimSeq, add 1 to both ends of a range".into());
+        rate.into_iter().chain(first).chain(textures).collect()
     }
 
     fn plain(&self) -> Vec<String> {
@@ -134,6 +137,7 @@ impl Exporter {
         let ranges = Ranges {
             model: package.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             ticks_per_second: sections.first().map(|_| asset.clips[0].rate),
+            counts_from_one: self.engine == Some(Engine::Blitz3d) && self.format == Format::B3d && !sections.is_empty(),
             sections,
             textures: if lists_textures { std::mem::take(&mut package.texture_slots) } else { Vec::new() },
         };

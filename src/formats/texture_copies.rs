@@ -1,11 +1,13 @@
 //! The names that a written model gives its textures, and the copies that they name.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::WriteOptions;
 use super::package::Package;
 use crate::asset::{Asset, Material, Mesh, Texture};
-use crate::diagnostic::{Result, quoted};
+use crate::diagnostic::{Budget, Result, quoted};
 use crate::images::Alpha;
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,7 @@ impl Asset {
 
 /// Gives each texture that is drawn the name under which the written model finds it, with `\` after a folder.
 pub(crate) fn settle(asset: &mut Asset, options: &WriteOptions, package: &mut Package<'_>) -> Result<()> {
+    spend_on_slots(asset, &options.budget)?;
     let mut drawn = vec![false; asset.textures.len()];
     for material in &asset.materials {
         let mut surface = material.surface;
@@ -74,11 +77,19 @@ pub(crate) fn settle(asset: &mut Asset, options: &WriteOptions, package: &mut Pa
             drawn[id.index()] = true;
         }
     }
+    // Textures that share an image share its copy, which is encoded once.
+    let mut copies: HashMap<_, Option<String>> = HashMap::new();
     for (texture, _) in asset.textures.iter_mut().zip(drawn).filter(|&(_, drawn)| drawn) {
         let is_inside = texture.file.is_some() && texture.path.is_none();
         let new_name = if options.images.are_copied || is_inside || texture.is_repainted {
-            let copied = copy(texture, options, package);
-            copied.map_err(|error| error.advised(&format!("it is texture {}", quoted(&texture.name))))?
+            let key = (texture.file.as_ref().map(Arc::as_ptr), is_sphere_map(&texture.name), texture.is_repainted);
+            match copies.entry(key) {
+                Entry::Occupied(earlier) => earlier.get().clone(),
+                Entry::Vacant(first) => {
+                    let advice = format!("it is texture {}", quoted(&texture.name));
+                    first.insert(copy(texture, options, package).map_err(|error| error.advised(&advice))?).clone()
+                }
+            }
         } else {
             // One that the user gave is named by its path here, which means nothing to the game.
             let given = texture
@@ -89,6 +100,18 @@ pub(crate) fn settle(asset: &mut Asset, options: &WriteOptions, package: &mut Pa
         };
         if let Some(name) = new_name {
             texture.rename(name);
+        }
+    }
+    Ok(())
+}
+
+/// A writer spells out a material and its image for each slot of each placed mesh.
+fn spend_on_slots(asset: &Asset, budget: &Budget) -> Result<()> {
+    const BYTES_IN_A_SLOT: usize = 32;
+    for placement in &asset.placements {
+        for material in asset.slots_of(&asset.meshes[placement.mesh.index()]).into_iter().flatten() {
+            let image = material.surface.color_map.map_or("", |id| asset.textures[id.index()].name());
+            budget.spend_on_objects(1, BYTES_IN_A_SLOT + material.label.name.len() + 2 * image.len())?;
         }
     }
     Ok(())

@@ -54,7 +54,7 @@ class Xplay:
         ]
 
     def is_textured(self, model: Path) -> bool:
-        return bool(json.loads(self.run("info", model, "--json"))["textures"])
+        return any(texture["size"] for texture in json.loads(self.run("info", model, "--json"))["textures"])
 
     def points(self, model: Path, clip: int | None, seconds: float) -> Points:
         """The posed vertices, in .x's space."""
@@ -104,7 +104,7 @@ def moments(clips: list[Clip]) -> list[tuple[int, float]]:
 
 
 def check_irrlicht(xplay: Xplay, probe: Path, model: Path, encoding: str) -> list[float]:
-    output = xplay.scratch / f"irrlicht-{encoding}/model.x"
+    output = xplay.scratch / f"irrlicht-{encoding}/model.{'b3d' if encoding == 'b3d' else 'x'}"
     output.parent.mkdir()
     sections = xplay.run("convert", model, "--for", "luanti", "--to", encoding, "-o", output).splitlines()
     ranges = [[int(tick) for tick in section.rsplit("=", 1)[1].split("..")] for section in sections]
@@ -198,6 +198,7 @@ def check(xplay: Xplay, probes: Path, model: Path) -> bool:
     trials: dict[str, Callable[[], list[float]]] = {
         "txt in Irrlicht": lambda: check_irrlicht(xplay, irrlicht, model, "txt"),
         "bin in Irrlicht": lambda: check_irrlicht(xplay, irrlicht, model, "bin"),
+        "b3d in Irrlicht": lambda: check_irrlicht(xplay, irrlicht, model, "b3d"),
         "txt in Panda3D": lambda: check_panda(xplay, model),
         "txt in assimp": lambda: check_assimp(xplay, assimp, model, "txt"),
         "bzip in assimp": lambda: check_assimp(xplay, assimp, model, "bzip"),

@@ -7,7 +7,6 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::edits::EditArgs;
 use super::{Failure, values};
-use crate::asset::SourceFormat;
 use crate::asset::edit::ClipRef;
 use crate::export::{Engine, Exporter, Format, TextureFormat};
 
@@ -19,16 +18,16 @@ pub(super) struct ExportArgs {
     /// Write the model as this engine needs it
     #[arg(long = "for", value_name = "ENGINE", ignore_case = true)]
     pub engine: Option<Engine>,
-    /// For .x: put the textures in the output's folder, and correct their names
+    /// For .x and .b3d: put the textures in the output's folder, and correct their names
     #[arg(long)]
     copy_textures: bool,
-    /// For .x: write the copies of textures in this format
+    /// For .x and .b3d: write the copies of textures in this format
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     texture_format: Option<TextureFormat>,
     /// Also write the ranges of joined clips, their rate and the list of textures there: as Lua for .lua, as animN lines for .fpe
     #[arg(long, value_name = "FILE")]
     ranges: Option<PathBuf>,
-    /// For .x: write names in this code page [default: the one that they were read in]
+    /// For .x and .b3d: write names in this code page [default: the one that they were read in]
     #[arg(long, value_name = "NAME", value_parser = values::code_page)]
     output_code_page: Option<String>,
     /// For an output without animation: pose the model this many seconds into the clip
@@ -71,12 +70,12 @@ impl ExportArgs {
         if let Some(refusal) = self.engine.and_then(|engine| engine.refusal_of(format)) {
             return usage(&refusal);
         }
-        let is_x = format.kind() == SourceFormat::X;
-        if !is_x && self.output_code_page.is_some() {
-            return usage("--output-code-page is for .x output");
+        let names_its_textures = matches!(format, Format::X(_) | Format::B3d);
+        if !names_its_textures && self.output_code_page.is_some() {
+            return usage("--output-code-page is for .x and .b3d output");
         }
-        if !is_x && self.engine.is_none() && self.texture_format.is_some() {
-            return usage("--texture-format is for .x output, or with --for");
+        if !names_its_textures && self.engine.is_none() && self.texture_format.is_some() {
+            return usage("--texture-format is for .x and .b3d output, or with --for");
         }
         let mut exporter = Exporter::new(format).copy_textures(self.copy_textures);
         exporter.engine = self.engine;

@@ -79,11 +79,13 @@ impl Asset {
             return Ok(());
         }
         let heirs = self.heirs(gone);
+        let budget = self.budget();
         for PlacedMesh { mesh, placements } in self.take_meshes() {
             if !placements.iter().flat_map(|placement| &placement.bones).any(|bone| gone[bone.index()]) {
                 self.add_meshes([PlacedMesh { mesh, placements }]);
                 continue;
             }
+            budget.spend(placements.len() - 1, 8 * mesh.value_count())?;
             for mut placement in placements {
                 let mut mesh = Mesh::clone(&mesh);
                 hand_weights_up(&mut mesh, &mut placement, &heirs)?;

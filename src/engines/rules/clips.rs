@@ -113,12 +113,19 @@ impl Rule for ThreeChannels {
     }
 }
 
-pub(in crate::engines) struct NoMatrixKeys;
+pub(in crate::engines) struct NoMatrixKeys {
+    harm: &'static str,
+}
+
+impl NoMatrixKeys {
+    pub const UNSCALED: Self = Self { harm: "loses the scale in" };
+    pub const UNREAD: Self = Self { harm: "does not read" };
+}
 
 impl Rule for NoMatrixKeys {
     fn faults(&self, asset: &Asset, _: &File<'_>) -> Vec<String> {
         of_first(clips_with(asset, |keys| keys.has(KeyKind::Matrix)), |clip| {
-            format!("loses the scale in matrix keys, and clip {clip} has such keys")
+            format!("{} matrix keys, and clip {clip} has such keys", self.harm)
         })
     }
 

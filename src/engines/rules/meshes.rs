@@ -107,6 +107,15 @@ impl Rule for OneMesh {
     }
 }
 
+/// A .b3d file with a skin has one mesh. The rules that count its bones and vertices come after this.
+pub(in crate::engines) struct OneMeshWithSkin;
+
+impl Rule for OneMeshWithSkin {
+    fn mend(&self, draft: &mut Draft<'_>) -> Result<()> {
+        if meshes_of(draft.asset).any(|mesh| !mesh.bones.is_empty()) { OneMesh.mend(draft) } else { Ok(()) }
+    }
+}
+
 /// In a file that has frames, no mesh stands outside them.
 pub(in crate::engines) struct InFrames;
 

@@ -38,3 +38,12 @@ fn used_materials(mesh: &Mesh) -> Vec<MaterialId> {
     used.dedup();
     used
 }
+
+/// For each frame, whether a clip has a track for it.
+fn moved_frames(asset: &Asset) -> Vec<bool> {
+    let mut is_moved = vec![false; asset.frames.len()];
+    for track in asset.clips.iter().flat_map(|clip| &clip.tracks) {
+        is_moved[track.frame.index()] = true;
+    }
+    is_moved
+}

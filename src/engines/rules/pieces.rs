@@ -1,10 +1,11 @@
 //! Rules that are met by splitting a mesh into pieces.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::{called, meshes_of, used_materials};
 use crate::asset::edit::split::split_meshes;
-use crate::asset::{Asset, Material, Mesh, SourceFormat};
+use crate::asset::{Asset, Material, MaterialId, Mesh, SourceFormat};
 use crate::diagnostic::Result;
 use crate::engines::rule::{Draft, File, Rule, of_first};
 
@@ -111,6 +112,71 @@ fn fill_pieces<R: Ord>(needs: &[&[u32]], rank: impl Fn(usize) -> R, most: usize)
         pieces[face] = piece;
     }
     pieces
+}
+
+/// Blitz3D makes one surface of all the faces of a mesh whose brushes are equal, with 16-bit indices. The faces that
+/// do not fit get a brush that differs too little to be seen.
+pub(in crate::engines) struct SmallSurfaces;
+
+const SURFACE_VERTICES: usize = 65_535;
+
+/// The faces of each surface that has too many vertices, with their numbers.
+fn large_surfaces<'a>(asset: &Asset, mesh: &'a Mesh) -> Vec<Vec<(usize, &'a [u32])>> {
+    if mesh.positions.len() <= SURFACE_VERTICES {
+        return Vec::new();
+    }
+    let slots = asset.slots_of(mesh);
+    let mut surfaces: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (number, face) in mesh.faces.iter().enumerate() {
+        let material = mesh.materials.as_ref().and_then(|list| slots[list.face_slots[number] as usize]);
+        surfaces.entry(material.map(|own| (colors_of(own), own.surface.color_map))).or_default().push((number, face));
+    }
+    let vertices = |faces: &[(usize, &[u32])]| faces.iter().flat_map(|face| face.1).collect::<HashSet<_>>().len();
+    surfaces.into_values().filter(|faces| vertices(faces) > SURFACE_VERTICES).collect()
+}
+
+impl Rule for SmallSurfaces {
+    fn faults(&self, asset: &Asset, _: &File<'_>) -> Vec<String> {
+        of_first(meshes_of(asset).filter(|mesh| !large_surfaces(asset, mesh).is_empty()), |mesh| {
+            format!("takes {SURFACE_VERTICES} vertices for one material of a mesh, and {} has more", called(mesh))
+        })
+    }
+
+    fn mend(&self, Draft { asset, options, .. }: &mut Draft<'_>) -> Result<()> {
+        asset.give_normals();
+        for index in 0..asset.meshes.len() {
+            Arc::make_mut(&mut asset.meshes[index]).give_each_vertex_one_normal(&options.budget)?;
+            if asset.meshes[index].positions.len() <= SURFACE_VERTICES {
+                continue;
+            }
+            asset.give_default_materials();
+            let mesh = asset.meshes[index].clone();
+            let Some(mut list) = mesh.materials.clone() else { continue };
+            let mut new_slots = HashMap::new();
+            for faces in large_surfaces(asset, &mesh) {
+                let corners: Vec<&[u32]> = faces.iter().map(|face| face.1).collect();
+                let pieces = fill_pieces(&corners, |_| (), SURFACE_VERTICES);
+                for (&(face, _), piece) in faces.iter().zip(pieces).filter(|face| face.1 > 0) {
+                    let slot = list.face_slots[face];
+                    list.face_slots[face] = *new_slots.entry((slot, piece)).or_insert_with(|| {
+                        list.slots.push(list.slots[slot as usize].map(|id| add_variant(asset, id, piece)));
+                        list.slots.len() as u32 - 1
+                    });
+                }
+            }
+            Arc::make_mut(&mut asset.meshes[index]).materials = Some(list);
+        }
+        Ok(())
+    }
+}
+
+fn add_variant(asset: &mut Asset, id: MaterialId, number: u32) -> MaterialId {
+    let mut material = asset.materials[id.index()].clone();
+    for color in material.guessed_diffuse.iter_mut().chain([&mut material.diffuse]) {
+        color[2] = (color[2] - number as f32 * 1e-5).abs();
+    }
+    asset.materials.push(material);
+    MaterialId::new(asset.materials.len() - 1)
 }
 
 /// Where all materials of a mesh name one texture, DarkBASIC draws all its faces with the first.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::moved_frames;
 use crate::asset::{Asset, FrameId};
 use crate::diagnostic::{Result, listed};
 use crate::engines::rule::{Draft, File, Rule, fault_if};
@@ -79,15 +80,17 @@ impl FewFrames {
     }
 }
 
-/// For each frame, whether it hangs together with a bone. One that only holds a mesh does not count.
+/// For each frame, whether it hangs together with a bone. One that holds a mesh counts only if it is a bone.
 fn in_skeleton(asset: &Asset) -> Vec<bool> {
-    let needed = asset.skeleton_of(&asset.placements);
-    let mut counts = needed.clone();
+    let mut counts = asset.skeleton_of(&asset.placements);
     for (index, frame) in asset.frames.iter().enumerate() {
         counts[index] |= frame.parent.is_some_and(|parent| counts[parent.index()]);
     }
     for holder in asset.placements.iter().flat_map(|placement| placement.frame) {
-        counts[holder.index()] = needed[holder.index()];
+        counts[holder.index()] = false;
+    }
+    for bone in asset.placements.iter().flat_map(|placement| &placement.bones) {
+        counts[bone.index()] = true;
     }
     counts
 }
@@ -101,14 +104,6 @@ fn weights(asset: &Asset) -> Vec<u64> {
         }
     }
     weights
-}
-
-fn moved_frames(asset: &Asset) -> Vec<bool> {
-    let mut is_moved = vec![false; asset.frames.len()];
-    for track in asset.clips.iter().flat_map(|clip| &clip.tracks) {
-        is_moved[track.frame.index()] = true;
-    }
-    is_moved
 }
 
 impl Rule for FewFrames {

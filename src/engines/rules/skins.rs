@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{called, meshes_of};
+use super::{called, meshes_of, moved_frames};
 use crate::asset::edit::binds::{give_each_offset_a_frame, rest_as_bound};
 use crate::asset::edit::keep_strongest;
 use crate::asset::edit::merge::merge_meshes;
@@ -106,7 +106,29 @@ pub(in crate::engines) struct RestAsBound;
 
 impl Rule for RestAsBound {
     fn mend(&self, Draft { asset, options, .. }: &mut Draft<'_>) -> Result<()> {
+        give_each_offset_a_frame(asset);
         rest_as_bound(asset, &options.budget)
+    }
+}
+
+/// Irrlicht animates only the skin of a .b3d file, and leaves any other mesh where it rests.
+pub(in crate::engines) struct SkinForMovingParts;
+
+impl Rule for SkinForMovingParts {
+    fn faults(&self, asset: &Asset, _: &File<'_>) -> Vec<String> {
+        let mut is_moved = moved_frames(asset);
+        for (index, frame) in asset.frames.iter().enumerate() {
+            is_moved[index] |= frame.parent.is_some_and(|parent| is_moved[parent.index()]);
+        }
+        let rigid = asset.placements.iter().filter(|placed| placed.bones.is_empty());
+        of_first(rigid.filter(|placed| placed.frame.is_some_and(|frame| is_moved[frame.index()])), |placed| {
+            format!("animates only skins in a .b3d file, and {} has none", called(&asset.meshes[placed.mesh.index()]))
+        })
+    }
+
+    fn mend(&self, Draft { options, .. }: &mut Draft<'_>) -> Result<()> {
+        options.b3d.skins_moving_parts = true;
+        Ok(())
     }
 }
 

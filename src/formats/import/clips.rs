@@ -165,7 +165,10 @@ fn in_frames_if_possible(take: &Take<'_>, clock: Clock, mut tracks: Vec<(FrameId
     Clip {
         label: Label::named(take.name),
         rate: clock.rate / f64::from(divisor),
-        frame_rate: (!on_frames).then(|| clock.rate / f64::from(clock.ticks_per_frame)),
+        frame_rate: match clock.ticks_per_frame {
+            1 => Some(COMMON_FRAME_RATES[0]),
+            ticks => (!on_frames).then(|| clock.rate / f64::from(ticks)),
+        },
         ticks: clock.tick(take.seconds) / divisor,
         tracks: tracks
             .into_iter()

@@ -33,7 +33,9 @@ fn plain_colors_and_tints_go_into_textures() {
     let body = square(&two_materials(&material("1;0;0", ""), &material("0;0;1", "white.png")));
     let source = with_images(&body, &[("white.png", [255; 4])]);
     assert!(faults(&source, Engine::Luanti).contains("only textures"));
-    for (engine, format) in [(Engine::Luanti, TEXT), (Engine::Luanti, Format::Glb), (Engine::Zomboid, TEXT)] {
+    for (engine, format) in
+        [(Engine::Luanti, TEXT), (Engine::Luanti, Format::Glb), (Engine::Luanti, Format::B3d), (Engine::Zomboid, TEXT)]
+    {
         let (mended, _) = through_as(&source, engine, format);
         assert_eq!(corner_pixels(&mended), [[RED; 3], [BLUE; 3]], "{engine:?}");
         assert_eq!(faults(&mended, engine), "");

@@ -100,7 +100,7 @@ fn assert_moves_alike(copy: &Asset, source: &Asset) {
 fn each_preset_mends_the_faults_that_it_names() {
     let source = knight();
     for &engine in Engine::ALL {
-        let (asset, _) = through(&source, engine);
+        let (asset, _) = through_as(&source, engine, engine.formats()[0]);
         assert!(engine.faults(&asset).is_empty() && asset.warnings().is_empty(), "{:?}", engine.faults(&asset));
         let model = asset.to_model();
         assert!(model.textures()[0].image().is_some(), "{engine:?}");

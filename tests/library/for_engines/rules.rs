@@ -26,7 +26,11 @@ fn whatever_is_written_for_an_engine_passes_its_check() {
     for (path, source) in paths.filter_map(|path| Some((path.clone(), Loader::new().load_asset(path).ok()?))) {
         for &engine in Engine::ALL {
             for &format in engine.formats().iter().filter(|format| !format.as_str().ends_with("zip")) {
-                assert_eq!(faults(&through_as(&source, engine, format).0, engine), "", "{path:?} as {format:?}");
+                let left = faults(&through_as(&source, engine, format).0, engine);
+                assert!(
+                    left.lines().all(|fault| fault.contains("skin of a .x file")),
+                    "{path:?} as {format:?}: {left}"
+                );
             }
         }
     }
@@ -77,28 +81,42 @@ fn a_mesh_of_too_many_vertices_is_split() {
         assert_eq!((vertex_counts(&mended), mended.to_model().frames().len()), (vec![65_535, 465], 1));
     }
     assert_eq!(vertex_counts(&through_as(&source, Engine::Luanti, Format::Glb).0), [65_532, 468]);
+    let plain_b3d = read_back(&Exporter::new(Format::B3d).write(&source, "a.b3d").unwrap());
+    assert!(faults(&plain_b3d, Engine::Blitz3d).contains("65535 vertices"));
+    assert_eq!(faults(&through_as(&source, Engine::Blitz3d, Format::B3d).0, Engine::Blitz3d), "");
     assert!(faults(&through(&source, Engine::Mmd).0, Engine::Mmd).contains("divide or simplify"));
 }
 
-/// A strip in which each of 70 bones below a root moves one vertex.
-fn many_bones() -> Asset {
-    let names: Vec<String> = (0..70).map(|bone| format!("B{bone}")).collect();
+/// A strip in which each bone below a root moves one vertex.
+fn many_bones(bones: usize) -> Asset {
+    let names: Vec<String> = (0..bones).map(|bone| format!("B{bone}")).collect();
     let frames: String = names.iter().map(|name| format!("Frame {name} {{ }}")).collect();
-    let points: String = (0..70).map(|x| format!("{x};{};0;,", x % 2)).collect();
-    let faces: String = (0..68).map(|first| format!("3;{first},{},{};,", first + 1, first + 2)).collect();
+    let points: String = (0..bones).map(|x| format!("{x};{};0;,", x % 2)).collect();
+    let faces: String = (0..bones - 2).map(|first| format!("3;{first},{},{};,", first + 1, first + 2)).collect();
     let skin: String = names.iter().enumerate().map(|(vertex, name)| weights(name, &[vertex], 1.0, 0.0)).collect();
     asset(&format!(
-        "Frame Root {{ {frames} }} Mesh {{ 70; {points}; 68; {faces}; {skin} }} {}",
+        "Frame Root {{ {frames} }} Mesh {{ {bones}; {points}; {}; {faces}; {skin} }} {}",
+        bones - 2,
         lift("Up", &["B0", "B1", "Root"])
     ))
 }
 
 #[test]
 fn too_many_bones_are_split_for_darkbasic_and_folded_for_zomboid() {
-    let model = assert_mended(&many_bones(), Engine::DarkBasic, "60 bones").0.to_model();
+    let model = assert_mended(&many_bones(70), Engine::DarkBasic, "60 bones").0.to_model();
     assert_eq!((model.meshes().len(), model.frames().len()), (2, 71));
-    let model = assert_mended(&many_bones(), Engine::Zomboid, "60 frames").0.to_model();
+    let model = assert_mended(&many_bones(70), Engine::Zomboid, "60 frames").0.to_model();
     assert_eq!((model.meshes().len(), model.frames().len()), (1, 60));
+}
+
+#[test]
+fn blitz3d_gets_no_more_bones_than_a_byte_numbers_and_no_skin_in_x() {
+    let source = many_bones(300);
+    let (mended, _) = through_as(&source, Engine::Blitz3d, Format::B3d);
+    assert_eq!(faults(&mended, Engine::Blitz3d), "");
+    assert!(mended.to_model().meshes()[0].skin().unwrap().offsets().len() <= 254);
+    assert_moves_alike(&mended, &source);
+    assert!(through(&source, Engine::Blitz3d).1.warnings.iter().any(|own| own.message().contains("write .b3d")));
 }
 
 #[test]
@@ -240,4 +258,24 @@ fn what_a_small_file_would_grow_to_is_refused() {
         "Frame A {{ {MESH} }} {instances} AnimationSet {{ Animation {{ {{A}} AnimationKey {{ 0; 1000; {keys}; }} }} }}"
     ));
     assert_eq!(refusal(&turns, Engine::Luanti), ErrorKind::Limit);
+}
+
+#[test]
+fn the_code_page_that_a_model_is_read_with_keeps_its_names() {
+    let source = with_images(&format!("Frame 頭 {{ {MESH} }}"), &[]);
+    let files = MemoryFiles::new();
+    files.insert("a.glb", Exporter::new(Format::Glb).write(&source, "a.glb").unwrap().files.remove(0).1);
+    let imported = Loader::new().code_page("shift_jis").files(&files).load_asset("a.glb").unwrap();
+    let written = Exporter::new(TEXT).write(&imported, "a.x").unwrap();
+    assert!(encoding_rs::SHIFT_JIS.decode(&written.files[0].1).0.contains("Frame 頭"));
+}
+
+#[test]
+fn for_luanti_the_moving_parts_of_a_b3d_file_become_a_skin() {
+    let source = asset(&format!("Frame A {{ {MESH} }} AnimTicksPerSecond {{ 25; }} {}", lift("Up", &["A"])));
+    let rigid = read_back(&Exporter::new(Format::B3d).write(&source, "a.b3d").unwrap());
+    assert!(faults(&rigid, Engine::Luanti).contains("only skins"));
+    let (mended, _) = through_as(&rigid, Engine::Luanti, Format::B3d);
+    assert_eq!(faults(&mended, Engine::Luanti), "");
+    assert_moves_alike(&mended, &source);
 }

@@ -99,6 +99,9 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
     if options.gltf.has_texture_slots {
         spell_out_looks(&mut asset, &mut package.losses)?;
         texture_copies::settle(&mut asset, options, package)?;
+        options
+            .budget
+            .spend_on_objects(asset.meshes.iter().map(|mesh| asset.slots_of(mesh).len()).sum(), Slots::BYTES_EACH)?;
         package.texture_slots = asset.meshes.iter().flat_map(|mesh| asset.slot_images(mesh)).collect();
     }
     export::warn_of_losses(&asset, &mut package.losses);

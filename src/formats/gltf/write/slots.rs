@@ -22,6 +22,9 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// The memory that the JSON of one takes.
+    pub const BYTES_EACH: usize = 2048;
+
     /// The textures must have the names of their copies.
     pub fn new(asset: &Asset, model: &Model, package: &mut Package<'_>) -> Result<Self> {
         let mut of_subsets = Vec::new();
