@@ -33,8 +33,8 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
-// What is unused is judged in the whole program. A build with fewer features leaves the rest to the linker.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// What is unused is judged in the whole desktop program. A build with less leaves the rest to the linker.
+#![cfg_attr(any(not(feature = "cli"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 mod anim;
 #[cfg(feature = "cli")]
