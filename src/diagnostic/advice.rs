@@ -163,8 +163,6 @@ impl WarningCode {
             NotTakenBack => "A change did not reach the original",
             NotRetargeted => "Some motion has no bone to go to",
             UnusualSize => "The size is unusual for the engine",
-            #[allow(unreachable_patterns)]
-            _ => self.as_str(),
         }
     }
 

@@ -162,7 +162,8 @@ pub struct RawMaterial {
 
 impl Default for RawMaterial {
     fn default() -> Self {
-        Self { kept: Kept::default(), ..read::material(&Material::white(Label::default())) }
+        let white = read::material(&Material::white(Label::default()));
+        Self { kept: Kept::default(), ..white }
     }
 }
 
