@@ -1,4 +1,4 @@
-"""DirectX .x for Blender. These files move data in and out of Blender, and the xplay program does the rest."""
+"""Games' models for Blender. These files move data in and out of Blender, and the xplay program does the rest."""
 
 import bpy
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
@@ -15,7 +15,7 @@ HAS_SLOTS = bpy.app.version >= (4, 4)
 LINEAR = 1
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
-Target = bpy.types.Object | bpy.types.PoseBone
+Target: TypeAlias = bpy.types.Object | bpy.types.PoseBone
 
 
 class Part(NamedTuple):
@@ -91,7 +91,7 @@ def fit_scene(scene: bpy.types.Scene, clip: Record) -> None:
 
 def channels(thing: bpy.types.Object, numbers: dict[Target, int]) -> dict[str, tuple[int, str]]:
     """The node and property behind each path that a curve of this object may have."""
-    found = {}
+    found: dict[str, tuple[int, str]] = {}
     for target in thing, *(thing.pose.bones if thing.pose else ()):
         fields = {"location": "location", rotation_property(target): "rotation", "scale": "scale"}
         fields["rotation_quaternion"] = "quaternion"

@@ -40,7 +40,7 @@ def build(context: bpy.types.Context, incoming: Incoming, path: Path) -> list[bp
             meshes.add_weights(incoming, thing, scene["meshes"][node["mesh"]], bone_names)
             thing.modifiers.new("Armature", "ARMATURE").object = armature
 
-    targets = things | {index: armature.pose.bones[name] for index, name in bone_names.items()}
+    targets = things | {index: armature.pose.bones[name] for index, name in bone_names.items() if armature}
     for index, target in targets.items():
         target.rotation_mode = "QUATERNION"
         target.location, target.rotation_quaternion, target.scale = nodes[index]["pose"]

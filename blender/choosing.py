@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import bpy
 
@@ -12,7 +13,7 @@ from .program import Failure
 SHAPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 EXPORTED = SHAPES | {"ARMATURE", "EMPTY"}
 
-Object = bpy.types.Object
+Object: TypeAlias = bpy.types.Object
 Clip = list[tuple[Object, Part]]
 
 
@@ -46,10 +47,18 @@ def shown_objects(context: bpy.types.Context, selection_only: bool) -> list[Obje
     return shown
 
 
+def is_startup_cube(thing: Object) -> bool:
+    """Nobody means it to become a part of an imported model."""
+    is_as_it_came = thing.matrix_world.is_identity and thing.dimensions[:] == (2, 2, 2) and not thing.select_get()
+    return bool(thing.name == "Cube" and is_as_it_came and not thing.parent and not kept.note(thing))
+
+
 def one_model(context: bpy.types.Context, shown: list[Object], output: Path) -> tuple[kept.Model | None, list[Object]]:
     """Of several imported models, the one that has the output's name, or else the selected one."""
     owners = {thing: owner(thing) for thing in shown}
     models = {model for model in owners.values() if model}
+    if models:
+        shown = [thing for thing in shown if not is_startup_cube(thing)]
     if len(models) < 2:
         return next(iter(models), None), shown
     named = {model for model in models if Path(kept.file_name(model)).stem.lower() == output.stem.lower()}
@@ -87,27 +96,39 @@ def fits(part: Part, thing: Object) -> bool:
     return bool(bones and thing.pose and bones <= {bone.path_from_id() for bone in thing.pose.bones})
 
 
-def moved_by(part: Part, things: list[Object], model: kept.Model | None, playing: list[Object]) -> list[Object]:
-    """An action that nothing plays goes by the names in it."""
-    if own := [thing for thing in things if thing in playing]:
-        return own
-    note = kept.note(part.action)
-    name = note.get("object") or (part.slot and part.slot.name_display)
-    if note:
-        same = [thing for thing in things if kept.model_of(thing) == note["model"]]
-        named = [thing for thing in same if name in (thing.name, kept.note(thing)["shown"])]
-        return (named or [thing for thing in things if note["model"] == model and fits(part, thing)])[:1]
-    if playing:
-        return []
-    if name in bpy.data.objects:
-        return [thing for thing in things if thing.name == name]
-    fitting = [thing for thing in bpy.data.objects if fits(part, thing)]
-    return [thing for thing in things if fitting == [thing]]
+class Cast:
+    """The exported objects, which actions may move."""
+
+    def __init__(self, things: list[Object]) -> None:
+        self.things = set(things)
+        self.users = users()
+        notes = [(thing, note) for thing in things if (note := kept.note(thing))]
+        self.imported = {(note["model"], note["shown"]): thing for thing, note in reversed(notes)}
+        self.imported |= {(note["model"], thing.name): thing for thing, note in notes}
+        self.armatures = [thing for thing in bpy.data.objects if thing.pose]
+
+    def moved_by(self, part: Part) -> list[Object]:
+        """An action that nothing plays goes by the names in it."""
+        playing = self.users.get((part.action, part.slot), [])
+        note = kept.note(part.action)
+        name = note.get("object") or (part.slot and part.slot.name_display)
+        if self.things.intersection(playing) or (playing and not note):
+            found = list(dict.fromkeys(playing))
+        elif (note.get("model"), name) in self.imported:
+            found = [self.imported[note["model"], name]]
+        elif note:
+            found = [thing for thing in self.armatures if kept.model_of(thing) == note["model"] and fits(part, thing)]
+        elif name and name in bpy.data.objects:
+            found = [bpy.data.objects[name]]
+        else:
+            fitting = [thing for thing in self.armatures if fits(part, thing)]
+            found = fitting if len(fitting) == 1 else []
+        return [thing for thing in found if thing in self.things]
 
 
-def clips(things: list[Object], model: kept.Model | None) -> dict[bpy.types.Action, Clip]:
+def clips(things: list[Object]) -> dict[bpy.types.Action, Clip]:
     """By their first action. Where each object has had an action of its own, those of one clip come together again."""
-    playing = users()
+    cast = Cast(things)
     found: dict[bpy.types.Action, Clip] = {}
     firsts: dict[object, bpy.types.Action] = {}
     for action in bpy.data.actions:
@@ -115,6 +136,6 @@ def clips(things: list[Object], model: kept.Model | None) -> dict[bpy.types.Acti
         is_as_imported = action.name == note.get("shown")
         first = firsts.setdefault((note["model"], note["id"]) if is_as_imported else action, action)
         for part in parts_of(action):
-            for thing in moved_by(part, things, model, playing.get((action, part.slot), [])):
+            for thing in cast.moved_by(part):
                 found.setdefault(first, []).append((thing, part))
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 import bpy
 from mathutils import Matrix
@@ -11,7 +12,7 @@ from .actions import Target
 from .exchange import Outgoing, from_matrix
 from .program import Record
 
-Object = bpy.types.Object
+Object: TypeAlias = bpy.types.Object
 
 
 class Description:
@@ -30,8 +31,6 @@ class Description:
 
     def add_objects(self, shown: list[Object], apply_modifiers: bool) -> None:
         self.things = choosing.with_carriers(shown)
-        for thing in self.things:
-            thing.update_from_editmode()
         self.context.view_layer.update()
         identities = kept.identities(self.things, self.model)
         for thing in self.things:
@@ -126,12 +125,14 @@ class Description:
 
     def add_actions(self) -> None:
         scene = self.context.scene
-        clips = choosing.clips(self.things, self.model)
+        clips = choosing.clips(self.things)
         identities = kept.identities(clips, self.model)
         known = {thing: actions.channels(thing, self.numbers) for thing in self.things}
         is_sampled = sampling.is_needed(list(self.numbers))
         for action, parts in clips.items():
-            curves = [own for thing, part in parts for own in actions.describe_curves(self.outgoing, part, known[thing])]
+            curves = [
+                own for thing, part in parts for own in actions.describe_curves(self.outgoing, part, known[thing])
+            ]
             if is_sampled:
                 keyed = {curve["node"] for curve in curves}
                 curves = list(sampling.describe_curves(self.outgoing, scene, parts, self.places, keyed))

@@ -1,6 +1,8 @@
 """File > Export."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
 
@@ -25,6 +27,7 @@ class ExportX(bpy.types.Operator, ExportHelper):
     bl_options: ClassVar = {"PRESET"}
 
     filename_ext = ".x"
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
     filter_glob: StringProperty(default=file_filter(), options={"HIDDEN"})
 
     engine: EnumProperty(name="Engine", description="Write what this engine needs", items=ENGINES)
@@ -66,7 +69,7 @@ class ExportX(bpy.types.Operator, ExportHelper):
 
     def execute(self, context: bpy.types.Context) -> Outcome:
         try:
-            with tempfile.TemporaryDirectory() as folder:
+            with in_object_mode(context), tempfile.TemporaryDirectory() as folder:
                 self.save(context, Path(folder), absolute(self.filepath))
         except Failure as failure:
             self.report({"ERROR"}, str(failure))
@@ -97,6 +100,19 @@ class ExportX(bpy.types.Operator, ExportHelper):
         show_messages(self, done.stdout, done.stderr)
         if done.stdout:
             keep_text(f"{output.name} clips", done.stdout)
+
+
+@contextmanager
+def in_object_mode(context: bpy.types.Context) -> Iterator[None]:
+    """In the other modes, a mesh's data is not all there."""
+    mode = context.object.mode if context.object else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
 
 
 def keep_text(name: str, content: str) -> None:

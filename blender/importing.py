@@ -1,5 +1,6 @@
 """File > Import, and dropping files on the viewport."""
 
+import contextlib
 import json
 import tempfile
 from pathlib import Path
@@ -33,7 +34,9 @@ class ImportX(bpy.types.Operator, ImportHelper):
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=UNSAVED)
     filter_glob: StringProperty(default=file_filter(), options={"HIDDEN"})
 
-    scale: FloatProperty(name="Scale", description="Multiply every length. Export undoes it", default=1, min=1e-6, max=1e6)
+    scale: FloatProperty(
+        name="Scale", description="Multiply every length. Export undoes it", default=1, min=1e-6, max=1e6
+    )
     height: FloatProperty(name="Height", description="Scale it to this height, unless 0. Export undoes it", min=0)
     ranges: for_this_model(
         "Cut Timeline", "An action for each range, such as Walk=0..24, Run=25..40, or for those in an .fpe or text file"
@@ -47,7 +50,9 @@ class ImportX(bpy.types.Operator, ImportHelper):
     bone_map: for_this_model("Bone Map", "For retargeting: a file with lines of SOURCE=TARGET that correct the match")
     in_place: BoolProperty(name="In Place", description="For retargeting: a walk goes nowhere")
     point_bones: BoolProperty(
-        name="Point Bones at Children", description="Easier to pose. Export gives them their own axes back", default=True
+        name="Point Bones at Children",
+        description="Easier to pose. Export gives them their own axes back",
+        default=True,
     )
     merge_vertices: BoolProperty(
         name="Merge Vertices", description="Join vertices that are split at seams and sharp edges", default=True
@@ -119,11 +124,10 @@ class ImportX(bpy.types.Operator, ImportHelper):
 
 def models_with_clips(paths: list[Path]) -> list[tuple[Path, list[str]]]:
     """The program says which of several files are only clips for another."""
-    try:
-        groups = json.loads(run("group", *paths).stdout) if len(paths) > 1 else [[paths[0], []]]
-    except Failure:
-        groups = [[path, []] for path in paths]  # Importing them gives the message.
-    return [(Path(model), clips) for model, clips in groups]
+    if len(paths) > 1:
+        with contextlib.suppress(Failure):  # Importing them gives the message.
+            return [(Path(model), clips) for model, clips in json.loads(run("group", *paths).stdout)]
+    return [(path, []) for path in paths]
 
 
 class DropX(bpy.types.FileHandler):

@@ -5,6 +5,7 @@ The model is a text that holds the original's files. Each thing that came with i
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 import bpy
 
@@ -13,8 +14,8 @@ from .program import Failure, Record
 KEY = "xplay"
 VERSION = 1
 
-Model = bpy.types.Text
-Thing = bpy.types.ID | bpy.types.Bone | bpy.types.EditBone
+Model: TypeAlias = bpy.types.Text
+Thing: TypeAlias = bpy.types.ID | bpy.types.Bone | bpy.types.EditBone
 
 
 def new_model(path: Path, original: bytes) -> Model:

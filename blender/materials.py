@@ -1,13 +1,14 @@
 """Materials, in and out."""
 
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import bpy
 
 from . import kept
 from .program import Record
 
-Socket = bpy.types.NodeSocket
+Socket: TypeAlias = bpy.types.NodeSocket
 # A mix node has inputs for floats and vectors before these.
 MIXED_COLORS = slice(6, 8)
 
@@ -26,13 +27,13 @@ class Builder:
         return node
 
     def set(self, socket: Socket, value: object) -> None:
-        if isinstance(value, Socket):
+        if isinstance(value, bpy.types.NodeSocket):
             self.tree.links.new(value, socket)
         else:
             socket.default_value = value
 
     def tinted(self, source: Socket | None, color: list[float] | Socket) -> object:
-        if isinstance(color, Socket):
+        if isinstance(color, bpy.types.NodeSocket):
             return self.product(source, color) if source else color
         if not source:
             return (*color, 1)
@@ -77,11 +78,15 @@ def build(stated: Record, images: list[bpy.types.Image], model: kept.Model) -> b
         if stated["transparency"] == "cutout":
             alpha = builder.math("ROUND", texture.outputs["Alpha"])
         elif stated["transparency"] == "blended":
-            alpha = texture.outputs["Alpha"] if alpha == 1 else builder.math("MULTIPLY", texture.outputs["Alpha"], alpha)
+            alpha = (
+                texture.outputs["Alpha"] if alpha == 1 else builder.math("MULTIPLY", texture.outputs["Alpha"], alpha)
+            )
     tint = builder.node("ShaderNodeVertexColor").outputs["Color"] if stated["vertex_colors"] else stated["color"]
     builder.set(inputs["Base Color"], builder.tinted(color, tint))
     builder.set(inputs["Alpha"], alpha)
-    builder.set(inputs["Emission Color"], builder.tinted(color if any(stated["emission"]) else None, stated["emission"]))
+    builder.set(
+        inputs["Emission Color"], builder.tinted(color if any(stated["emission"]) else None, stated["emission"])
+    )
     builder.set(inputs["Emission Strength"], 1)
     builder.set(inputs["Roughness"], stated["roughness"])
     builder.set(inputs["Specular IOR Level"], 0.5 if any(stated["specular"]) else 0)

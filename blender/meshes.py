@@ -54,7 +54,9 @@ def describe(outgoing: Outgoing, mesh: bpy.types.Mesh, is_skinned: bool) -> Reco
     corners = column(mesh.loops, "vertex_index", 1, np.int32)
     weights = []
     if is_skinned:
-        weights = [(index, own.group, own.weight) for index, vertex in enumerate(mesh.vertices) for own in vertex.groups]
+        weights = [
+            (index, own.group, own.weight) for index, vertex in enumerate(mesh.vertices) for own in vertex.groups
+        ]
     table = np.array(weights, float).reshape(-1, 3)
     described: Record = {
         "positions": outgoing.add_column(mesh.vertices, "co", 3, np.float32),

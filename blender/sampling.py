@@ -31,7 +31,9 @@ def has_more_than_curves(target: Target) -> bool:
 
 
 def world(target: Target) -> Matrix:
-    return target.id_data.matrix_world @ target.matrix if isinstance(target, bpy.types.PoseBone) else target.matrix_world
+    return (
+        target.id_data.matrix_world @ target.matrix if isinstance(target, bpy.types.PoseBone) else target.matrix_world
+    )
 
 
 @contextmanager

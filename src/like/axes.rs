@@ -47,7 +47,8 @@ impl<'a> Evidence<'a> {
                 children[parent.index()].push(index);
             }
         }
-        let mut evidence = Self { comparison, fit, moments: moments(comparison), by_skins, is_rebound: false, children };
+        let mut evidence =
+            Self { comparison, fit, moments: moments(comparison), by_skins, is_rebound: false, children };
         evidence.is_rebound = evidence.votes_for_rebound() > 0;
         if evidence.is_rebound {
             evidence.by_skins.fill(None);
@@ -87,7 +88,9 @@ impl<'a> Evidence<'a> {
             } else if let (Some(shape), Some(placement)) = (&node.shape, links.placements[below]) {
                 let mesh = &original.meshes[original.placements[shape.placement].mesh.index()];
                 let own_place = own_place * shape.matrix;
-                own.extend(mesh.faces.corners.iter().map(|&at| own_place.transform_point3(mesh.positions[at as usize])));
+                own.extend(
+                    mesh.faces.corners.iter().map(|&at| own_place.transform_point3(mesh.positions[at as usize])),
+                );
                 let positions = &edited.meshes[edited.placements[placement].mesh.index()].positions;
                 copied.extend(positions.iter().map(|&position| place.transform_point3(position)));
             } else if below != frame {
@@ -124,7 +127,9 @@ fn bounds(points: &[Vec3], matrix: &Affine3A) -> [Vec3; 2] {
 fn moments(comparison: &Comparison<'_>) -> Vec<Moment> {
     let Comparison { original, edited, outward, .. } = *comparison;
     let at_rest = |stance| Moment {
-        original: (0..original.frames.len()).map(|frame| outward.frame_world(Some(FrameId::new(frame)), stance)).collect(),
+        original: (0..original.frames.len())
+            .map(|frame| outward.frame_world(Some(FrameId::new(frame)), stance))
+            .collect(),
         edited: comparison.worlds.clone(),
     };
     let clips = pair_clips(original, edited).copies;

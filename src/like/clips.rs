@@ -30,7 +30,12 @@ pub(super) fn pair_clips(original: &Asset, edited: &Asset) -> Pairing {
     clips
 }
 
-pub(super) fn restore(comparison: &Comparison<'_>, homes: &Homes, result: &mut Asset, account: &mut Account) -> Result<()> {
+pub(super) fn restore(
+    comparison: &Comparison<'_>,
+    homes: &Homes,
+    result: &mut Asset,
+    account: &mut Account,
+) -> Result<()> {
     let Comparison { original, edited, known, .. } = *comparison;
     if edited.clips.is_empty() && known.is_none() {
         if !original.clips.is_empty() {
@@ -157,10 +162,25 @@ impl Restorer<'_> {
             }
         }
         tracks.sort_by_key(|track| track.frame);
-        Ok(Clip { label: Label::named(name), rate: model.rate, frame_rate: model.frame_rate, ticks, tracks, ..Clip::default() })
+        Ok(Clip {
+            label: Label::named(name),
+            rate: model.rate,
+            frame_rate: model.frame_rate,
+            ticks,
+            tracks,
+            ..Clip::default()
+        })
+    }
+
+    fn is_untouched(&self, copy: &Clip) -> bool {
+        let mut untouched = self.comparison.known.iter().flat_map(|known| &known.untouched_clips);
+        !self.homes.has_moved_frames && untouched.any(|name| **name == *copy.label.name)
     }
 
     fn restore_clip(&self, clip: &mut Clip, copy: &Clip, account: &mut Account) {
+        if self.is_untouched(copy) {
+            return;
+        }
         let is_exact = self.comparison.known.is_some();
         let playing = Playing::new(copy, clip.rate, 0.0, is_exact);
         let leeway = if is_exact { 0.5 } else { 1.01 * playing.sampling.max(USUAL_FRAME * clip.rate) };
@@ -180,6 +200,9 @@ impl Restorer<'_> {
     }
 
     fn restore_section(&self, clip: &mut Clip, copy: &Clip, first: u32, last: u32, account: &mut Account) {
+        if self.is_untouched(copy) {
+            return;
+        }
         let playing = Playing::new(copy, clip.rate, first.into(), true);
         if playing.end > f64::from(last) + 0.5 {
             let name = quoted(&copy.label.name);
@@ -200,8 +223,7 @@ impl Restorer<'_> {
             let old = place.map(|place| clip.tracks[place].animation.channels()).unwrap_or_default();
             let motion = self.motion(mover, playing, old);
             let ticks = motion.ticks_to_compare(playing.end.min(last.into()));
-            let differs = |&tick: &f64| Kinds::differing(motion.old(tick), motion.new_pose(tick), motion.tolerance, slack);
-            let differing: Vec<Kinds> = ticks.iter().map(differs).collect();
+            let differing: Vec<Kinds> = ticks.iter().map(|&tick| motion.differing(tick, slack)).collect();
             if differing.iter().all(|kinds| *kinds == Kinds::default()) {
                 continue;
             }
@@ -217,4 +239,3 @@ impl Restorer<'_> {
         is_changed
     }
 }
-

@@ -21,6 +21,8 @@ pub(crate) struct Known {
     pub materials: Vec<Option<usize>>,
     /// The parts of the original's first clip that became clips of their own.
     pub sections: Vec<Section>,
+    /// The clips whose keys are the very ones that it was given.
+    pub untouched_clips: Vec<String>,
 }
 
 pub(super) struct Comparison<'a> {
@@ -44,12 +46,15 @@ impl Comparison<'_> {
 pub(crate) fn restore(mut edited: Asset, mut original: Asset, take: Take, known: Option<&Known>) -> Result<Asset> {
     original.give_frames_to_free_tracks();
     edited.give_frames_to_free_tracks();
-    takes::join_by_object(&mut edited);
+    if known.is_none() {
+        takes::join_by_object(&mut edited, &original);
+    }
     let outward = Outward::new(&original);
     give_each_mesh_a_frame(&mut edited, &original, &outward);
     let links = Links::by_name(&edited, &original, &outward);
     let worlds = edited.rest_worlds();
-    let mut comparison = Comparison { original: &original, outward: &outward, edited: &edited, worlds, links, take, known };
+    let mut comparison =
+        Comparison { original: &original, outward: &outward, edited: &edited, worlds, links, take, known };
     let fit = fit::of_links(&comparison);
     comparison.link_renamed(fit)?;
 
@@ -84,7 +89,8 @@ fn give_each_mesh_a_frame(asset: &mut Asset, original: &Asset, outward: &Outward
     let carriers: HashSet<&str> = carriers.map(|node| node.name.as_str()).collect();
     let mut is_taken: Vec<bool> = asset.frames.iter().map(|frame| carriers.contains(&*frame.label.name)).collect();
     let parents = asset.frames.iter().filter_map(|frame| frame.parent);
-    let in_skeleton: HashSet<FrameId> = parents.chain(asset.placements.iter().flat_map(|own| own.bones.clone())).collect();
+    let in_skeleton: HashSet<FrameId> =
+        parents.chain(asset.placements.iter().flat_map(|own| own.bones.clone())).collect();
     for placement in &mut asset.placements {
         let is_unfit = |frame: FrameId| {
             std::mem::replace(&mut is_taken[frame.index()], true)
@@ -92,7 +98,8 @@ fn give_each_mesh_a_frame(asset: &mut Asset, original: &Asset, outward: &Outward
         };
         if placement.frame.is_none_or(is_unfit) {
             let own = &asset.meshes[placement.mesh.index()].label.name;
-            let carrier = placement.frame.filter(|_| own.is_empty()).map(|frame| &asset.frames[frame.index()].label.name);
+            let carrier =
+                placement.frame.filter(|_| own.is_empty()).map(|frame| &asset.frames[frame.index()].label.name);
             let label = Label::named(carrier.unwrap_or(own));
             asset.frames.push(Frame::new(label, placement.frame, IDENTITY));
             placement.frame = Some(FrameId::new(asset.frames.len() - 1));

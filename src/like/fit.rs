@@ -31,7 +31,8 @@ pub(super) fn of_links(comparison: &Comparison<'_>) -> Fit {
     let nodes = &comparison.outward.nodes;
     let linked = (0..comparison.worlds.len()).filter_map(|frame| Some((frame, comparison.node_of(frame)?)));
     let linked: Vec<(usize, usize)> = linked.filter(|&(_, node)| !nodes[node].is_skinned()).collect();
-    let bones: Vec<(usize, usize)> = linked.iter().copied().filter(|&(_, node)| nodes[node].role == Role::Bone).collect();
+    let bones: Vec<(usize, usize)> =
+        linked.iter().copied().filter(|&(_, node)| nodes[node].role == Role::Bone).collect();
     let measure = |stance: Stance| {
         let scale = comparison.known.map_or_else(|| scale(comparison, &linked, stance), |known| known.scale);
         // Distances among bones do not depend on where the armature stands.
@@ -111,10 +112,15 @@ pub(super) fn skin_spaces<'a>(comparison: &Comparison<'a>, fit: Fit) -> Vec<Opti
             let was_skinned = !comparison.original.placements[own?.placement].bones.is_empty();
             let joint = own?.joints.first().filter(|_| has_lost_skins && was_skinned)?;
             let in_world = fit.outward() * outward.nodes[joint.node].world(fit.stance) * joint.offset;
-            return Some(SkinSpace { like: own, outward: invert(&comparison.worlds[frame]) * in_world, shared: Vec::new() });
+            return Some(SkinSpace {
+                like: own,
+                outward: invert(&comparison.worlds[frame]) * in_world,
+                shared: Vec::new(),
+            });
         };
         let from_world = invert(&(comparison.worlds[main_frame.index()] * affine(&main.offset))) * fit.outward();
-        let most_shared = || skins.iter().copied().min_by_key(|skin| Reverse(shared_bones(comparison, placement, skin).len()));
+        let most_shared =
+            || skins.iter().copied().min_by_key(|skin| Reverse(shared_bones(comparison, placement, skin).len()));
         let like = own.or_else(most_shared);
         let shared = like.map(|like| shared_bones(comparison, placement, like)).unwrap_or_default();
         let by_place = match (like, node) {
@@ -149,7 +155,8 @@ fn likeliest_space(comparison: &Comparison<'_>, fit: Fit, like: &Shape, shared: 
     let armature = outward.armature.and_then(|armature| comparison.links.nodes.copies[armature]);
     let mut scales = vec![fit.outward(), Affine3A::IDENTITY];
     scales.dedup();
-    let in_world = |stance| from_world * fit.outward() * outward.nodes[main.joint.node].world(stance) * main.joint.offset;
+    let in_world =
+        |stance| from_world * fit.outward() * outward.nodes[main.joint.node].world(stance) * main.joint.offset;
     let mut guesses = Vec::new();
     if fit.stance == Stance::Bound {
         for &scale in &scales {
@@ -161,6 +168,10 @@ fn likeliest_space(comparison: &Comparison<'_>, fit: Fit, like: &Shape, shared: 
         guesses.extend([scale * like.matrix, invert(&main.offset) * scale * main.joint.offset]);
     }
     guesses.push(in_world(Stance::Resting));
+    // An FBX file may rest in any pose, which misleads all guesses that go by the world.
+    if comparison.is_rough() {
+        guesses.extend([fit.outward() * like.matrix; 2]);
+    }
     // A copy in the original's own format has kept its mirrors.
     let own = &comparison.original.meshes[comparison.original.placements[like.placement].mesh.index()].bones;
     if own.get(main.joint.slot).is_some_and(|own| affine(&own.offset) == main.offset) {
@@ -168,16 +179,22 @@ fn likeliest_space(comparison: &Comparison<'_>, fit: Fit, like: &Shape, shared: 
     }
     guesses.retain(|guess| invert(guess).is_finite());
 
-    let in_mesh = outward.tolerance() / stretch(&(outward.nodes[main.joint.node].world(fit.stance) * main.joint.offset));
+    let in_mesh =
+        outward.tolerance() / stretch(&(outward.nodes[main.joint.node].world(fit.stance) * main.joint.offset));
     let origins = |bone: &SharedBone<'_>| (invert(&bone.joint.offset).translation, invert(&bone.offset).translation);
     let origins: Vec<(Vec3A, Vec3A)> = shared.iter().map(origins).collect();
     let score = |guess: &Affine3A| {
         let tolerance = 2.0 * in_mesh * stretch(guess);
-        let in_place = origins.iter().filter(|(own, edited)| guess.transform_point3a(*own).distance(*edited) <= tolerance);
-        Reverse((in_place.count(), guesses.iter().filter(|other| is_near(guess, other, tolerance)).count()))
+        let in_place =
+            origins.iter().filter(|(own, edited)| guess.transform_point3a(*own).distance(*edited) <= tolerance);
+        // One joint is in place by chance, or because the guess was made from it.
+        let in_place = in_place.count().saturating_sub(usize::from(origins.len() > 1));
+        Reverse((in_place, guesses.iter().filter(|other| is_near(guess, other, tolerance)).count()))
     };
     let best = guesses.iter().copied().min_by_key(score)?;
-    let error = |guess: &Affine3A| origins.iter().map(|(own, edited)| guess.transform_point3a(*own).distance(*edited)).sum::<f32>();
+    let error = |guess: &Affine3A| {
+        origins.iter().map(|(own, edited)| guess.transform_point3a(*own).distance(*edited)).sum::<f32>()
+    };
     let alike = guesses.iter().copied().filter(|guess| is_near(&best, guess, 2.0 * in_mesh * stretch(&best)));
     alike.min_by(|a, b| error(a).total_cmp(&error(b)))
 }

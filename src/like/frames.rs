@@ -6,13 +6,13 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::Take;
 use super::account::Account;
-use super::axes::{Evidence, Moment, confirmed, without_translation};
-use super::copy::{Comparison, have_same_axes, is_near, stretch};
+use super::axes::{Evidence, without_translation};
+use super::copy::{Comparison, is_near, stretch};
 use super::fit::{Fit, SkinSpace};
-use super::keys::{Kinds, decompose_like, keyed_kinds, kinds_off_rest};
+use super::keys::{Kinds, keyed_kinds, kinds_off_rest};
 use super::outward::Stance;
-use crate::asset::{Asset, Frame, FrameId, Label, Transform, affine, handedness, matrix_array};
-use crate::formats::export::{Axes, Role, invert, rigid};
+use crate::asset::{Asset, Frame, FrameId, Label, affine, handedness, matrix_array};
+use crate::formats::export::{Axes, Role, invert};
 
 /// The frame of the result that a frame of the copy is, or moves with.
 #[derive(Clone, Copy)]
@@ -37,45 +37,34 @@ pub(super) struct Homes {
     pub movers: Vec<Mover>,
     /// The copy's skins were bound in another pose, and so need offsets of their own.
     pub is_rebound: bool,
+    /// The same keys then make another motion.
+    pub has_moved_frames: bool,
 }
 
 /// What a frame of the copy hands down to its children.
 #[derive(Clone, Copy)]
-struct Step {
-    home: Home,
+pub(super) struct Step {
+    pub home: Home,
     /// The frame of the copy that is `home.frame`, with its `home.matrix`.
-    owner: (Option<usize>, Affine3A),
+    pub owner: (Option<usize>, Affine3A),
     /// How another program has turned and scaled its axes.
-    turn: Affine3A,
+    pub turn: Affine3A,
     /// How far the artist has moved it as a bone, in its own space.
-    shift: Vec3A,
+    pub shift: Vec3A,
     /// How the artist has moved an armature that no frame stands for.
-    drift: Affine3A,
+    pub drift: Affine3A,
 }
 
-/// A frame of the original beside the one of the copy. All matrices lead into the space of the parent in the copy.
-struct Pair {
-    index: usize,
-    frame: FrameId,
-    /// From its node's space to its own.
-    axes: Affine3A,
-    expected: Affine3A,
-    actual: Affine3A,
-    /// What the copy's rest pose and clips say of its home's matrix.
-    sightings: Vec<Affine3A>,
-    /// The home's matrices that would need no explanation.
-    candidates: [Affine3A; 5],
-    tolerance: f32,
-}
-
-struct Restorer<'a> {
-    comparison: &'a Comparison<'a>,
-    fit: Fit,
-    evidence: Evidence<'a>,
-    keyed: Vec<Kinds>,
-    off_rest: Vec<Kinds>,
+pub(super) struct Restorer<'a> {
+    pub comparison: &'a Comparison<'a>,
+    pub fit: Fit,
+    pub evidence: Evidence<'a>,
+    pub keyed: Vec<Kinds>,
+    pub off_rest: Vec<Kinds>,
     has_linked_below: Vec<bool>,
     has_children: Vec<bool>,
+    /// Otherwise the copy's format may have no parents.
+    has_tree: bool,
     result: &'a mut Asset,
     account: &'a mut Account,
     movers: Vec<Mover>,
@@ -104,6 +93,7 @@ pub(super) fn restore<'a>(
         evidence: Evidence::new(comparison, fit, spaces),
         keyed: keyed_kinds(comparison.original),
         off_rest: kinds_off_rest(comparison.edited, comparison.outward.size * fit.scale),
+        has_tree: comparison.known.is_some() || has_children.contains(&true),
         has_linked_below,
         has_children,
         shifts: vec![Vec3A::ZERO; result.frames.len()],
@@ -121,7 +111,9 @@ pub(super) fn restore<'a>(
     }
     restorer.shift_offsets();
     let list = steps.iter().map(|step| step.home).collect();
-    Homes { list, movers: restorer.movers, is_rebound: restorer.evidence.is_rebound }
+    let mut pairs = comparison.original.frames.iter().zip(&restorer.result.frames);
+    let has_moved_frames = pairs.any(|(own, new)| own.parent != new.parent || own.matrix != new.matrix);
+    Homes { list, movers: restorer.movers, is_rebound: restorer.evidence.is_rebound, has_moved_frames }
 }
 
 impl Comparison<'_> {
@@ -135,7 +127,8 @@ impl Comparison<'_> {
     fn shared_parent(&self, frame: FrameId) -> Option<FrameId> {
         let parent = |frame: &FrameId| self.original.frames[frame.index()].parent;
         let copy_of = |frame: FrameId| self.links.nodes.copies[self.outward.of_frames[frame.index()]?];
-        std::iter::successors(parent(&frame), parent).find(|&above| copy_of(above).is_some_and(|own| !self.is_skinned(own)))
+        std::iter::successors(parent(&frame), parent)
+            .find(|&above| copy_of(above).is_some_and(|own| !self.is_skinned(own)))
     }
 }
 
@@ -185,7 +178,11 @@ impl Restorer<'_> {
         let matrix = mirror * turn;
         let name = &self.comparison.edited.frames[index].label.name;
         let frame = FrameId::new(self.result.frames.len());
-        self.result.frames.push(Frame::new(Label::named(name), above.home.frame, matrix_array(&(actual * invert(&matrix)))));
+        self.result.frames.push(Frame::new(
+            Label::named(name),
+            above.home.frame,
+            matrix_array(&(actual * invert(&matrix))),
+        ));
         self.account.note("new frames", name);
         self.finish(index, Home { frame: Some(frame), matrix }, above, Affine3A::IDENTITY, turn)
     }
@@ -206,17 +203,17 @@ impl Restorer<'_> {
     }
 
     fn old_frame(&mut self, index: usize, frame: FrameId, axes: Affine3A, actual: Affine3A, above: &Step) -> Step {
-        let Comparison { original, edited, outward, take, known, .. } = *self.comparison;
+        let Comparison { original, outward, take, .. } = *self.comparison;
         let own = &original.frames[frame.index()];
-        let has_other_parent = above.home.frame != self.comparison.shared_parent(frame)
-            && (known.is_some() || edited.frames.iter().any(|frame| frame.parent.is_some()));
+        let has_other_parent = self.has_tree && above.home.frame != self.comparison.shared_parent(frame);
         let pair = self.pair(index, frame, axes, actual, above, has_other_parent);
         let is_bone = self.comparison.node_of(index).is_some_and(|node| outward.nodes[node].role == Role::Bone);
         let (mut matrix, mut shift) = if is_bone { self.bone(&pair, above) } else { (self.object(&pair), Vec3A::ZERO) };
         let turn = axes * without_translation(&matrix);
         let mut gap = Affine3A::IDENTITY;
         if above.home.frame != own.parent && !(has_other_parent && take == Take::All) {
-            let [above, parent] = [above.home.frame, own.parent].map(|frame| outward.frame_world(frame, Stance::Resting));
+            let [above, parent] =
+                [above.home.frame, own.parent].map(|frame| outward.frame_world(frame, Stance::Resting));
             gap = invert(&above) * parent;
         }
         let local = gap * affine(&own.matrix);
@@ -228,97 +225,20 @@ impl Restorer<'_> {
             self.account.note("frames with another parent", &own.label.name);
             actual * invert(&matrix)
         } else if is_bone {
-            Affine3A::from_translation((-above.shift).into()) * above.drift * local * Affine3A::from_translation(shift.into())
+            Affine3A::from_translation((-above.shift).into())
+                * above.drift
+                * local
+                * Affine3A::from_translation(shift.into())
         } else {
             self.with_unkeyed_parts(&pair, local, actual * invert(&matrix))
         };
         let new = invert(&gap) * wanted;
-        if new.is_finite() && (has_other_parent && take == Take::All || !is_near(&wanted, &local, pair.tolerance)) {
+        if new.is_finite() && ((has_other_parent && take == Take::All) || !is_near(&wanted, &local, pair.tolerance)) {
             self.result.frames[frame.index()].matrix = matrix_array(&new);
             self.account.note("moved frames", &own.label.name);
         }
         self.shifts[frame.index()] = shift;
         Step { shift, ..self.finish(index, Home { frame: Some(frame), matrix }, above, gap, turn) }
-    }
-
-    fn pair(&self, index: usize, frame: FrameId, axes: Affine3A, actual: Affine3A, above: &Step, is_adopted: bool) -> Pair {
-        let Comparison { outward, ref worlds, .. } = *self.comparison;
-        let (owner, owners_matrix) = above.owner;
-        let into_parent = |worlds: &[Affine3A]| owners_matrix * owner.map_or(Affine3A::IDENTITY, |owner| invert(&worlds[owner]));
-        let from_world = match is_adopted {
-            true => into_parent(worlds) * self.fit.outward(),
-            false => above.drift * invert(&outward.frame_world(above.home.frame, self.fit.stance)),
-        };
-        let expected = from_world * outward.frame_world(Some(frame), self.fit.stance);
-        let sighting = |Moment { original, edited }: &Moment| {
-            let parent = above.home.frame.and_then(|parent| original.get(parent.index()));
-            let own = above.drift * parent.map_or(Affine3A::IDENTITY, invert) * original[frame.index()];
-            invert(&own) * into_parent(edited) * edited[index]
-        };
-        let sightings = if is_adopted { Vec::new() } else { self.evidence.moments.iter().map(sighting).collect() };
-        let scaled = Affine3A::from_scale(Vec3::splat(stretch(&above.turn)));
-        // The last is for a copy in the original's own format, which has kept its mirrors.
-        let turns = [scaled, above.turn, invert(&self.fit.outward()), Affine3A::IDENTITY, axes];
-        let candidates = turns.map(|turn| axes * turn);
-        let tolerance = outward.tolerance() * stretch(&from_world);
-        Pair { index, frame, axes, expected, actual, sightings, candidates, tolerance }
-    }
-
-    /// Its home's matrix, and how far it has moved. A bone's direction is only how a tool draws it.
-    fn bone(&self, pair: &Pair, above: &Step) -> (Affine3A, Vec3A) {
-        let least_shift = 2.0 * pair.tolerance / stretch(&pair.expected);
-        let noticed = |shift: Vec3A| if shift.length() > least_shift { shift } else { Vec3A::ZERO };
-        if let Some(to_node) = self.evidence.by_skins[pair.index] {
-            let matrix = pair.axes * to_node;
-            let turned = confirmed(&pair.candidates, &[matrix]).unwrap_or(without_translation(&matrix));
-            return (turned, noticed(matrix.translation));
-        }
-        let into_bone = invert(&pair.expected);
-        let at_rest = into_bone * pair.actual;
-        let turned = pair.axes * without_translation(&rigid(&(pair.axes * at_rest))) * pair.axes * pair.candidates[0];
-        let is_unturned = self.evidence.is_rebound || !at_rest.is_finite();
-        let matrix = confirmed(&pair.candidates, &pair.sightings);
-        let matrix = matrix.unwrap_or(if is_unturned { pair.candidates[0] } else { turned });
-        // Some exporters write a bone where a clip has left it.
-        let may_be_posed = self.comparison.known.is_none() && self.keyed[pair.frame.index()].position;
-        let shift = at_rest.translation + into_bone.transform_vector3a(above.shift);
-        (matrix, if may_be_posed { Vec3A::ZERO } else { noticed(shift) })
-    }
-
-    /// Its home's matrix.
-    fn object(&self, pair: &Pair) -> Affine3A {
-        let at_rest = invert(&pair.expected) * pair.actual;
-        let gap = |candidate: &Affine3A| stretch(&Affine3A::from_mat3((candidate.matrix3 - at_rest.matrix3).into()));
-        let nearest = pair.candidates.iter().copied().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let confirmed = confirmed(&pair.candidates, &pair.sightings);
-        let plain = confirmed.or(nearest).unwrap_or(pair.axes);
-        let moved = pair.actual * invert(&plain);
-        let is_keyed = self.keyed[pair.frame.index()] != Kinds::default() || self.off_rest[pair.index] != Kinds::default();
-        if !invert(&at_rest).is_finite() || is_near(&moved, &pair.expected, pair.tolerance) || (is_keyed && confirmed.is_some()) {
-            return plain;
-        }
-        let own_place = affine(&self.comparison.edited.frames[pair.index].matrix).translation;
-        let has_new_pivot = own_place != Vec3A::ZERO && moved.translation.distance(pair.expected.translation) > pair.tolerance;
-        let [expected, moved] = [pair.expected, moved].map(|matrix| matrix * pair.axes);
-        let is_applied = !has_new_pivot && self.evidence.has_stayed(pair.index, &pair.actual, &expected, &moved);
-        if is_applied || (self.comparison.take != Take::All && !is_keyed) { at_rest } else { plain }
-    }
-
-    /// An object that clips move stands in the copy wherever one of them has left it.
-    fn with_unkeyed_parts(&self, pair: &Pair, own: Affine3A, edited: Affine3A) -> Affine3A {
-        let keyed = self.keyed[pair.frame.index()].or(self.off_rest[pair.index]);
-        let position = if keyed.position { own.translation } else { edited.translation };
-        if have_same_axes(&own, &edited) || (keyed.rotation && keyed.scale) {
-            return Affine3A { translation: position, ..own };
-        }
-        if !keyed.rotation && !keyed.scale {
-            return Affine3A { translation: position, ..edited };
-        }
-        let own = Transform::decompose(&own);
-        let edited = decompose_like(&edited, own);
-        let scale = if keyed.scale { own.scale } else { edited.scale };
-        let rotation = if keyed.rotation { own.rotation } else { edited.rotation };
-        Transform { scale, rotation, position: position.into() }.compose()
     }
 
     /// A skin stays where it is when a bone is moved under it.

@@ -32,6 +32,14 @@ impl Kinds {
         }
     }
 
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            rotation: self.rotation && other.rotation,
+            scale: self.scale && other.scale,
+            position: self.position && other.position,
+        }
+    }
+
     /// `slack` multiplies what counts as the same.
     pub fn differing(a: Transform, b: Transform, distance: f32, slack: f32) -> Self {
         let [from, to] = [a.rotation, b.rotation].map(Vec4::from);
@@ -57,7 +65,8 @@ pub(super) fn keyed_kinds(asset: &Asset) -> Vec<Kinds> {
     let mut all = vec![Kinds::default(); asset.frames.len()];
     for track in asset.clips.iter().flat_map(|clip| &clip.tracks) {
         let has = |kind| track.animation.has(kind) || track.animation.has(KeyKind::Matrix);
-        let own = Kinds { rotation: has(KeyKind::Rotation), scale: has(KeyKind::Scale), position: has(KeyKind::Position) };
+        let own =
+            Kinds { rotation: has(KeyKind::Rotation), scale: has(KeyKind::Scale), position: has(KeyKind::Position) };
         all[track.frame.index()] = all[track.frame.index()].or(own);
     }
     all

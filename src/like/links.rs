@@ -154,12 +154,15 @@ impl Comparison<'_> {
             }
         }
         let skinned: Vec<bool> = (0..self.edited.frames.len()).map(|frame| self.is_skinned(frame)).collect();
-        self.links.nodes.by(|frame| skinned[frame].then_some(()), |node| outward.nodes[node].is_skinned().then_some(()));
+        self.links
+            .nodes
+            .by(|frame| skinned[frame].then_some(()), |node| outward.nodes[node].is_skinned().then_some(()));
         self.refuse_another_skeleton()
     }
 
     fn refuse_another_skeleton(&self) -> Result<()> {
-        let bones = (0..self.edited.frames.len()).filter(|&frame| self.links.is_weighted[frame] && !self.is_neutral(frame));
+        let bones =
+            (0..self.edited.frames.len()).filter(|&frame| self.links.is_weighted[frame] && !self.is_neutral(frame));
         let own = self.outward.nodes.iter().filter(|node| node.role == Role::Bone);
         if bones.clone().next().is_none()
             || own.clone().next().is_none()

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::account::Account;
 use super::copy::Comparison;
-use super::links::{Pairing, plain, unnumbered};
-use super::repaint::in_format_of;
-use crate::asset::{Asset, Blend, Label, Material, MaterialId, Texture, TextureId};
+use super::links::{Pairing, plain};
+use crate::asset::{Asset, Blend, Label, Material, MaterialId, TextureId};
 use crate::diagnostic::Result;
 use crate::formats::export::{Looks, Picture};
-use crate::images::{Alpha, ImageFile};
+use crate::images::ImageFile;
 use crate::scene;
 
 const SAME_COLOR: f32 = 0.006;
@@ -28,13 +27,13 @@ struct Shown {
     pictures: Vec<Arc<ImageFile>>,
 }
 
-struct Restorer<'a> {
-    comparison: &'a Comparison<'a>,
-    result: &'a mut Asset,
-    account: &'a mut Account,
+pub(super) struct Restorer<'a> {
+    pub comparison: &'a Comparison<'a>,
+    pub result: &'a mut Asset,
+    pub account: &'a mut Account,
     /// For a texture of the copy in the place of one that was shown.
-    textures: HashMap<(TextureId, Option<TextureId>), Option<TextureId>>,
-    added: HashMap<TextureId, TextureId>,
+    pub textures: HashMap<(TextureId, Option<TextureId>), Option<TextureId>>,
+    pub added: HashMap<TextureId, TextureId>,
 }
 
 /// For each material of the copy, the result's. `None` is plain white.
@@ -60,23 +59,23 @@ fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
     let (model, copies) = (&comparison.outward.model, &comparison.edited.materials);
     let colored = model.meshes().iter().filter(|mesh| !mesh.colors.is_empty()).flat_map(|mesh| &mesh.subsets);
     let colored: HashSet<usize> = colored.map(|subset| subset.material.index()).collect();
-    let plainly = |material: usize| Shown {
-        material,
-        has_vertex_colors: colored.contains(&material),
-        pictures: Vec::new(),
-    };
+    let plainly =
+        |material: usize| Shown { material, has_vertex_colors: colored.contains(&material), pictures: Vec::new() };
     if let Some(known) = comparison.known {
         let shown = |own: &Option<usize>| own.filter(|&own| own < model.materials().len()).map(plainly);
         return Ok(known.materials.iter().map(shown).collect());
     }
     // The model may have left in one format and come back in another.
     let ways = [Looks::all(model)?, Looks::plain(model)?];
-    let numbers: HashMap<*const scene::Material, usize> = model.materials().iter().map(std::ptr::from_ref).zip(0..).collect();
+    let numbers: HashMap<*const scene::Material, usize> =
+        model.materials().iter().map(std::ptr::from_ref).zip(0..).collect();
     let mut shown: Vec<Shown> = (0..numbers.len()).map(plainly).collect();
     let mut names = Vec::new();
     let file = |picture: &Picture<'_>| ImageFile::new(picture.bytes.to_vec()).ok().map(Arc::new);
     let pictures = ways.each_ref().map(|looks| looks.pictures.iter().map(file).collect::<Vec<_>>());
-    for (look, pictures) in ways.iter().zip(&pictures).flat_map(|(looks, own)| looks.list.iter().map(move |look| (look, own))) {
+    for (look, pictures) in
+        ways.iter().zip(&pictures).flat_map(|(looks, own)| looks.list.iter().map(move |look| (look, own)))
+    {
         let own = &mut shown[numbers[&std::ptr::from_ref(look.material)]];
         let maps = look.color_map.iter().chain(&look.normal_map);
         own.pictures.extend(maps.filter_map(|map| pictures[map.picture].clone()));
@@ -88,7 +87,10 @@ fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
     let mut pairing = Pairing::new(copies.len(), names.len());
     pairing.by(|copy| Some(&*copies[copy].label.name), |look| Some(names[look].0));
     let is_first = |look: usize| look == 0 || names[look - 1].1 != names[look].1;
-    pairing.by(|copy| Some(&*copies[copy].label.name), |look| is_first(look).then(|| model.materials()[names[look].1].name()));
+    pairing.by(
+        |copy| Some(&*copies[copy].label.name),
+        |look| is_first(look).then(|| model.materials()[names[look].1].name()),
+    );
     pairing.by(|copy| plain(&copies[copy].label.name), |look| plain(names[look].0));
     Ok(pairing.originals.into_iter().map(|look| Some(shown[names[look?].1].clone())).collect())
 }
@@ -178,82 +180,4 @@ impl Restorer<'_> {
         self.result.materials.push(material);
         MaterialId::new(self.result.materials.len() - 1)
     }
-
-    /// The texture for a material that showed `before`, and in the copy has `copy`.
-    fn texture(&mut self, copy: Option<TextureId>, before: Option<TextureId>, pictures: &[Arc<ImageFile>]) -> Result<Option<TextureId>> {
-        let Comparison { original, edited, known, .. } = *self.comparison;
-        let Some(copy) = copy else {
-            let was_exported = before.is_some_and(|id| original.textures[id.index()].file.is_some());
-            return Ok(before.filter(|_| !was_exported || (known.is_none() && edited.textures.is_empty())));
-        };
-        if let Some(&found) = self.textures.get(&(copy, before)) {
-            return Ok(found);
-        }
-        let texture = &edited.textures[copy.index()];
-        let ids = || before.into_iter().chain((0..original.textures.len()).map(TextureId::new));
-        let by_name = ids().find(|id| original.textures[id.index()].name == texture.name);
-        let namesake = by_name.or_else(|| ids().find(|id| is_named_after(texture, &original.textures[id.index()])));
-        let is_as_exported = |file: &ImageFile| pictures.iter().any(|picture| looks_the_same(file, picture));
-        let found = match (&texture.file, namesake) {
-            (Some(file), _) if before.is_some() && (namesake == before || by_name.is_none()) && is_as_exported(file) => before,
-            (Some(file), Some(namesake)) if file.size() != [1, 1] || original.textures[namesake.index()].file.is_some() => {
-                self.repaint(namesake, file)?;
-                Some(namesake)
-            }
-            (_, Some(namesake)) => Some(namesake),
-            _ => Some(self.new_texture(copy)),
-        };
-        self.textures.insert((copy, before), found);
-        Ok(found)
-    }
-
-    fn new_texture(&mut self, copy: TextureId) -> TextureId {
-        *self.added.entry(copy).or_insert_with(|| {
-            let own = &self.comparison.edited.textures[copy.index()];
-            let name = own.file_name();
-            self.account.note("new textures", name);
-            // Without a path it is written beside the model.
-            self.result.textures.push(Texture { file: own.file.clone(), nearest: own.nearest, ..Texture::named(name) });
-            TextureId::new(self.result.textures.len() - 1)
-        })
-    }
-
-    fn repaint(&mut self, id: TextureId, painted: &ImageFile) -> Result<()> {
-        let texture = &mut self.result.textures[id.index()];
-        if texture.is_repainted || texture.file.as_ref().is_some_and(|own| looks_the_same(painted, own)) {
-            return Ok(());
-        }
-        let extension = texture.name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        texture.file = Some(Arc::new(in_format_of(painted, texture.file.as_deref(), extension)?));
-        texture.is_repainted = true;
-        self.result.origin.other_inputs.extend(texture.path.take());
-        self.account.note("repainted textures", &texture.name);
-        Ok(())
-    }
-}
-
-/// Exporters name an image after its file, and change the extension.
-fn is_named_after(copy: &Texture, own: &Texture) -> bool {
-    let stem = |name: &str| {
-        let mut name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        for _ in 0..2 {
-            let is_extension = |end: &str| crate::images::EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known));
-            name = unnumbered(name).rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(unnumbered(name), |(stem, _)| stem);
-        }
-        plain(name)
-    };
-    let found = own.path.as_ref().and_then(|path| path.file_name()?.to_str());
-    // The stand-in for a missing texture may have lost all but its own name.
-    stem(copy.file_name().strip_prefix("missing_").filter(|_| own.file.is_none()).unwrap_or(&copy.name)).is_some_and(|wanted| found.into_iter().chain([own.name.as_str()]).any(|own| stem(own).as_ref() == Some(&wanted)))
-}
-
-/// Exporters drop an alpha that their material does not use, and the colours of clear pixels.
-fn looks_the_same(copy: &ImageFile, own: &ImageFile) -> bool {
-    if copy.for_copy().is_ok_and(|copy| own.for_copy().is_ok_and(|own| own.bytes == copy.bytes)) {
-        return true;
-    }
-    let (Ok(copy), Ok(own)) = (copy.pixels(), own.pixels()) else { return false };
-    let channels = if copy.alpha == Alpha::Opaque { 3 } else { 4 };
-    let is_same = |(a, b): (&[u8; 4], &[u8; 4])| a[3].max(b[3]) == 0 || (0..channels).all(|at| a[at].abs_diff(b[at]) <= 1);
-    (copy.width, copy.height) == (own.width, own.height) && copy.pixels.iter().zip(&own.pixels).all(is_same)
 }

@@ -5,32 +5,48 @@
 //! | `outward` | The nodes that the original became when it was exported |
 //! | `links` | The node that each frame of the copy stands for |
 //! | `fit` | The copy's scale and rest pose, and the spaces of its skins |
-//! | `axes`, `frames` | Each frame's axes, which a modelling tool may have turned, and the frames that are moved or new |
+//! | `axes`, `pairs`, `frames` | Each frame's axes, which a modelling tool may have turned, and the frames that are moved or new |
 //! | `materials`, `mesh`, `clips` | What differs once all is in the original's spaces |
 
-cfg_select! {
-    feature = "export" => {
-        mod account;
-        mod axes;
-        mod clips;
-        mod copy;
-        mod fit;
-        mod frames;
-        mod keys;
-        mod links;
-        mod materials;
-        mod mesh;
-        mod motion;
-        mod outward;
-        mod repaint;
-        mod takes;
+#[cfg(feature = "export")]
+mod account;
+#[cfg(feature = "export")]
+mod axes;
+#[cfg(feature = "export")]
+mod clips;
+#[cfg(feature = "export")]
+mod copy;
+#[cfg(feature = "export")]
+mod fit;
+#[cfg(feature = "export")]
+mod frames;
+#[cfg(feature = "export")]
+mod keys;
+#[cfg(feature = "export")]
+mod links;
+#[cfg(feature = "export")]
+mod materials;
+#[cfg(feature = "export")]
+mod mesh;
+#[cfg(feature = "export")]
+mod motion;
+#[cfg(feature = "export")]
+mod outward;
+#[cfg(feature = "export")]
+mod pairs;
+#[cfg(feature = "export")]
+mod repaint;
+#[cfg(feature = "export")]
+mod takes;
+#[cfg(feature = "export")]
+mod textures;
 
-        pub(crate) use account::NO_CHANGES;
-        pub(crate) use copy::{Known, restore};
-        pub(crate) use mesh::{give_weights_of_neighbours, indexed_normals};
-    }
-    _ => {}
-}
+#[cfg(feature = "export")]
+pub(crate) use account::NO_CHANGES;
+#[cfg(feature = "export")]
+pub(crate) use copy::{Known, restore};
+#[cfg(feature = "export")]
+pub(crate) use mesh::{give_weights_of_neighbours, indexed_normals};
 
 use crate::asset::Asset;
 use crate::diagnostic::Result;

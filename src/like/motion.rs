@@ -12,6 +12,9 @@ use crate::asset::{Animation, Channels, Clip, Transform, matrix_array};
 /// In seconds. Keys that are no further apart may be another program's samples of the original's.
 const WIDEST_SAMPLING: f64 = 1.0 / 11.0;
 
+/// In seconds. A reader puts keys that lie on no frames on ticks of 1/4800 s.
+const ROUNDED_TIME: f64 = 7e-5;
+
 /// A clip of the copy, on the ticks of the result.
 pub(super) struct Playing {
     pub tracks: HashMap<usize, Channels>,
@@ -54,7 +57,8 @@ impl Playing {
 }
 
 pub(super) fn key_ticks<'a>(tracks: impl Iterator<Item = &'a Channels>) -> Vec<u32> {
-    let mut lists: Vec<&[u32]> = tracks.flat_map(|own| [&own.rotation.ticks[..], &own.scale.ticks, &own.position.ticks]).collect();
+    let mut lists: Vec<&[u32]> =
+        tracks.flat_map(|own| [&own.rotation.ticks[..], &own.scale.ticks, &own.position.ticks]).collect();
     lists.sort_unstable();
     lists.dedup();
     let mut ticks = lists.concat();
@@ -85,7 +89,10 @@ impl Motion<'_> {
 
     pub fn new_pose(&self, tick: f64) -> Transform {
         let own_tick = ((tick - self.playing.start) / self.playing.pace).max(0.0);
-        let locals = self.chain.iter().map(|(matrix, rest, keys)| keys.map_or(*matrix, |keys| keys.at(own_tick, *rest).compose()));
+        let locals = self
+            .chain
+            .iter()
+            .map(|(matrix, rest, keys)| keys.map_or(*matrix, |keys| keys.at(own_tick, *rest).compose()));
         let matrix = locals.fold(self.mover.before, |above, local| above * local) * self.mover.after;
         let old = self.old(tick);
         let is_unkeyed = self.old.rotation.is_empty() && self.old.scale.is_empty();
@@ -97,8 +104,24 @@ impl Motion<'_> {
         self.is_moved.choose(edited, self.moved_before.choose(self.rest, old))
     }
 
+    /// In a fast motion, the rounding of a key's time is enough to make it another.
+    pub fn differing(&self, tick: f64, slack: f32) -> Kinds {
+        let new = self.new_pose(tick);
+        let mut kinds = Kinds::ALL;
+        for lag in [0.0, -ROUNDED_TIME, ROUNDED_TIME] {
+            if kinds != Kinds::default() {
+                let old = self.old((tick + lag * self.playing.rate).max(0.0));
+                kinds = kinds.and(Kinds::differing(old, new, self.tolerance, slack));
+            }
+        }
+        kinds
+    }
+
     fn edited_ticks(&self) -> Vec<f64> {
-        key_ticks(self.chain.iter().filter_map(|link| link.2)).into_iter().map(|tick| self.playing.tick_of(tick)).collect()
+        key_ticks(self.chain.iter().filter_map(|link| link.2))
+            .into_iter()
+            .map(|tick| self.playing.tick_of(tick))
+            .collect()
     }
 
     /// A copy that was sampled tells nothing of the moments between its samples.
@@ -144,7 +167,11 @@ impl Motion<'_> {
     }
 }
 
-pub(super) fn patch_animation(animation: &mut Animation, motion: &Motion<'_>, patches: impl Fn(fn(&Kinds) -> bool) -> Vec<Patch>) {
+pub(super) fn patch_animation(
+    animation: &mut Animation,
+    motion: &Motion<'_>,
+    patches: impl Fn(fn(&Kinds) -> bool) -> Vec<Patch>,
+) {
     let (old, new) = (|tick: u32| motion.old(tick.into()), |tick: u32| motion.new_pose(tick.into()));
     let has_matrices = !animation.matrix.is_empty();
     if has_matrices {
@@ -163,4 +190,3 @@ pub(super) fn patch_animation(animation: &mut Animation, motion: &Motion<'_>, pa
         patch(position, &patches(|kinds| kinds.position), |tick| old(tick).position, |tick| new(tick).position);
     }
 }
-

@@ -81,7 +81,15 @@ impl Outward {
                 _ => below_parent(Stance::Bound),
             };
             let resting = below_parent(Stance::Resting);
-            nodes.push(Node { name: node.name.clone(), parent, role: node.role, frame: None, shape: None, bound, resting });
+            nodes.push(Node {
+                name: node.name.clone(),
+                parent,
+                role: node.role,
+                frame: None,
+                shape: None,
+                bound,
+                resting,
+            });
         }
         for (index, own) in rig.frames.iter().enumerate() {
             if let Some(own) = own {

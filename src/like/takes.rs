@@ -1,12 +1,13 @@
 //! Blender's FBX exporter writes an action once for each object that it may move, as `Object|Action`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::asset::edit::resample;
 use crate::asset::{Asset, Clip, FrameId, Label, Track};
 
 /// Makes one clip of the takes of each action, in which each object moves as in its own take.
-pub(super) fn join_by_object(asset: &mut Asset) {
+pub(super) fn join_by_object(asset: &mut Asset, original: &Asset) {
+    take_objects_out_of_names(asset, original);
     let mut groups: Vec<Vec<Clip>> = Vec::new();
     let mut numbers = HashMap::new();
     for clip in std::mem::take(&mut asset.clips) {
@@ -16,6 +17,23 @@ pub(super) fn join_by_object(asset: &mut Asset) {
         groups[number].push(clip);
     }
     asset.clips = groups.into_iter().filter_map(|takes| joined(asset, takes)).collect();
+}
+
+/// Before 4.4, Blender calls the action that it makes of a glTF clip `Walk_Object`.
+fn take_objects_out_of_names(asset: &mut Asset, original: &Asset) {
+    let clips: HashSet<&str> = original.clips.iter().map(|clip| &*clip.label.name).collect();
+    let objects: HashSet<&str> = asset.frames.iter().map(|frame| &*frame.label.name).collect();
+    for clip in &mut asset.clips {
+        let (moved, action) = clip.label.name.rsplit_once('|').unwrap_or(("", &clip.label.name));
+        let mut parts = action.match_indices('_').map(|(at, _)| (&action[..at], &action[at + 1..]));
+        if !clips.contains(action)
+            && let Some((action, object)) =
+                parts.find(|(action, object)| clips.contains(action) && objects.contains(object))
+        {
+            let moved = if moved.is_empty() { object } else { moved };
+            clip.label = Label::named(&format!("{moved}|{object}|{action}"));
+        }
+    }
 }
 
 fn joined(asset: &Asset, mut takes: Vec<Clip>) -> Option<Clip> {

@@ -31,7 +31,9 @@ Points = np.ndarray[Any, Any]
 
 
 def xplay(*arguments: object) -> subprocess.CompletedProcess[str]:
-    done = subprocess.run([extension.program.runnable(), *map(str, arguments)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [extension.program.runnable(), *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
     return done
 
@@ -62,11 +64,18 @@ def curve(action: str, path: str, index: int) -> bpy.types.FCurve:
 
 def play(action: str, frame: int) -> None:
     things = list(bpy.data.objects)
-    for first, parts in extension.choosing.clips(things, None).items():
+    for first, parts in extension.choosing.clips(things).items():
         if first.name == action:
             for thing, part in parts:
                 part.assign(thing)
     bpy.context.scene.frame_set(frame)
+
+
+def key_a_nod(rig: bpy.types.Object, name: str, bone: str = "Head") -> None:
+    rig.animation_data.action = bpy.data.actions.new(name)
+    for frame, rotation in (1, (1, 0, 0, 0)), (21, (0.8, 0.6, 0, 0)):
+        rig.pose.bones[bone].rotation_quaternion = rotation
+        rig.pose.bones[bone].keyframe_insert("rotation_quaternion", frame=frame)
 
 
 def shown_in_blender() -> Points:
@@ -107,7 +116,9 @@ class Case(unittest.TestCase):
 
     def copy_of(self, *files: Path) -> Path:
         (self.folder / "game").mkdir(exist_ok=True)
-        return [Path(shutil.copy(file, self.folder / "game")) for file in files][0]
+        for file in files:
+            shutil.copy(file, self.folder / "game")
+        return self.folder / "game" / files[0].name
 
     def untouched(self, model: Path) -> bytes:
         """What the model is when nothing is taken into it."""

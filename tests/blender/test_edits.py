@@ -4,18 +4,22 @@ import shutil
 
 import bmesh
 import bpy
-import numpy as np
 from mathutils import Matrix, Vector
 from support import (
-    KNIGHT, NO_CHANGES, RIGS, ROBOT, Case, clips, curve, extension, info, shown_by_xplay, shown_in_blender, tree,
+    KNIGHT,
+    NO_CHANGES,
+    PROJECT,
+    RIGS,
+    ROBOT,
+    Case,
+    clips,
+    extension,
+    info,
+    key_a_nod,
+    shown_by_xplay,
+    tree,
+    xplay,
 )
-
-
-def key_a_nod(rig: bpy.types.Object, name: str, bone: str = "Head") -> None:
-    rig.animation_data.action = bpy.data.actions.new(name)
-    for frame, rotation in (1, (1, 0, 0, 0)), (21, (0.8, 0.6, 0, 0)):
-        rig.pose.bones[bone].rotation_quaternion = rotation
-        rig.pose.bones[bone].keyframe_insert("rotation_quaternion", frame=frame)
 
 
 def add_cube(thing: bpy.types.Object, place: tuple[float, float, float]) -> None:
@@ -40,6 +44,18 @@ class NoEdit(Case):
                     self.open(model, **options)
                     self.assertEqual(self.save(), NO_CHANGES)
                     self.assertEqual(self.output.read_bytes(), self.untouched(model))
+
+    def test_a_b3d_file_comes_back_with_its_edits(self) -> None:
+        mob = self.copy_of(KNIGHT.with_suffix(".png")).with_name("mob.b3d")
+        xplay("convert", KNIGHT, "-o", mob)
+        self.output = self.folder / "out.b3d"
+        self.open(mob)
+        self.assertEqual(self.save()[-1:], NO_CHANGES)
+        self.assertEqual(self.output.read_bytes(), self.untouched(mob))
+        bpy.data.meshes[0].vertices[0].co.z += 0.5
+        self.assertIn("moved vertices", self.save()[-1])
+        self.assertEqual((tree(self.output), clips(self.output)), (tree(mob), clips(mob)))
+        self.assert_plays_as_shown(clips(mob)[0][0], 90)
 
     def test_what_only_the_game_knows_stays(self) -> None:
         self.open(ROBOT)["Robot"].data.vertices[0].co.x -= 0.5
@@ -106,6 +122,13 @@ class Meshes(Case):
         body.vertex_groups["Head"].add(range(count, count + 8), 1, "REPLACE")
         self.assert_plays_as_shown("Attack", 12, clips_from=KNIGHT)
 
+    def test_moved_vertices_keep_their_numbers_when_faces_are_added(self) -> None:
+        hull = self.open(ROBOT)["Robot"]
+        hull.data.transform(Matrix.Scale(2, 4))
+        add_cube(hull, (0, 0, 9))
+        self.assertEqual(self.save(), ['moved vertices: "Hull"', 'changed faces: "Hull"'])
+        self.assertIn("6;2,3,4,5,0,1;", self.output.read_text())
+
     def test_deleted_faces_are_gone(self) -> None:
         mesh = self.open(KNIGHT)["Body"].data
         edit = bmesh.new()
@@ -115,6 +138,12 @@ class Meshes(Case):
         self.assertEqual(self.save(), ['changed faces: "Body"'])
         self.assertEqual(info(self.output)["triangles"], len(mesh.loop_triangles))
         self.assert_plays_as_shown("Walk", 9, clips_from=KNIGHT)
+
+    def test_an_export_from_edit_mode_has_the_edits(self) -> None:
+        hull = bpy.context.view_layer.objects.active = self.open(ROBOT)["Robot"]
+        bpy.ops.object.mode_set(mode="EDIT")
+        next(iter(bmesh.from_edit_mesh(hull.data).verts)).co.x -= 1
+        self.assertEqual((self.save(), hull.mode), (['moved vertices: "Hull"'], "EDIT"))
 
     def test_uvs(self) -> None:
         self.open(ROBOT)["Robot"].data.uv_layers[0].uv[0].vector = 0.125, 0.25
@@ -184,6 +213,26 @@ class Bones(Case):
         self.assert_same_points(shown_by_xplay(self.output), shown_by_xplay(KNIGHT))
         self.assert_plays_as_shown("Attack", 12)
 
+    def test_an_armature_that_no_frame_stands_for_moves_its_bones(self) -> None:
+        model = PROJECT / "tests/data/cases/skinned_multi_material.x"
+        rig = self.open(model)["Armature"]
+        rig.location, rig.rotation_quaternion, rig.scale = (1, 2, 3), (0.8, 0, 0, 0.6), (2, 2, 2)
+        self.assertEqual(self.save()[0], 'moved frames: "Base"')
+        self.assert_plays_as_shown(clips(model)[0][0], 7)
+
+    def test_a_scaled_and_applied_armature_makes_a_larger_model(self) -> None:
+        self.open(KNIGHT)["Knight"].scale = 2, 2, 2
+        self.assertEqual(self.save(), ['moved frames: "Knight"'])
+        bpy.ops.object.transform_apply()
+        self.save()
+        self.assert_same_points(shown_by_xplay(self.output), 2 * shown_by_xplay(KNIGHT))
+        self.assert_plays_as_shown("Attack", 12)
+
+    def test_a_moved_skin_moves_its_vertices(self) -> None:
+        self.open(RIGS[0])["Body"].location = 0.5, 0, 1
+        self.assertEqual(self.save(), ['moved vertices: "Body"'])
+        self.assert_plays_as_shown("Kick", 20, clips_from=RIGS[0])
+
     def test_a_renamed_bone_keeps_the_games_name(self) -> None:
         self.open(KNIGHT)["Knight"].data.bones["L_Arm"].name = "Arm.L"
         self.assertEqual(self.save(), NO_CHANGES)
@@ -202,89 +251,3 @@ class Bones(Case):
         self.assertEqual(self.save(), ['changed keys: "Idle", "Walk", "Attack"'])
         self.assertEqual(rig.animation_data.action.name, "Idle")
         self.assert_plays_as_shown("Walk", 9)
-
-
-class Clips(Case):
-    def test_a_changed_key_leaves_the_others(self) -> None:
-        self.open(KNIGHT)
-        curve("Walk", 'pose.bones["Hips"].location', 1).keyframe_points[3].co.y += 0.25
-        self.assertEqual(self.save(), ['changed keys: "Walk"'])
-        lines = zip(self.output.read_bytes().splitlines(), self.untouched(KNIGHT).splitlines(), strict=True)
-        self.assertEqual(sum(new != old for new, old in lines), 1)
-        self.assert_plays_as_shown("Walk", round(curve("Walk", 'pose.bones["Hips"].location', 1).keyframe_points[3].co.x))
-
-    def test_a_deleted_key(self) -> None:
-        self.open(ROBOT)
-        height = curve("Aim", "location", 2)
-        height.keyframe_points.remove(height.keyframe_points[1])
-        self.assertEqual(self.save(), ['changed keys: "Aim"'])
-        self.assert_plays_as_shown("Aim", 10)
-
-    def test_a_longer_clip(self) -> None:
-        self.open(ROBOT)
-        curve("Aim", "location", 2).keyframe_points.insert(30, 5)
-        self.save()
-        self.assertEqual(clips(self.output), [("Aim", 30, 25)])
-        self.assert_plays_as_shown("Aim", 26)
-
-    def test_a_new_action_goes_after_the_old_ones(self) -> None:
-        key_a_nod(self.open(KNIGHT)["Knight"], "Agree")
-        self.assertEqual(self.save(), ['new clips: "Agree"'])
-        self.assertEqual(clips(self.output), [*clips(KNIGHT), ("Agree", 20, 30)])
-        for bone in bpy.data.objects["Knight"].pose.bones:
-            bone.matrix_basis = Matrix()
-        bpy.context.scene.frame_set(14)
-        self.assert_same_points(shown_by_xplay(self.output, "--clip", "Agree", "--time", 13 / 30), shown_in_blender())
-
-    def test_a_removed_and_a_renamed_action(self) -> None:
-        self.open(KNIGHT)
-        bpy.data.actions.remove(bpy.data.actions["Walk"])
-        bpy.data.actions["Idle"].name = "Wait"
-        self.assertEqual(self.save(), ['removed clips: "Walk"', 'renamed clips: "Wait"'])
-        self.assertEqual([clip[0] for clip in clips(self.output)], ["Wait", "Attack"])
-
-
-class Looks(Case):
-    def paint(self, color: tuple[float, ...]) -> None:
-        image = next(image for image in bpy.data.images if extension.kept.note(image))
-        image.pixels = color * (image.size[0] * image.size[1])
-
-    def color_of(self, name: str) -> list[float]:
-        image = bpy.data.images.load(str(self.folder / name))
-        return [float(value) for value in np.round(image.pixels[:3], 1)]
-
-    def test_a_changed_and_a_new_material(self) -> None:
-        gun = self.open(ROBOT)["Turret"].data
-        gun.materials[0].node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = 0, 1, 0, 1
-        gun.materials.append(bpy.data.materials.new("Brass"))
-        gun.polygons[1].material_index = 2
-        changes = ['changed materials: "Material_2"', 'new materials: "Brass"', 'faces with other materials: "Gun"']
-        self.assertCountEqual(self.save(), changes)
-        self.assertRegex(self.output.read_text(), r"Material \{\s*0.0;1.0;0.0;1.0;;\s*20.0;\s*1.0;1.0;1.0;;")
-
-    def test_a_repainted_texture_has_the_games_name_and_format(self) -> None:
-        robot = self.copy_of(ROBOT)
-        (robot.parent / "skins").mkdir()
-        header = np.zeros(32, np.uint32)
-        header[[0, 1, 2, 3, 4, 19, 20, 21, 27]] = 0x20534444, 124, 0x1007, 4, 4, 32, 4, 0x31545844, 0x1000
-        blue = header.tobytes() + bytes([31, 0, 0, 0, 0, 0, 0, 0])
-        (robot.parent / "skins/hull.dds").write_bytes(blue)
-        self.open(robot)
-        for color in [1, 0, 0], [0, 1, 0]:
-            self.paint((*color, 1))
-            self.assertEqual(self.save(), [r'repainted textures: "skins\\hull.dds"'])
-            self.assertEqual(self.color_of("hull.dds"), color)
-        self.assertEqual((self.folder / "hull.dds").read_bytes()[84:88], b"DXT1")
-        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["game", "hull.dds", "out.x"])
-        self.assertIn(r'"skins\\hull.dds"', self.output.read_text())
-        self.assertEqual((robot.parent / "skins/hull.dds").read_bytes(), blue)
-
-    def test_an_original_image_is_replaced_only_with_its_model(self) -> None:
-        knight = self.copy_of(KNIGHT, KNIGHT.with_suffix(".png"))
-        self.open(knight)
-        self.paint((1, 0, 0, 1))
-        self.save(knight.with_name("red.x"))
-        self.assertEqual(knight.with_suffix(".png").read_bytes(), KNIGHT.with_suffix(".png").read_bytes())
-        self.assertEqual(self.color_of(f"game/{info(knight.with_name('red.x'))['textures'][0]['name']}"), [1, 0, 0])
-        self.save(knight)
-        self.assertEqual(self.color_of("game/knight.png"), [1, 0, 0])

@@ -5,7 +5,19 @@ import shutil
 from pathlib import Path
 
 import bpy
-from support import KNIGHT, PROJECT, SCRATCH, Case, actions, clips, extension, info, shown_by_xplay, shown_in_blender, tree
+from support import (
+    KNIGHT,
+    PROJECT,
+    SCRATCH,
+    Case,
+    actions,
+    clips,
+    extension,
+    info,
+    shown_by_xplay,
+    shown_in_blender,
+    tree,
+)
 
 
 class Files(Case):

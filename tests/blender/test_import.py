@@ -24,7 +24,9 @@ class Import(Case):
 
     def test_no_face_is_lost_that_is_doubled_or_flat(self) -> None:
         model = self.folder / "odd.x"
-        model.write_text("xof 0303txt 0032\nMesh M { 3; 0;0;0;, 0;1;0;, 1;0;0;; 4; 3;0,1,2;, 3;0,2,1;, 3;0,1,2;, 3;0,0,1;; }")
+        model.write_text(
+            "xof 0303txt 0032\nMesh M { 3; 0;0;0;, 0;1;0;, 1;0;0;; 4; 3;0,1,2;, 3;0,2,1;, 3;0,1,2;, 3;0,0,1;; }"
+        )
         mesh = self.open(model)["M"].data
         self.assertFalse(mesh.validate())
         self.assertEqual(len(mesh.polygons), 4)
@@ -39,6 +41,12 @@ class Import(Case):
         self.open(ROBOT)
         scene = bpy.context.scene
         self.assertEqual((scene.render.fps, scene.frame_start, scene.frame_end), (25, 0, 20))
+
+    def test_the_startup_scene_is_new_and_its_cube_stays_out(self) -> None:
+        bpy.ops.wm.read_homefile(use_factory_startup=True)
+        self.open(KNIGHT)
+        self.assertEqual((bpy.context.scene.render.fps, "Cube" in bpy.data.objects), (30, True))
+        self.assertEqual(self.save(), NO_CHANGES)
 
     def test_a_scene_with_other_work_is_left_and_the_game_still_gets_its_frames(self) -> None:
         bpy.ops.object.empty_add()
@@ -69,7 +77,9 @@ class Import(Case):
         image.pixels = [0, 1, 0, 1, 0, 0, 0, 0]
         image.save(filepath=str(self.folder / "leaf.png"))
         material = 'MeshMaterialList { 1; 1; 0; Material Leaf { 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename { "leaf.png"; } } }'
-        (self.folder / "leaf.x").write_text(f"xof 0303txt 0032\nMesh {{ 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; {material} }}")
+        (self.folder / "leaf.x").write_text(
+            f"xof 0303txt 0032\nMesh {{ 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; {material} }}"
+        )
         self.open(self.folder / "leaf.x")
         leaf = bpy.data.materials["Leaf"]
         self.assertEqual(leaf.surface_render_method, "DITHERED")

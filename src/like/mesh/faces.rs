@@ -17,7 +17,13 @@ pub(super) struct Source {
 }
 
 /// One for each edited outline. Faces that have not moved are known by their place, and others by their order.
-pub(super) fn sources(original: &Geometry, edited: &Geometry, twins: &[Option<usize>], nearest: &Nearest, tolerance: f32) -> Vec<Option<Source>> {
+pub(super) fn sources(
+    original: &Geometry,
+    edited: &Geometry,
+    twins: &[Option<usize>],
+    nearest: &Nearest,
+    tolerance: f32,
+) -> Vec<Option<Source>> {
     let comparison = Comparison { original, edited, tolerance };
     let by_place = comparison.by_place(nearest);
     if by_place.iter().all(Option::is_some) {
@@ -28,7 +34,8 @@ pub(super) fn sources(original: &Geometry, edited: &Geometry, twins: &[Option<us
     by_material.sort_by_key(|&outline| original.slots[original.outlines[outline].face]);
     let least_in_place = comparison.corners_in_place(&by_place) * 9 / 10;
     let without_twins = by_material.iter().copied().filter(|&outline| twins[outline].is_none()).collect();
-    let mut orders = [as_written, by_material, without_twins].into_iter().filter_map(|order| comparison.by_order(&order));
+    let mut orders =
+        [as_written, by_material, without_twins].into_iter().filter_map(|order| comparison.by_order(&order));
     let fitting =
         orders.find(|found| comparison.holds_together(found) && comparison.corners_in_place(found) >= least_in_place);
     fitting.unwrap_or(by_place)
@@ -99,7 +106,7 @@ impl Comparison<'_> {
             && source.corners.iter().zip(&edited.corners).all(same_uvs)
     }
 
-    /// If the edited faces are the original's in this order, each whole or as a fan.
+    /// If the edited faces start with the original's in this order, each whole or as a fan.
     fn by_order(&self, order: &[usize]) -> Option<Vec<Option<Source>>> {
         let mut found = Vec::with_capacity(self.edited.outlines.len());
         for &outline in order {
@@ -115,12 +122,14 @@ impl Comparison<'_> {
                 found.push(Some(Source { outline, corners: vec![own[0], second, third] }));
             }
         }
-        (found.len() == self.edited.outlines.len()).then_some(found)
+        found.resize(self.edited.outlines.len(), None);
+        Some(found)
     }
 
     /// Each matched corner of the original, with the edited one.
     fn pairs(&self, sources: &[Option<Source>]) -> Vec<(u32, u32)> {
-        let matched = sources.iter().zip(&self.edited.outlines).filter_map(|(own, edited)| Some((own.as_ref()?, edited)));
+        let matched =
+            sources.iter().zip(&self.edited.outlines).filter_map(|(own, edited)| Some((own.as_ref()?, edited)));
         matched.flat_map(|(own, edited)| own.corners.iter().copied().zip(edited.corners.iter().copied())).collect()
     }
 

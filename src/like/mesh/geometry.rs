@@ -53,7 +53,8 @@ impl Geometry {
         let agrees = agreement(&mesh.positions, &given.vectors, faces, mesh.faces.sizes.len());
         let side = if agrees.unwrap_or(!is_mirrored) { 1.0 } else { -1.0 };
         let normal = |&index: &u32| given.vectors[index as usize].normalize_or_zero() * side;
-        let slots = mesh.materials.as_ref().map_or_else(|| vec![0; mesh.faces.sizes.len()], |list| list.face_slots.clone());
+        let slots =
+            mesh.materials.as_ref().map_or_else(|| vec![0; mesh.faces.sizes.len()], |list| list.face_slots.clone());
         let material = |&slot: &u32| mesh.materials.as_ref()?.slots[slot as usize];
         Self {
             positions: mesh.positions.clone(),
@@ -82,7 +83,8 @@ impl Geometry {
     pub fn twins(&self) -> Vec<Option<usize>> {
         let mut firsts = HashMap::new();
         let twin = |(index, outline): (usize, &Outline)| {
-            let corner = |&corner: &u32| (self.vertex(corner), self.normals[corner as usize].to_array().map(f32::to_bits));
+            let corner =
+                |&corner: &u32| (self.vertex(corner), self.normals[corner as usize].to_array().map(f32::to_bits));
             let mut corners: Vec<_> = outline.corners.iter().map(corner).collect();
             corners.sort_unstable();
             let first = *firsts.entry((corners, self.slots[outline.face])).or_insert(index);

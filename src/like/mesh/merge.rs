@@ -99,7 +99,8 @@ pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kin
     }
     let used = edited.outlines.iter().flat_map(|outline| &outline.corners).map(|&corner| edited.vertex(corner));
     let lacking = used.filter(|&vertex| edited.weights[vertex].is_empty());
-    let filled = lacking.map(|vertex| edited.positions[vertex].to_array().map(f32::to_bits)).collect::<HashSet<_>>().len();
+    let filled =
+        lacking.map(|vertex| edited.positions[vertex].to_array().map(f32::to_bits)).collect::<HashSet<_>>().len();
     weights::fill_in(edited, original);
     let merger = Merger { original, edited, nearest, tolerance };
     let mut parts = vec![Vec::new(); original.outlines.len()];
@@ -121,8 +122,16 @@ pub(super) fn merge(mesh: &Mesh, original: &Geometry, edited: &mut Geometry, kin
 }
 
 impl Merger<'_> {
-    fn add_own_faces(&self, faces: &Faces, parts: &[Vec<(&Source, &Outline)>], twins: &[Option<usize>], merged: &mut Merged) {
-        let was_dropped = |index: usize| parts[index].is_empty() && twins[index].is_some_and(|twin| !parts[twin].is_empty());
+    fn add_own_faces(
+        &self,
+        faces: &Faces,
+        parts: &[Vec<(&Source, &Outline)>],
+        twins: &[Option<usize>],
+        merged: &mut Merged,
+    ) {
+        let first_twin = |index: usize| twins[index].unwrap_or(index);
+        let kept: HashSet<usize> = (0..parts.len()).filter(|&index| !parts[index].is_empty()).map(first_twin).collect();
+        let was_dropped = |index: usize| parts[index].is_empty() && kept.contains(&first_twin(index));
         let seen = (0..parts.len()).filter(|&index| !was_dropped(index));
         let mut outlines = seen.map(|index| (&self.original.outlines[index], &parts[index])).peekable();
         let mut end = 0;
@@ -177,7 +186,7 @@ impl Merger<'_> {
         let differences = edited.map_or(Differences::default(), |edited| {
             let [own, new] = [self.original.normals[own as usize], self.edited.normals[edited as usize]];
             let least = if self.original.has_normals { SAME_NORMAL } else { SAME_SHADING };
-Differences { normal: own != Vec3::ZERO && own.dot(new) < least, ..self.differences(vertex, edited) }
+            Differences { normal: own != Vec3::ZERO && own.dot(new) < least, ..self.differences(vertex, edited) }
         });
         Corner { vertex: vertex as u32, own: Some(own), edited, differences, is_new_vertex: false }
     }
@@ -209,7 +218,11 @@ Differences { normal: own != Vec3::ZERO && own.dot(new) < least, ..self.differen
             vertex: same.or_else(|| self.nearest.to(place)).unwrap_or(0),
             own: None,
             edited: Some(corner),
-            differences: if same.is_some() { Differences { normal: true, ..Differences::default() } } else { Differences::ALL },
+            differences: if same.is_some() {
+                Differences { normal: true, ..Differences::default() }
+            } else {
+                Differences::ALL
+            },
             is_new_vertex: same.is_none(),
         }
     }
@@ -223,7 +236,8 @@ pub(super) fn number_vertices(
     keeps_unused: bool,
     values: impl Fn(&Corner) -> Vec<u32>,
 ) -> (Vec<Corner>, Vec<u32>) {
-    let unused = |vertex| Corner { vertex, own: None, edited: None, differences: Differences::default(), is_new_vertex: false };
+    let unused =
+        |vertex| Corner { vertex, own: None, edited: None, differences: Differences::default(), is_new_vertex: false };
     let count = if keeps_unused { original.positions.len() as u32 } else { 0 };
     let mut vertices: Vec<Option<Corner>> = (0..count).map(|vertex| Some(unused(vertex))).collect();
     for &vertex in original.corners.iter().filter(|&&vertex| vertex < count) {
@@ -236,9 +250,11 @@ pub(super) fn number_vertices(
     // A face that the copy lacks follows its vertices wherever the others take them.
     for (index, corner) in corners.iter().enumerate().filter(|(_, corner)| corner.edited.is_some()) {
         let values = values(corner);
-        let known = if corner.is_new_vertex { by_values.get(&values) } else { by_source.get(&(corner.vertex, values.clone())) };
+        let known =
+            if corner.is_new_vertex { by_values.get(&values) } else { by_source.get(&(corner.vertex, values.clone())) };
         numbers[index] = known.copied().unwrap_or_else(|| {
-            let is_free = !corner.is_new_vertex && vertices[corner.vertex as usize].is_none_or(|own| own.edited.is_none());
+            let is_free =
+                !corner.is_new_vertex && vertices[corner.vertex as usize].is_none_or(|own| own.edited.is_none());
             if !is_free {
                 vertices.push(None);
             }

@@ -2,6 +2,7 @@
 
 mod faces;
 mod geometry;
+mod instances;
 mod merge;
 mod nearest;
 mod rebuild;
@@ -25,6 +26,7 @@ use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, MaterialId, Mesh, Mes
 use crate::asset::{handedness, matrix_array};
 use crate::formats::export::invert;
 use geometry::Geometry;
+use instances::{are_alike, drop_replaced_meshes};
 use merge::{Differences, Kinship, Merged};
 use rebuild::Rebuilder;
 use skin::Bones;
@@ -70,7 +72,8 @@ pub(super) fn restore<'a>(
         Restorer { comparison, homes, materials, result, account, own_worlds: original.rest_worlds(), made, variants };
     for (copy, space) in edited.placements.iter().zip(spaces) {
         let Some(frame) = copy.frame.map(FrameId::index) else { continue };
-        let own = comparison.node_of(frame).and_then(|node| outward.nodes[node].shape.as_ref()).map(|own| own.placement);
+        let own =
+            comparison.node_of(frame).and_then(|node| outward.nodes[node].shape.as_ref()).map(|own| own.placement);
         let placement = Some(match space {
             Some(space) => restorer.skinned(copy, frame, own, space),
             None => restorer.rigid(copy, frame, own),
@@ -177,8 +180,10 @@ impl Restorer<'_> {
         }
         bones.give_to(&mut mesh);
         let has_normals = old.is_some() && before.has_normals;
-        let side = if has_normals { before.side } else if is_mirrored { -1.0 } else { 1.0 };
-        Rebuilder { original: &before, edited: &edited, merged: &merged, is_old: old.is_some(), side }.rebuild(&mut mesh);
+        let usual_side = if is_mirrored { -1.0 } else { 1.0 };
+        let side = if has_normals { before.side } else { usual_side };
+        Rebuilder { original: &before, edited: &edited, merged: &merged, is_old: old.is_some(), side }
+            .rebuild(&mut mesh);
         bones.drop_idle(&mut mesh, if old.is_some() { source.bones.len() } else { 0 });
         // Direct3D would fan it. Where the original has such polygons, its game evidently copes.
         if old.is_none() || source.concave_face_count() == 0 {
@@ -232,40 +237,4 @@ fn changes(merged: &Merged, original: &Geometry, has_sure_normals: bool) -> Vec<
         (merged.faces.iter().any(is_repainted), "faces with other materials"),
     ];
     all.into_iter().filter(|(is_so, _)| *is_so).map(|(_, change)| change).collect()
-}
-
-fn are_alike(a: &Mesh, b: &Mesh) -> bool {
-    let materials = |mesh: &Mesh| mesh.materials.as_ref().map(|list| (list.face_slots.clone(), list.slots.clone()));
-    let weights = |mesh: &Mesh| mesh.bones.iter().map(|own| (own.vertices.clone(), own.weights.clone())).collect::<Vec<_>>();
-    a.faces.corners == b.faces.corners
-        && a.positions.len() == b.positions.len()
-        && a.positions.iter().zip(&b.positions).all(|(a, b)| a.abs_diff_eq(*b, 1e-5 * a.length()))
-        && (a.uv_sets == b.uv_sets && a.colors == b.colors)
-        && (materials(a) == materials(b) && weights(a) == weights(b))
-}
-
-/// A changed mesh takes the place of the one that it was made from. One that the original placed nowhere stays.
-fn drop_replaced_meshes(result: &mut Asset, original: &Asset, variants: &HashMap<MeshId, Vec<MeshId>>) {
-    let mut is_kept = vec![true; result.meshes.len()];
-    for placement in &original.placements {
-        is_kept[placement.mesh.index()] = false;
-    }
-    for placement in &result.placements {
-        is_kept[placement.mesh.index()] = true;
-    }
-    let ids = |range: std::ops::Range<usize>| range.map(MeshId::new);
-    let with_variants = ids(0..original.meshes.len()).flat_map(|id| [id].into_iter().chain(variants.get(&id).into_iter().flatten().copied()));
-    let mut new_ids = vec![None; result.meshes.len()];
-    let mut meshes = Vec::new();
-    for id in with_variants.chain(ids(original.meshes.len()..result.meshes.len())) {
-        if is_kept[id.index()] && new_ids[id.index()].is_none() {
-            new_ids[id.index()] = Some(MeshId::new(meshes.len()));
-            meshes.push(result.meshes[id.index()].clone());
-        }
-    }
-    for placement in &mut result.placements {
-        placement.mesh = new_ids[placement.mesh.index()].unwrap_or(placement.mesh);
-    }
-    result.placements.sort_by_key(|placement| placement.mesh);
-    result.meshes = meshes;
 }

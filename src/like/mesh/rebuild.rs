@@ -49,7 +49,9 @@ impl Rebuilder<'_> {
 
         let all_corners = || self.merged.faces.iter().flat_map(|face| &face.corners);
         for directions in mesh.directions.iter_mut().filter(|own| own.kind == Direction::Normal) {
-            for (vector, vertex) in directions.vectors.iter_mut().zip(&vertices).filter(|(_, own)| own.differences.normal) {
+            for (vector, vertex) in
+                directions.vectors.iter_mut().zip(&vertices).filter(|(_, own)| own.differences.normal)
+            {
                 *vector = normal(vertex);
             }
         }
@@ -68,7 +70,8 @@ impl Rebuilder<'_> {
 
     /// The mesh and the vertex from which a corner takes something.
     fn source(&self, corner: &Corner, differs: bool) -> (&Geometry, usize) {
-        self.edited_vertex(corner, differs).map_or((self.original, corner.vertex as usize), |vertex| (self.edited, vertex))
+        self.edited_vertex(corner, differs)
+            .map_or((self.original, corner.vertex as usize), |vertex| (self.edited, vertex))
     }
 
     fn values(&self, corner: &Corner) -> Vec<u32> {
@@ -93,12 +96,13 @@ impl Rebuilder<'_> {
         if mesh.uv_sets.len() < self.edited.uv_sets.len() {
             mesh.uv_sets.resize(self.edited.uv_sets.len(), vec![Vec2::ZERO; vertices.len()]);
         }
-        if self.original.colors.is_empty() && !self.edited.colors.is_empty() || !self.is_old && !self.edited.colors.is_empty() {
+        if !self.edited.colors.is_empty() && (self.original.colors.is_empty() || !self.is_old) {
             mesh.colors = vec![[1.0; 4]; vertices.len()];
         }
         for bone in &mut mesh.bones {
             let weights = bone.vertices.iter().copied().zip(bone.weights.iter().copied());
-            (bone.vertices, bone.weights) = weights.filter(|&(vertex, _)| !vertices[vertex as usize].differences.weights).unzip();
+            (bone.vertices, bone.weights) =
+                weights.filter(|&(vertex, _)| !vertices[vertex as usize].differences.weights).unzip();
         }
         for (index, corner) in vertices.iter().enumerate() {
             let Some(vertex) = self.edited_vertex(corner, true) else { continue };
@@ -149,7 +153,8 @@ impl Rebuilder<'_> {
         let corners = self.merged.faces.iter().flat_map(|face| &face.corners).zip(indices);
         let strays = |&(corner, &index): &(&Corner, &u32)| {
             let edited = corner.edited.map(|edited| self.edited.normals[edited as usize]);
-            corner.differences.normal && edited.is_some_and(|own| own.dot(computed.vectors[index as usize]) < SAME_SHADING)
+            corner.differences.normal
+                && edited.is_some_and(|own| own.dot(computed.vectors[index as usize]) < SAME_SHADING)
         };
         corners.filter(strays).count() > indices.len() / 20
     }

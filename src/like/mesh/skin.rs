@@ -20,7 +20,13 @@ pub(super) struct Bones {
 }
 
 impl Bones {
-    pub fn new(comparison: &Comparison<'_>, homes: &Homes, copy: &Placement, space: &SkinSpace<'_>, result: &Asset) -> Self {
+    pub fn new(
+        comparison: &Comparison<'_>,
+        homes: &Homes,
+        copy: &Placement,
+        space: &SkinSpace<'_>,
+        result: &Asset,
+    ) -> Self {
         let like = space.like.map(|like| &comparison.original.placements[like.placement]);
         let own = like.map_or(&[][..], |like| &result.meshes[like.mesh.index()].bones);
         let without_weights = |bone: &SkinWeights| SkinWeights {
@@ -33,7 +39,8 @@ impl Bones {
         let mut list: Vec<SkinWeights> = own.iter().map(without_weights).collect();
         let mut frames = like.map(|like| like.bones.clone()).unwrap_or_default();
         let shared: HashMap<usize, usize> = space.shared.iter().map(|bone| (bone.frame, bone.joint.slot)).collect();
-        let mut by_frame: HashMap<FrameId, usize> = frames.iter().copied().enumerate().map(|(slot, own)| (own, slot)).rev().collect();
+        let mut by_frame: HashMap<FrameId, usize> =
+            frames.iter().copied().enumerate().map(|(slot, own)| (own, slot)).rev().collect();
         let mut slots = Vec::new();
         for (bone, frame) in comparison.edited.meshes[copy.mesh.index()].bones.iter().zip(&copy.bones) {
             let home = homes.list[frame.index()];

@@ -12,7 +12,8 @@ const SAME_WEIGHT: f32 = 5e-3;
 const USUAL_WEIGHTS: usize = 4;
 
 pub(super) fn are_same(own: &[Influence], edited: &[Influence]) -> bool {
-    let weight_in = |all: &[Influence], bone: u32| all.iter().find(|own| own.bone == bone).map_or(0.0, |own| own.weight);
+    let weight_in =
+        |all: &[Influence], bone: u32| all.iter().find(|own| own.bone == bone).map_or(0.0, |own| own.weight);
     let kept: f32 = edited.iter().map(|edited| weight_in(own, edited.bone)).sum();
     let weakest = edited.iter().map(|edited| weight_in(own, edited.bone)).fold(1.0, f32::min);
     let is_trimmed = edited.len() == USUAL_WEIGHTS
@@ -56,7 +57,8 @@ fn fill_from_neighbours(positions: &[glam::Vec3], weights: &mut [Vec<Influence>]
 pub(super) fn warn_of_filled(count: usize, mesh: &str, warnings: &mut Warnings) {
     if count > 0 {
         let vertices = counted(count, "vertex", "vertices");
-        let message = format!("mesh {} has {vertices} without weights; given those of the nearest vertex", quoted(mesh));
+        let message =
+            format!("mesh {} has {vertices} without weights; given those of the nearest vertex", quoted(mesh));
         warnings.add_apart(WarningCode::NotTakenBack, None, count, message);
     }
 }

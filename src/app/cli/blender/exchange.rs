@@ -193,6 +193,20 @@ pub(super) struct Clip {
     pub curves: Vec<Curve>,
 }
 
+impl Clip {
+    /// The same for the same keys in any order. `node_id` gives the id of a curve's node.
+    pub fn checksum<'a>(&self, arrays: &Arrays, node_id: impl Fn(usize) -> Option<&'a str>) -> Option<u64> {
+        let of_curve = |curve: &Curve| {
+            let mut crc = flate2::Crc::new();
+            crc.update(node_id(curve.node)?.as_bytes());
+            crc.update(&[curve.property as u8, curve.index as u8]);
+            crc.update(arrays.get(curve.keys).ok()?);
+            Some(u64::from(crc.sum()))
+        };
+        if self.range.is_some() { None } else { self.curves.iter().map(of_curve).sum() }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Curve {
     pub node: usize,

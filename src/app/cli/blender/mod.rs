@@ -7,7 +7,6 @@ mod original;
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use serde::Serialize;
 
 use super::{Outcome, report};
@@ -54,21 +53,14 @@ fn abilities() -> Abilities {
     let engine = |engine: &Engine| Choice {
         id: engine.as_str(),
         name: engine.name().into(),
-        description: engine
-            .to_possible_value()
-            .and_then(|value| Some(value.get_help()?.to_string()))
-            .unwrap_or_default(),
+        description: format!("Write what {} needs", engine.name()),
     };
     // Blender has its own importers and exporters for the rest.
     let formats =
         Format::all().filter(|format| !matches!(format, Format::Glb | Format::Gltf | Format::Fbx | Format::Obj));
     let mut extensions: Vec<String> = formats.clone().map(|format| format!(".{}", format.extension())).collect();
     extensions.dedup();
-    Abilities {
-        engines: Engine::value_variants().iter().map(engine).collect(),
-        formats: formats.map(format).collect(),
-        extensions,
-    }
+    Abilities { engines: Engine::ALL.iter().map(engine).collect(), formats: formats.map(format).collect(), extensions }
 }
 
 fn format(format: Format) -> Choice {

@@ -1,5 +1,6 @@
 //! What a .blend file keeps of an imported model, so that an export needs none of its files.
 
+use std::collections::HashMap;
 use std::io::{BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,14 +25,22 @@ const FIRST_LINE: &[u8] = b"xplay original 1\n";
 pub(super) struct Notes {
     pub path: PathBuf,
     code_page: String,
-    /// Blender's lengths are this many times the file's.
-    pub scale: f32,
-    /// The parts of its first clip that became actions.
-    pub sections: Vec<Section>,
+    pub given: Given,
     packed_bytes: usize,
     textures: Vec<KeptTexture>,
     /// What each material showed, which may depend on a game's other files.
     looks: Vec<(Option<usize>, Option<[f32; 4]>)>,
+}
+
+/// What Blender was given of it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Given {
+    /// Its lengths are this many times the file's.
+    pub scale: f32,
+    /// The parts of the first clip that became actions.
+    pub sections: Vec<Section>,
+    /// Of each clip's keys, by its id.
+    pub checksums: HashMap<String, u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +50,7 @@ struct KeptTexture {
     bytes: usize,
 }
 
-pub(super) fn pack(asset: &Asset, path: &Path, scale: f32, sections: Vec<Section>) -> Result<Vec<u8>> {
+pub(super) fn pack(asset: &Asset, path: &Path, given: Given) -> Result<Vec<u8>> {
     let failed = |cause: std::io::Error| Error::io("keep the file", path, &cause);
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(&files::disk().read(path)?).map_err(failed)?;
@@ -55,8 +64,7 @@ pub(super) fn pack(asset: &Asset, path: &Path, scale: f32, sections: Vec<Section
     }
     let looks = asset.materials.iter().map(|own| (own.shown_color_map().map(TextureId::index), own.guessed_diffuse));
     let code_page = asset.origin.code_page.name().into();
-    let notes =
-        Notes { path: as_text(path), code_page, scale, sections, packed_bytes, textures, looks: looks.collect() };
+    let notes = Notes { path: as_text(path), code_page, given, packed_bytes, textures, looks: looks.collect() };
     let notes = serde_json::to_vec(&notes).map_err(|cause| failed(cause.into()))?;
     Ok([FIRST_LINE, &notes, b"\n", &data].concat())
 }

@@ -93,8 +93,8 @@ fn with_steps(frames: &[f32], is_quaternion: bool, turned: impl Fn(f32) -> Quat,
     for &[start, end] in frames.array_windows() {
         let whole = start.floor() as i64 + 1..end.ceil() as i64;
         let is_still = || turned(start) == turned(end) && turned(start) == turned(FloatExt::lerp(start, end, 0.37));
-        if !whole.is_empty() && if is_quaternion { turned(start).dot(turned(end)) < LEAST_COSINE } else { !is_still() }
-        {
+        let strays = || if is_quaternion { turned(start).dot(turned(end)) < LEAST_COSINE } else { !is_still() };
+        if !whole.is_empty() && strays() {
             budget.spend((whole.end - whole.start) as usize, 8)?;
             all.extend(whole.map(|frame| frame as f32));
         }

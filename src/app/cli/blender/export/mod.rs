@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::exchange::{self, Arrays};
-use super::original::{self, Notes};
+use super::original::{self, Given};
 use crate::app::cli::{Failure, Outcome, report, values};
 use crate::asset::repair::mend_imported;
 use crate::asset::{Asset, Encoding, Texture};
@@ -53,8 +53,12 @@ struct Scene {
 pub(super) fn run(args: &Args) -> Outcome {
     let (scene, arrays) = exchange::read::<Scene>(&args.folder)?;
     let kept = args.folder.join("original.bin");
-    let kept = kept.exists().then(|| original::unpack(&files::disk().read(&kept)?)).transpose()?;
-    let mut asset = read(&scene, &arrays, &args.folder, kept.is_some() || args.like.is_some())?;
+    let has_kept = kept.exists();
+    let (asset, kept) = rayon::join(
+        || read(&scene, &arrays, &args.folder, has_kept || args.like.is_some()),
+        || has_kept.then(|| original::unpack(&files::disk().read(&kept)?)).transpose(),
+    );
+    let (mut asset, kept) = (asset?, kept?);
     let mut loader = Loader::new();
     loader.textures.purpose = Purpose::Exporting;
     let mut replaced = args.like.clone();
@@ -62,12 +66,12 @@ pub(super) fn run(args: &Args) -> Outcome {
         (Some(other), kept) => {
             if let Some((imported, notes)) = kept {
                 lend_images(&mut asset, &imported.textures);
-                loader.apply(&mut asset, &Edit::Scale(1.0 / notes.scale))?;
+                loader.apply(&mut asset, &Edit::Scale(1.0 / notes.given.scale))?;
             }
             loader.apply(&mut asset, &Edit::Like { original: other.clone().into(), take: Take::All })?;
         }
         (None, Some((original, notes))) => {
-            asset = like_imported(asset, original, &notes, &scene, &loader)?;
+            asset = like_imported(asset, original, &notes.given, &scene, &arrays, &loader)?;
             replaced = Some(notes.path);
         }
         (None, None) => {}
@@ -81,18 +85,21 @@ pub(super) fn run(args: &Args) -> Outcome {
     exporter.engine = args.engine;
     exporter.code_page.clone_from(&args.code_page);
     let written = exporter.save(&asset, &args.output)?;
-    if args.engine.is_none()
-        && replaced.is_some_and(|original| {
-            !files::is_same(files::folder_of(&original), files::folder_of(&args.output)) || !original.exists()
-        })
-    {
+    let is_at_home = |original: &Path| {
+        original.exists() && files::is_same(files::folder_of(original), files::folder_of(&args.output))
+    };
+    if args.engine.is_none() && replaced.is_some_and(|original| !is_at_home(&original)) {
         put_textures_beside(&asset, &args.output)?;
     }
     report::warnings(asset.warnings().iter().chain(&written.warnings));
+    for note in written.ranges.notes() {
+        report::message(note);
+    }
     for change in asset.changes() {
         report::message(change);
     }
-    Ok(report::result(&written.sections.iter().map(|section| format!("{section}\n")).collect::<String>())?)
+    let sections = written.sections.iter().map(|section| format!("{}\n", Printable(&section.to_string())));
+    Ok(report::result(&sections.collect::<String>())?)
 }
 
 impl Args {
@@ -137,12 +144,25 @@ fn read(scene: &Scene, arrays: &Arrays, folder: &Path, has_original: bool) -> Re
     Ok(asset)
 }
 
-fn like_imported(edited: Asset, original: Asset, notes: &Notes, scene: &Scene, loader: &Loader) -> Result<Asset> {
+fn like_imported(
+    edited: Asset,
+    original: Asset,
+    given: &Given,
+    scene: &Scene,
+    arrays: &Arrays,
+    loader: &Loader,
+) -> Result<Asset> {
     let source = |material: &exchange::Material| material.identity.id.as_ref()?.split('/').next()?.parse().ok();
+    let node_id = |node: usize| scene.nodes.get(node)?.identity.id.as_deref();
+    let untouched = |clip: &exchange::Clip| {
+        let id = clip.identity.id.as_ref()?;
+        (clip.checksum(arrays, node_id)? == *given.checksums.get(id)?).then(|| id.clone())
+    };
     let known = Known {
-        scale: notes.scale,
+        scale: given.scale,
         materials: scene.materials.iter().map(source).collect(),
-        sections: notes.sections.clone(),
+        sections: given.sections.clone(),
+        untouched_clips: scene.clips.iter().filter_map(untouched).collect(),
     };
     let has_one_timeline = !known.sections.is_empty() && original.clips.len() == 1;
     let mut asset = like::restore(edited, original, Take::All, Some(&known))?;

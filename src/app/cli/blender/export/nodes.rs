@@ -13,7 +13,7 @@ use crate::unique::UniqueNames;
 #[derive(Deserialize)]
 pub(super) struct Node {
     #[serde(flatten)]
-    identity: Identity,
+    pub identity: Identity,
     pub parent: Option<usize>,
     fixed: [f32; 16],
     /// Where an object stands, if its pose does not tell.

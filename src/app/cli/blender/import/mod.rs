@@ -63,16 +63,12 @@ pub(super) fn run(args: &Args) -> Outcome {
         None => args.scale.unwrap_or(1.0) as f32,
     };
     let sections = args.sections(&mut asset)?;
-    exchange::write_file(
-        &args.folder.join("original.bin"),
-        &original::pack(&asset, &args.model, scale, sections.clone())?,
-    )?;
     if scale != 1.0 {
         loader.apply(&mut asset, &Edit::Scale(scale))?;
     }
     let rate = clips::frame_rate(&asset.clips);
     if !sections.is_empty() {
-        loader.apply(&mut asset, &Edit::Split { clip: None, parts: sections })?;
+        loader.apply(&mut asset, &Edit::Split { clip: None, parts: sections.clone() })?;
     }
     asset.give_frames_to_free_tracks();
 
@@ -100,6 +96,10 @@ pub(super) fn run(args: &Args) -> Outcome {
         node.mesh = Some(number);
     }
     let clips = clips::describe(&model, &rig, &bases, rate, &mut arrays).map_err(|error| asset.origin.blame(error))?;
+    let node_id = |node: usize| Some(rig.nodes[node].name.as_str());
+    let checksums = clips.iter().filter_map(|clip| clip.identity.id.clone().zip(clip.checksum(&arrays, node_id)));
+    let given = original::Given { scale, sections, checksums: checksums.collect() };
+    exchange::write_file(&args.folder.join("original.bin"), &original::pack(&asset, &args.model, given)?)?;
     let scene = Scene { nodes, meshes, materials: palette.materials, images: palette.images, clips };
     exchange::write(&args.folder, &scene, &arrays)?;
     report::bindings(&model);

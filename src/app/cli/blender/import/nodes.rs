@@ -65,15 +65,17 @@ impl Basis {
 
 pub(super) fn describe(model: &Model, rig: &Rig, bones: &Bones) -> (Vec<Node>, Vec<Basis>) {
     let mut names: Vec<&str> = rig.nodes.iter().map(|node| node.name.as_str()).collect();
-    let mut is_helper: Vec<bool> = rig.nodes.iter().map(|node| node.role == Role::Bone).collect();
+    let mut is_frame = vec![false; rig.nodes.len()];
     for nodes in rig.frames.iter().flatten() {
-        is_helper[nodes.inner.index()] = false;
+        is_frame[nodes.inner.index()] = true;
     }
     // A skin has the name of the frame that held it, as it had in the program that wrote the file.
     for (instance, holder) in model.instances().iter().zip(&rig.holders) {
         let spent = instance.frame.filter(|frame| rig.frames[frame.index()].is_none());
         let name = spent.map(|frame| model.frames()[frame.index()].name());
-        names[holder.index()] = name.filter(|name| !name.is_empty()).unwrap_or(names[holder.index()]);
+        if let (Some(shape), false) = (rig.nodes[holder.index()].shape, is_frame[holder.index()]) {
+            names[holder.index()] = name.filter(|name| !name.is_empty()).unwrap_or(&rig.shapes[shape].name);
+        }
     }
     let is_bone = |node: &usize| rig.nodes[*node].role == Role::Bone;
     let bind = |bone: usize| Affine3A::from_quat(UPRIGHT) * rig.binds[bone] * Affine3A::from_quat(bones.turns[bone]);
@@ -114,7 +116,7 @@ pub(super) fn describe(model: &Model, rig: &Rig, bones: &Bones) -> (Vec<Node>, V
             ),
             mesh: None,
             is_skinned: node.skin.is_some(),
-            is_helper: is_helper[index],
+            is_helper: is_bone(&index) && !is_frame[index],
         };
         (described, basis)
     };
