@@ -34,19 +34,19 @@ impl KeptAssets {
     }
 
     /// A new edit must read its files as they are now, even if it was once made and undone.
-    pub fn forget_undone(&mut self, edits: &[Edit]) {
-        self.stages.retain(|(made, _)| edits.starts_with(made));
-        let is_attached =
-            |kept: &OtherModel| edits.iter().any(|edit| matches!(edit, Edit::Attach { prop, .. } if prop == kept));
-        self.props.retain(|(kept, _)| is_attached(kept));
+    pub fn forget_undone(&mut self, done: &[Edit], new: &[Edit]) {
+        let own = &done[..done.iter().position(is_prop).unwrap_or(done.len())];
+        self.stages.retain(|(made, _)| made.len() <= own.len() || !made.starts_with(own));
+        let attaches = |edits: &[Edit], kept: &OtherModel| {
+            edits.iter().any(|edit| matches!(edit, Edit::Attach { prop, .. } if prop == kept))
+        };
+        self.props.retain(|(kept, _)| attaches(done, kept) || !attaches(new, kept));
     }
 
     /// What `loader` would load from `path`.
     pub fn asset(&mut self, loader: &Loader, path: &Path) -> Result<Arc<Asset>> {
         let edits = &loader.edits[..];
         let leads_here = |made: &[Edit]| edits.strip_prefix(made).is_some_and(|rest| !rest.contains(&Edit::Salvage));
-        // The stages further on are for redo.
-        self.stages.retain(|(made, _)| leads_here(made) || made.starts_with(edits));
         let nearest = self.stages.iter().filter(|(made, _)| leads_here(made)).max_by_key(|(made, _)| made.len());
         let (mut made, mut asset) = match nearest {
             Some((made, asset)) => (made.len(), asset.clone()),

@@ -36,11 +36,6 @@ impl History {
         options
     }
 
-    /// The edits that the mends come to, without those that the model was opened with.
-    pub(super) fn own_edits(&self) -> Vec<Edit> {
-        without(self.options().loader.edits, &self.base.loader.edits)
-    }
-
     pub(super) fn push(&mut self, mend: Mend) {
         self.done.pop_if(|latest| mend.continues(latest));
         self.done.push(mend);
@@ -143,6 +138,17 @@ impl Histories {
     /// With the model's mends, if it has any.
     pub fn options_for(&self, path: &Path) -> PlaybackOptions {
         self.get(path).map_or_else(|| self.unmended(path), History::options)
+    }
+
+    /// What to store of a model that has mends: all its edits but the command line's. Files that were dropped with it
+    /// count, since a mend may build on them.
+    pub fn edits_to_store(&self, path: &Path) -> Vec<Edit> {
+        match self.get(path) {
+            Some(history) if !history.done.is_empty() => {
+                without(history.options().loader.edits, &self.unmended(path).loader.edits)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// For a model that is read anew. Its mends are made one by one, so that each can be undone.

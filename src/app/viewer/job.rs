@@ -104,7 +104,7 @@ impl Job {
 
     fn mend(&self, mend: Mend) -> Result<Loaded> {
         let mut kept = self.kept();
-        kept.forget_undone(&self.wanted.loader.edits);
+        kept.forget_undone(&self.wanted.loader.edits, &mend.edits);
         let mend = try_mend(mend, &self.wanted, &mut kept)?;
         let mut options = self.wanted.clone();
         mend.apply(&mut options);

@@ -69,7 +69,7 @@ impl Viewer {
         let changed: Vec<PathBuf> = self.session.histories.unstored.drain().collect();
         let mut mends = stored.map_or(Ok(Mends::default()), |text| Mends::from_bytes(text.as_bytes(), None))?;
         for path in changed {
-            let edits = self.session.histories.get(&path).map(|history| history.own_edits()).unwrap_or_default();
+            let edits = self.session.histories.edits_to_store(&path);
             // A model that can no longer be read keeps what was stored for it.
             _ = mends.set(&*self.session.wanted.loader.files, &path, edits);
         }

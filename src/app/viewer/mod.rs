@@ -52,7 +52,6 @@ pub(crate) use words::{sentence, without_flags};
 use crate::anim::Hit;
 use crate::app::playback::{Playback, PlaybackOptions, View};
 use crate::diagnostic::{Printable, Result};
-use crate::edit::Edit;
 use crate::render::Picture;
 use crate::view::{Backdrop, Shading};
 
@@ -265,34 +264,6 @@ impl Viewer {
         }
         self.session.request(request);
         self.browser.set_current(self.session.path());
-    }
-
-    /// Takes the answer of a file dialog.
-    pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
-        let Some(path) = paths.first().cloned() else { return };
-        let mend = match purpose {
-            Purpose::Open | Purpose::OpenFolder => return self.request(Request::Take(paths)),
-            #[cfg(not(target_family = "wasm"))]
-            Purpose::Destination => return,
-            Purpose::Image { owner, texture } => {
-                let edit = match texture {
-                    Some(name) => Edit::Relink(vec![(name, path)]),
-                    None => Edit::Texture(path),
-                };
-                match owner.checked_sub(1).map(|prop| self.attached(prop)) {
-                    None => edit.into(),
-                    Some(Some(prop)) => prop.mended(edit),
-                    Some(None) => return,
-                }
-            }
-            Purpose::Mends => return self.load_mends(&path),
-            Purpose::TextureFolder => Mend::texture_folder(path),
-            Purpose::Clips => Mend::add_clips(paths),
-            Purpose::Prop(bone) => Edit::Attach { prop: path.into(), bone, offset: Default::default() }.into(),
-            Purpose::Garment => Mend::wear(path),
-            Purpose::Original(take) => Edit::Like { original: path.into(), take }.into(),
-        };
-        self.request(Request::Mend(mend));
     }
 
     fn change_look(&mut self, change: LookChange) {

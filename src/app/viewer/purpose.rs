@@ -1,8 +1,11 @@
-//! Why the user is asked for a file or a folder.
+//! Why the user is asked for a file or a folder, and what becomes of the answer.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use super::{Mend, Request, Viewer};
 use crate::asset::SourceFormat;
+use crate::edit::Edit;
 use crate::like::Take;
 
 pub(super) static MODELS: LazyLock<Vec<&str>> =
@@ -62,5 +65,35 @@ impl Purpose {
             Self::Mends => vec!["json"],
             _ => MODELS.to_vec(),
         }
+    }
+}
+
+impl Viewer {
+    /// Takes the answer of a file dialog.
+    pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+        let Some(path) = paths.first().cloned() else { return };
+        let mend = match purpose {
+            Purpose::Open | Purpose::OpenFolder => return self.request(Request::Take(paths)),
+            #[cfg(not(target_family = "wasm"))]
+            Purpose::Destination => return,
+            Purpose::Image { owner, texture } => {
+                let edit = match texture {
+                    Some(name) => Edit::Relink(vec![(name, path)]),
+                    None => Edit::Texture(path),
+                };
+                match owner.checked_sub(1).map(|prop| self.attached(prop)) {
+                    None => edit.into(),
+                    Some(Some(prop)) => prop.mended(edit),
+                    Some(None) => return,
+                }
+            }
+            Purpose::Mends => return self.load_mends(&path),
+            Purpose::TextureFolder => Mend::texture_folder(path),
+            Purpose::Clips => Mend::add_clips(paths),
+            Purpose::Prop(bone) => Edit::Attach { prop: path.into(), bone, offset: Default::default() }.into(),
+            Purpose::Garment => Mend::wear(path),
+            Purpose::Original(take) => Edit::Like { original: path.into(), take }.into(),
+        };
+        self.request(Request::Mend(mend));
     }
 }

@@ -1,5 +1,6 @@
 //! Makes one model's mend to every model that the browser lists.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -7,7 +8,8 @@ use rayon::prelude::*;
 use super::history::Histories;
 use super::trial::try_mend;
 use super::{Mend, Notice, Progress, Report, Request, Viewer};
-use crate::diagnostic::counted;
+use crate::app::playback::{PlaybackOptions, is_prop};
+use crate::diagnostic::{Result, counted};
 
 /// So many models are tried between two pauses.
 const BATCH: usize = 8;
@@ -32,15 +34,9 @@ impl Spreading {
         let try_on = |path: &PathBuf| {
             let mut options = self.histories.options_for(path);
             options.loader.textures = shared.clone();
-            let mut kept = self.histories.nothing_kept(&options);
-            let mend = try_mend(self.mend.clone(), &options, &mut kept).ok();
-            if let Some(mend) = &mend {
-                mend.apply(&mut options);
-            }
-            let has_bones_for_props =
-                options.loader_without_props().edits == options.loader.edits || options.open_to_mend(kept).is_ok();
+            let suited = self.suited_to(options);
             _ = progress.step();
-            Some((path.clone(), mend?)).filter(|_| has_bones_for_props)
+            Some((path.clone(), suited.ok()?))
         };
         progress.expect(self.paths.len());
         let mut helped = Vec::new();
@@ -58,6 +54,17 @@ impl Spreading {
             _ => format!("Mended {} of {others}. It is of no use to the rest.", helped.len()),
         };
         Report { spread: Some(Spread { mend: self.mend, helped }), ..Report::new(headline) }
+    }
+
+    fn suited_to(&self, mut options: PlaybackOptions) -> Result<Mend> {
+        let mut kept = self.histories.nothing_kept(&options);
+        let mend = try_mend(self.mend.clone(), &options, &mut kept)?;
+        // A prop is no part of the asset, so only showing the model tells whether it has the bone.
+        if mend.edits.iter().any(is_prop) {
+            mend.apply(&mut options);
+            options.open_to_mend(kept)?;
+        }
+        Ok(mend)
     }
 }
 
@@ -107,7 +114,7 @@ impl Viewer {
     }
 
     fn show_changes(&mut self, spread: &Spread) {
-        let changed: std::collections::HashSet<&Path> = spread.helped.iter().map(|(path, _)| path.as_path()).collect();
+        let changed: HashSet<&Path> = spread.helped.iter().map(|(path, _)| path.as_path()).collect();
         let entries = self.browser.entries.iter().enumerate();
         let indices: Vec<usize> =
             entries.filter(|(_, entry)| changed.contains(&*entry.path)).map(|(index, _)| index).collect();

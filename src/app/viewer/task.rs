@@ -20,7 +20,7 @@ pub(crate) const MENDS_FILE: &str = "mends.json";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Task {
-    /// Saves the edits of the browser's mended models, as an export of this size would make them.
+    /// Saves the edits of the browser's mended models. The one on the screen also gets this size.
     Mends(Size),
     Export(ExportSettings),
     /// Every model that the browser lists.
@@ -172,7 +172,8 @@ impl Viewer {
     pub fn mended_sources(&self, size: Size) -> Vec<Source> {
         let paths = self.browser.entries.iter().map(|entry| entry.path.as_path());
         let paths = paths.filter(|&path| !self.session.mends_of(path).is_empty() || Some(path) == self.session.path());
-        paths.map(|path| self.source_of(path, size)).filter(|source| !source.loader.edits.is_empty()).collect()
+        let source = |path| self.source_of(path, if Some(path) == self.session.path() { size } else { Size::Own });
+        paths.map(source).filter(|source| !source.loader.edits.is_empty()).collect()
     }
 
     pub fn has_any_mends(&self) -> bool {

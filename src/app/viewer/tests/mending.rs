@@ -5,7 +5,7 @@ use super::*;
 use crate::asset::edit::{Offset, Section};
 use crate::view::Up;
 
-const UNDO: Key = Key::Control('Z');
+pub(super) const UNDO: Key = Key::Control('Z');
 const REDO: Key = Key::Control('Y');
 
 impl Viewer {
@@ -21,15 +21,9 @@ impl Viewer {
     fn exported(&self, size: Size) -> crate::Model {
         self.source(size).unwrap().load().unwrap().into_model()
     }
-
-    fn repeat_on_all(&mut self) {
-        let mend = self.session.history().unwrap().done.last().unwrap().clone();
-        let report = pollster::block_on(self.spreading(mend).run(&Progress::default(), async || {}));
-        self.finish_work(report);
-    }
 }
 
-fn rename(old: &str, new: &str) -> Edit {
+pub(super) fn rename(old: &str, new: &str) -> Edit {
     Edit::RenameClip { old: old.into(), new: new.into() }
 }
 
@@ -201,6 +195,7 @@ fn a_foreign_clip_that_is_dropped_is_retargeted_and_its_match_is_corrected() {
     assert_eq!(partner(&viewer).as_deref(), Some("L_Hand"));
     viewer.mend(viewer.bone_matches()[0].paired("LeftHand", ""));
     assert_eq!((partner(&viewer), viewer.exported(Size::Own).clips().len()), (None, 6));
+    drop(folder);
     viewer.press(&[UNDO]);
     assert!(partner(&viewer).is_some());
 }
@@ -241,69 +236,6 @@ fn an_edited_copy_goes_back_into_its_original_and_is_offered_in_that_format() {
     let format = viewer.original_format().unwrap();
     assert_eq!((format.as_str(), viewer.export_name(format)), ("txt", "m1-mended.x".into()));
     assert_eq!(viewer.exported(Size::Own).clips()[0].ticks(), 100.0);
-}
-
-#[test]
-fn stored_mends_belong_to_a_file_s_place_and_content_and_to_every_window() {
-    let (mut viewer, folder) = opened();
-    viewer.press(&[Key::Delete]);
-    let stored = viewer.update_mends(None).unwrap();
-    let mut second = Viewer::on(&folder.path().join("m1.x"));
-    second.mend(rename("Lift", "Rise"));
-    let stored = second.update_mends(Some(&stored)).unwrap();
-    assert!(second.update_mends(Some(&stored.replace("\"xplay_mends\": 1", "\"xplay_mends\": 2"))).is_err());
-
-    let again = |name: &str| {
-        let (mut viewer, _other) = opened();
-        viewer.add_earlier_mends(Arc::new(crate::mends::Mends::from_bytes(stored.as_bytes(), None).unwrap()));
-        viewer.load();
-        assert_eq!(viewer.clip_names(), "Slide Lift", "a namesake elsewhere has none");
-        viewer.take(&[&folder.path().join(name)]);
-        viewer
-    };
-    assert_eq!(again("m1.x").clip_names(), "Slide Rise");
-    let mut viewer = again("m2.x");
-    assert_eq!((viewer.clip_names().as_str(), viewer.session.unsaved().len()), ("Lift", 0));
-    viewer.press(&[UNDO]);
-    assert_eq!(viewer.clip_names(), "Slide Lift");
-    std::fs::write(folder.path().join("m2.x"), model(8)).unwrap();
-    assert_eq!(again("m2.x").clip_names(), "Slide Lift");
-}
-
-#[test]
-fn escape_closes_what_is_open_and_asks_only_about_mends_that_were_not_exported() {
-    let (mut viewer, folder) = opened();
-    viewer.press(&[Key::Letter('H'), Key::Control('E')]);
-    viewer.notice = Some(Notice::Failed("no".into()));
-    assert_eq!([(); 4].map(|()| viewer.apply(Action::Escape)), [None, None, None, Some(Effect::Exit)]);
-
-    viewer.mend(Edit::FlipFaces);
-    viewer.press(&[Key::Right]);
-    assert_eq!(viewer.notice, None, "it went with its file");
-    assert_eq!((viewer.apply(Action::Escape), viewer.dialog.take()), (None, Some(Dialog::Unsaved)));
-    viewer.press(&[Key::Left]);
-    assert_eq!(viewer.title(), "*m2.x: Slide - xplay", "the mend was kept");
-    let saved = vec![(folder.path().join("m2.x"), viewer.source(Size::Own).unwrap().mends)];
-    viewer.finish_work(Report { saved, ..Report::default() });
-    assert_eq!([(); 2].map(|()| viewer.apply(Action::Escape)), [None, Some(Effect::Exit)]);
-}
-
-#[test]
-fn a_mend_is_repeated_on_the_listed_models_that_it_helps_and_undone_there() {
-    let [folder, far] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let first = house(folder.path());
-    let [second, third] = ["second.x", "third.x"].map(|name| folder.path().join(name));
-    std::fs::copy(&first, &second).unwrap();
-    std::fs::write(&third, model(4)).unwrap();
-    let mut viewer = Viewer::on(folder.path());
-    viewer.mend(Mend::relink(vec![("roof.bmp".into(), image(far.path(), "tiles.png", 5))]));
-    viewer.repeat_on_all();
-    assert_eq!(viewer.session.unsaved(), [&first, &second]);
-    viewer.press(&[Key::Right]);
-    assert_eq!(reds(&viewer), [None, Some(5)]);
-    viewer.apply(Action::UndoSpread);
-    viewer.load();
-    assert_eq!((reds(&viewer), viewer.session.unsaved()), (vec![None, None], vec![first.as_path()]));
 }
 
 #[test]

@@ -1,3 +1,4 @@
+mod keeping;
 mod mending;
 mod opening;
 mod watching;
@@ -9,6 +10,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::app::playback::{KeptAssets, Subject};
+use crate::edit::Edit;
 use crate::load::Loader;
 use crate::scene::{ClipId, FrameId, InstanceId};
 
