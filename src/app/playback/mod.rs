@@ -184,7 +184,9 @@ impl Playback {
     pub async fn capture_async(&mut self, capture: &mut Capture, picture: Picture) -> Result<Image> {
         let subset = self.style.subset.take();
         let bone = self.style.bone;
-        self.style.bone = bone.filter(|_| self.style.overlays.weights);
+        if !self.style.overlays.weights {
+            self.style.bone = None;
+        }
         let list = self.draw_list(picture.size, picture.background);
         let image = capture.draw_async(list, picture.size, picture.samples).await;
         self.style.subset = subset;

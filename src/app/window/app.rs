@@ -127,7 +127,10 @@ impl App {
             Key::Tab => self.viewer.dialog.is_none(),
             _ => !is_typing && self.viewer.dialog.is_none(),
         };
-        let Some(action) = key.action(self.viewer.is_in_tree()).filter(|_| is_ours) else { return false };
+        if !is_ours {
+            return false;
+        }
+        let Some(action) = key.action(self.viewer.is_in_tree()) else { return false };
         if !event.repeat || key.repeats() {
             gui.close_menus();
             self.apply(action, event_loop);

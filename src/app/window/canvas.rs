@@ -121,7 +121,7 @@ impl Canvas {
     /// Returns what the user did in the panel.
     pub fn draw(&mut self, viewer: &mut Viewer, picture: Picture, host: &mut Host) -> Result<Vec<Action>> {
         let Self { gui, painter, pacer, screen, .. } = self;
-        let Some(size) = screen.size().filter(|_| !self.occluded) else {
+        let (Some(size), false) = (screen.size(), self.occluded) else {
             pacer.stop();
             return Ok(Vec::new());
         };

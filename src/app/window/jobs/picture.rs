@@ -94,7 +94,7 @@ impl Shoot {
         if let View::Fitted(aim) = playback.view {
             playback.set_view(View::Fitted(Aim { turning: settings.turntable, ..aim }));
         }
-        let turning = playback.camera(size).filter(|_| settings.turntable);
+        let turning = if settings.turntable { playback.camera(size) } else { None };
         progress.expect(2 * timing.frames() as usize);
         let mut frames = Vec::new();
         for frame in 0..timing.frames() {

@@ -34,7 +34,7 @@ impl Panel<'_> {
                 // In its first frame the timeline has not yet grown to its height.
                 let is_laid_out = ui.clip_rect().height() > (rows - 0.5) * height;
                 let is_new = is_laid_out && self.state.listed_clip.replace(listed) != Some(listed);
-                if let Some(row) = choices.iter().position(|&clip| clip == current).filter(|_| is_new) {
+                if is_new && let Some(row) = choices.iter().position(|&clip| clip == current) {
                     widgets::scroll_to_row(ui, row, &range, height);
                 }
                 for &clip in &choices[range] {

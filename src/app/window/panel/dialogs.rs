@@ -59,7 +59,9 @@ impl Panel<'_> {
         let entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && !self.state.was_typing;
         buttons(ui, |ui| {
             let clicked = widgets::primary(ui, action.is_some(), text).clicked();
-            if let Some(action) = action.filter(|_| clicked || entered) {
+            if (clicked || entered)
+                && let Some(action) = action
+            {
                 self.actions.extend([Action::CloseDialog, action]);
             }
             self.on_click(ui.button("Cancel"), Action::CloseDialog);

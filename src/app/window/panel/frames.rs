@@ -69,7 +69,7 @@ impl Panel<'_> {
         if selected && outline.focused {
             ui.painter().rect_stroke(rect, 5.0, (1.0, theme::ACCENT), egui::StrokeKind::Inside);
         }
-        if let Some(folded) = outline.is_folded(row).filter(|_| is_tree) {
+        if is_tree && let Some(folded) = outline.is_folded(row) {
             let centre = pos2(x_of(depth), rect.center().y);
             let area = Rect::from_center_size(centre, vec2(FOLD, rect.height()));
             widgets::glyph(

@@ -95,11 +95,13 @@ impl Panel<'_> {
             (Tab::Warnings, icons::TRIANGLE_ALERT, "Warnings"),
             (Tab::Mend, icons::WRENCH, "Mends"),
         ];
-        let width = ui.available_width() / tabs.len() as f32;
+        let share = |name: &str| name.len() as f32 + 3.0;
+        let unit = ui.available_width() / tabs.iter().map(|tab| share(tab.2)).sum::<f32>();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for (tab, icon, name) in tabs {
                 let on = self.viewer.tab() == tab;
+                let width = unit * share(name);
                 let response = widgets::pressable(ui, vec2(width, 44.0), name, false);
                 let rect = response.rect;
                 let color = if on { Color32::WHITE } else { theme::WEAK };
@@ -109,7 +111,7 @@ impl Panel<'_> {
                 } else {
                     widgets::glyph(ui, place, icon, 14.0, if on { theme::ACCENT } else { color });
                 }
-                let text = widgets::elided(ui, name, FontId::proportional(10.0), color, width + 2.0);
+                let text = widgets::elided(ui, name, FontId::proportional(10.0), color, width);
                 ui.painter().galley(pos2(place.x - text.size().x / 2.0, rect.top() + 25.0), text, color);
                 ui.painter().hline(
                     rect.x_range(),

@@ -60,10 +60,10 @@ impl Panel<'_> {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
             ui.spacing_mut().interact_size.y = 16.0;
-            let prop = model
-                .path()
-                .filter(|_| owner > 0)
-                .map_or(String::new(), |path| format!(" ({})", label(&file_name(path))));
+            let prop = match model.path() {
+                Some(path) if owner > 0 => format!(" ({})", label(&file_name(path))),
+                _ => String::new(),
+            };
             ui.add(Label::new(widgets::strong(material_label(model, id) + &prop)).truncate());
             ui.horizontal(|ui| colors(ui, material));
             let Some((_, texture)) = texture else { return };

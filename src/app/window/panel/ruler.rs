@@ -148,9 +148,10 @@ impl Panel<'_> {
             ui.painter().rect_filled(grip, 2.0, theme::GREEN);
             let handle = ui.interact(grip, ui.scope_id().with(("mark", is_first)), Sense::DRAG);
             let handle = handle.on_hover_and_drag_cursor(egui::CursorIcon::ResizeHorizontal);
-            if let Some(tick) =
-                handle.interact_pointer_pos().filter(|_| handle.dragged()).map(|pointer| scale.tick(pointer.x))
+            if handle.dragged()
+                && let Some(pointer) = handle.interact_pointer_pos()
             {
+                let tick = scale.tick(pointer.x);
                 let tick = if is_first { tick.min(last) } else { tick.max(first) }.round();
                 self.step(if is_first { Step::MarkIn(Some(tick)) } else { Step::MarkOut(Some(tick)) });
                 self.step(Step::Seek(tick));

@@ -49,7 +49,9 @@ impl Panel<'_> {
         if self.viewer.browser.entries.len() > 1 && ui.available_width() > 2.0 * ui.spacing().interact_size.y + 12.0 {
             self.tool(ui, icons::CHEVRON_LEFT, "Previous file", false, Action::File(Request::Previous));
             self.tool(ui, icons::CHEVRON_RIGHT, "Next file", false, Action::File(Request::Next));
-            if let Some(place) = self.viewer.browser.position().filter(|_| ui.available_width() > 170.0) {
+            if ui.available_width() > 170.0
+                && let Some(place) = self.viewer.browser.position()
+            {
                 ui.add_space(4.0);
                 ui.label(
                     RichText::new(format!("{} of {}", place + 1, widgets::grouped(count)))
