@@ -21,7 +21,7 @@ pub(super) const PROFILE: Profile = Profile {
                 &skins::FourWeights,
                 &colors::NoSphereMaps,
                 &pieces::FewBones(60),
-                &pieces::FewVertices::InMesh(65_535),
+                &pieces::FewVerticesIn::Mesh(65_535),
                 &pieces::ColorsApart,
                 &names::AsciiInText,
                 &textures::ImageFormats::OF_D3DX,

@@ -36,7 +36,7 @@ const X: Rules = &[
     &objects::NoDeclData::IGNORED,
     &meshes::OneNormal::Everywhere,
     &meshes::OneMaterialForVertex,
-    &pieces::FewVertices::InMaterial(65_535),
+    &pieces::FewVerticesIn::Material(65_535),
     &skins::NoIdentityOffset,
     &skins::OneOffsetForFrame,
     &clips::NoMatrixKeys::UNSCALED,
@@ -51,10 +51,10 @@ const B3D: Rules = &[
     &skins::SkinForMovingParts,
     &meshes::OneNormal::Everywhere,
     &meshes::OneMaterialForVertex,
-    &pieces::FewVertices::InMaterial(65_535),
+    &pieces::FewVerticesIn::Material(65_535),
     &clips::NoMatrixKeys::UNSCALED,
     &clips::SmallTurns::FOR_IRRLICHT,
 ];
 
 const GLTF: Rules =
-    &[&meshes::OneNormal::Everywhere, &pieces::FewVertices::InAccessor(65_534), &gltf::Plain, &gltf::TextureSlots];
+    &[&meshes::OneNormal::Everywhere, &pieces::FewVerticesIn::Accessor(65_534), &gltf::Plain, &gltf::TextureSlots];

@@ -166,6 +166,9 @@ impl Exporter {
         if is_x {
             asset.forget_game_looks();
         }
+        if (is_x || self.format == Format::B3d) && self.engine.is_none_or(Engine::plays_animation) {
+            asset.check_copied_keys()?;
+        }
         if self.format == Format::B3d {
             b3d::write::make_one_timeline(asset)?;
         }

@@ -72,7 +72,10 @@ fn common_rate(clips: &[Clip]) -> f64 {
 
 fn joined_tracks(asset: &Asset, sections: &[Section]) -> Result<Vec<Track>> {
     let tracks = || asset.clips.iter().flat_map(|clip| &clip.tracks);
-    let mut joined: BTreeMap<FrameId, Channels> = tracks().map(|track| (track.frame, Channels::default())).collect();
+    let mut joined: BTreeMap<FrameId, Channels> = BTreeMap::new();
+    for track in tracks() {
+        joined.entry(track.frame).or_default();
+    }
     let budget = asset.budget();
     budget.spend(tracks().map(|track| track.animation.value_count()).sum(), 1)?;
     budget.spend(joined.len().saturating_mul(sections.len()), NUMBERS_AT_THE_ENDS)?;

@@ -9,6 +9,7 @@ use glam::{Quat, Vec3};
 use crate::asset::sample::{Interpolate, sample};
 use crate::asset::{Animation, Asset, Channels, Clip, FrameId, Keys, Matrix, Track, Transform};
 use crate::asset::{affine, matrix_array, unit_rotation};
+use crate::diagnostic::{Error, Result, limits};
 
 /// Above this, ticks are no frame numbers that a game's code could name.
 const HIGHEST_FRAME_RATE: f64 = 120.0;
@@ -79,6 +80,16 @@ impl Animation {
 }
 
 impl Asset {
+    /// For a format in which each instance of a frame has keys of its own.
+    pub(crate) fn check_copied_keys(&self) -> Result<()> {
+        let pairs = self.clips.iter().flat_map(|clip| clip.tracks.array_windows());
+        let copies = pairs.filter(|[first, second]| first.shares_keys_with(second));
+        if copies.map(|[_, copy]| copy.animation.value_count()).sum::<usize>() > limits::COPIED_VALUES {
+            return Err(Error::limit(limits::COPIED_VALUES, "values in copies of the keys of instanced frames"));
+        }
+        Ok(())
+    }
+
     /// Gives each track the channels that `lacking` makes from its keys and its frame's matrix. The instances of a
     /// frame go on sharing theirs.
     pub(crate) fn add_keys(&mut self, lacking: impl Fn(&Animation, &Matrix) -> Animation) {

@@ -1,6 +1,6 @@
 //! Rules for the colours of materials.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -98,16 +98,7 @@ impl Rule for InTextures {
                 is_baked[id.index()] |= is_bare || has_own_color(asset, material);
             }
         }
-        let mut baked = HashMap::new();
-        for (material, _) in asset.materials.iter_mut().zip(is_baked).filter(|material| material.1) {
-            let wanted = (material.surface.color_map, shown_color(material));
-            let texture = match baked.get(&wanted) {
-                Some(&texture) => texture,
-                None => bake(&mut asset.textures, wanted, &options.budget)?,
-            };
-            baked.insert(wanted, texture);
-            dress(material, texture);
-        }
+        bake_materials(asset, &is_baked, &options.budget)?;
         for mesh in asset.meshes.iter_mut().filter(|mesh| mesh.uv_sets.is_empty() && !mesh.faces.sizes.is_empty()) {
             let uvs = vec![Vec2::splat(0.5); mesh.positions.len()];
             Arc::make_mut(mesh).uv_sets.push(uvs);
@@ -117,8 +108,25 @@ impl Rule for InTextures {
     }
 }
 
+fn bake_materials(asset: &mut Asset, is_baked: &[bool], budget: &Budget) -> Result<()> {
+    let look = |material: &Material| (material.surface.color_map, shown_color(material));
+    let chosen = asset.materials.iter().zip(is_baked).filter(|material| *material.1);
+    let looks: BTreeSet<_> = chosen.map(|(material, _)| look(material)).collect();
+    for file in looks.iter().filter_map(|(id, _)| asset.textures[(*id)?.index()].file.as_ref()) {
+        budget.spend_on_image(file.size())?;
+    }
+    let mut baked = HashMap::new();
+    for look in looks {
+        baked.insert(look, bake(&mut asset.textures, look)?);
+    }
+    for (material, _) in asset.materials.iter_mut().zip(is_baked).filter(|material| *material.1) {
+        dress(material, baked[&look(material)]);
+    }
+    Ok(())
+}
+
 /// A tinted copy of a texture, or else one pixel.
-fn bake(textures: &mut Vec<Texture>, (id, color): (Option<TextureId>, Pixel), budget: &Budget) -> Result<TextureId> {
+fn bake(textures: &mut Vec<Texture>, (id, color): (Option<TextureId>, Pixel)) -> Result<TextureId> {
     let [red, green, blue, alpha] = color;
     let retouch = Retouch { tint: Some([red, green, blue]), ..Retouch::default() };
     let texture = id.map(|id| &textures[id.index()]);
@@ -127,7 +135,6 @@ fn bake(textures: &mut Vec<Texture>, (id, color): (Option<TextureId>, Pixel), bu
         let name = format!("color{}{alpha}.png", retouch.suffix());
         return Ok(add_texture(textures, name, ImageFile::painted([1, 1], |_| color)?));
     };
-    budget.spend_on_image(file.size())?;
     let tinted = texture.changed_copy(&retouch.suffix(), retouch.apply_to(file)?);
     textures.push(tinted);
     Ok(TextureId::new(textures.len() - 1))

@@ -10,21 +10,21 @@ use crate::diagnostic::Result;
 use crate::engines::rule::{Draft, File, Rule, of_first};
 
 /// The most vertices that an engine's indices reach. A mesh is mended as a whole, however they are counted.
-pub(in crate::engines) enum FewVertices {
-    InMesh(usize),
-    InMaterial(usize),
+pub(in crate::engines) enum FewVerticesIn {
+    Mesh(usize),
+    Material(usize),
     /// A glTF file's are counted by [`gltf::Plain`](super::gltf::Plain), since its reader joins them.
-    InAccessor(usize),
+    Accessor(usize),
 }
 
-impl FewVertices {
+impl FewVerticesIn {
     fn most(&self) -> usize {
-        let (Self::InMesh(most) | Self::InMaterial(most) | Self::InAccessor(most)) = *self;
+        let (Self::Mesh(most) | Self::Material(most) | Self::Accessor(most)) = *self;
         most
     }
 
     fn count(&self, mesh: &Mesh) -> usize {
-        if !matches!(self, Self::InMaterial(_)) || mesh.positions.len() <= self.most() {
+        if !matches!(self, Self::Material(_)) || mesh.positions.len() <= self.most() {
             return mesh.positions.len();
         }
         let mut used: HashMap<u32, HashSet<u32>> = HashMap::new();
@@ -35,12 +35,12 @@ impl FewVertices {
     }
 }
 
-impl Rule for FewVertices {
+impl Rule for FewVerticesIn {
     fn faults(&self, asset: &Asset, file: &File<'_>) -> Vec<String> {
         if file.format == SourceFormat::Gltf {
             return Vec::new();
         }
-        let whole = if matches!(self, Self::InMaterial(_)) { "for one material of a mesh" } else { "in a mesh" };
+        let whole = if matches!(self, Self::Material(_)) { "for one material of a mesh" } else { "in a mesh" };
         of_first(meshes_of(asset).filter(|mesh| self.count(mesh) > self.most()), |mesh| {
             format!("takes {} vertices {whole}, and {} has {}", self.most(), called(mesh), self.count(mesh))
         })

@@ -258,6 +258,11 @@ fn what_a_small_file_would_grow_to_is_refused() {
         "Frame A {{ {MESH} }} {instances} AnimationSet {{ Animation {{ {{A}} AnimationKey {{ 0; 1000; {keys}; }} }} }}"
     ));
     assert_eq!(refusal(&turns, Engine::Luanti), ErrorKind::Limit);
+    let instances = instances.repeat(25);
+    let shared = asset(&format!(
+        "Frame A {{ }} {instances} AnimationSet {{ Animation {{ {{A}} AnimationKey {{ 0; 1000; {keys}; }} }} }}"
+    ));
+    assert!(Exporter::new(Format::B3d).write(&shared, "a.b3d").unwrap_err().message().contains("instanced frames"));
 }
 
 #[test]
