@@ -25,7 +25,7 @@ pub struct Image {
 
 impl Image {
     /// Neither side may be 0.
-    #[cfg(any(feature = "export", feature = "render"))]
+    #[cfg(feature = "images")]
     pub(crate) fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
         let alpha = super::census::AlphaCensus::of(&pixels).alpha();
         Self { width, height, pixels, alpha, is_from_file: false }
