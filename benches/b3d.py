@@ -77,7 +77,9 @@ def main(program: Path) -> None:
         commands = {"xplay": f"'{program}' info '{model}' --json"}
         for peer, library in ("Irrlicht", "-lIrrlicht"), ("assimp", "-lassimp"):
             built = Path(name, peer)
-            subprocess.run(["g++", "-O2", f"-DUSE_{peer.upper()}", HERE / "b3d_peer.cpp", "-o", built, library], check=True)
+            subprocess.run(
+                ["g++", "-O2", f"-DUSE_{peer.upper()}", HERE / "b3d_peer.cpp", "-o", built, library], check=True
+            )
             commands[peer] = f"'{built}' '{model}'"
         timing = ["hyperfine", "--shell=none", "--style=none", "--warmup=1", "--runs=10", f"--export-json={results}"]
         subprocess.run([*timing, *commands.values()], check=True)

@@ -57,7 +57,7 @@ fn position_key(frame: i32, position: [f32; 3]) -> Vec<u8> {
 fn rigged(keys: &[Vec<u8>]) -> Vec<u8> {
     let weights = chunk("BONE", &[0, 1, 2].map(|vertex| [ints(&[vertex]), floats(&[2.0])].concat()));
     let bone = node("Arm", [0.0, 1.0, 0.0], &[weights, keys.concat()]);
-    file(&[node("Body", [5.0, 0.0, 0.0], &[mesh(&[-1]), chunk("ANIM", &[ints(&[0, 20]), floats(&[15.0])]), bone])])
+    file(&[node("Body", [5.0, 0.0, 0.0], &[mesh(&[-1]), chunk("ANIM", &[ints(&[0, 21]), floats(&[15.0])]), bone])])
 }
 
 fn loader(model: Vec<u8>) -> Loader {

@@ -84,6 +84,8 @@ fn a_b3d_file_keeps_its_nodes_frames_and_brushes() {
     assert_moves_alike(&source, &copy);
     let nodes = |model: &Model| format!("{:?} {:?}", model.frames(), model.clips()[0].key_ticks());
     assert_eq!(nodes(&copy.1), nodes(&source.to_model()));
+    let timeline = chunk("ANIM", &[ints(&[0, 21]), floats(&[15.0])]);
+    assert!(copy.0.files[0].1.windows(timeline.len()).any(|bytes| bytes == timeline));
 
     let layers = chunk("TEXS", &[layer("tex\\light.tga", 65585, 2), layer("tex\\wall.tga", 5, 5)]);
     let brushes = chunk("BRUS", &[ints(&[2]), brush(2, 1 | 4 | 8, [0, 1])]);

@@ -67,8 +67,8 @@ impl Nodes {
                 b"BONE" => self.read_bone(chunk, node)?,
                 b"KEYS" => node.keys.read(chunk)?,
                 b"ANIM" => {
-                    let (_flags, length, [rate]) = (chunk.int()?, chunk.int()?, chunk.floats()?);
-                    self.length = self.length.max(length.max(0).cast_unsigned());
+                    let (_flags, last_frame, [rate]) = (chunk.int()?, chunk.int()?, chunk.floats()?);
+                    self.length = self.length.max(last_frame.max(1).cast_unsigned() - 1);
                     if self.rate.is_none() && (1e-3..1e6).contains(&rate) {
                         self.rate = Some(rate.into());
                     }

@@ -110,7 +110,7 @@ impl Writer<'_> {
         if let (0, Some(clip)) = (node.depth, clip) {
             self.sink.open(b"ANIM");
             self.sink.int(0);
-            self.sink.index(clip.ticks);
+            self.sink.index(clip.ticks + 1);
             self.sink.floats([clip.rate as f32]);
             self.sink.close();
         }
