@@ -147,7 +147,7 @@ impl<'a> ModelPlaces<'a> {
         if !matches!(role, Role::Main | Role::Named | Role::Companion) {
             return Ok(());
         }
-        self.inputs.spare(path)?;
+        self.inputs.protect(path)?;
         match (role, tree) {
             (Role::Main, Some(tree)) => tree.check(path, bytes, store, overwrite),
             (Role::Companion, _) => {

@@ -148,7 +148,7 @@ impl Tree {
         if !self.is_apart && store.has(path, bytes) {
             return Ok(());
         }
-        self.inputs.spare(path)?;
+        self.inputs.protect(path)?;
         // A number says nothing of which model the file was made from.
         let is_result = self.is_apart && !self.numbered.contains(path);
         store.check_unnamed(path, overwrite, || is_result || store.has(path, bytes))

@@ -25,7 +25,7 @@ impl Inputs {
         output.canonicalize().is_ok_and(|path| canonical().contains(&path))
     }
 
-    pub fn spare(&self, output: &Path) -> Result<()> {
+    pub fn protect(&self, output: &Path) -> Result<()> {
         if self.contains(output) {
             let advice = "this is an input, and is never written over; choose another output";
             return Err(Error::argument(advice).in_file(output));

@@ -40,8 +40,8 @@ pub(super) fn run(args: Args) -> Outcome {
     let image_path = args.output.as_path();
     let json_path = args.output.with_extension("json");
     let inputs = Inputs::new(playback.inputs.iter().map(PathBuf::as_path));
-    inputs.spare(image_path)?;
-    inputs.spare(&json_path)?;
+    inputs.protect(image_path)?;
+    inputs.protect(&json_path)?;
     // The user named only the sheet, and may not have thought of what lies beside it.
     let is_baked = || Store::Disk.read(&json_path).is_some_and(|json| json.is_empty() || Bake::wrote(&json));
     Store::Disk.check_unnamed(&json_path, args.overwrite, is_baked)?;

@@ -34,7 +34,7 @@ impl Movie<'_> {
             return self.write_numbered(destination, inputs, *overwrite);
         }
         let path = &destination.path(0);
-        inputs.spare(path)?;
+        inputs.protect(path)?;
         if matches!(destination, Destination::Still(_)) {
             return files::write(path, &self.frame(0)?.to_png_of(self.subject)?);
         }
@@ -49,7 +49,7 @@ impl Movie<'_> {
     /// The user named a pattern, and may not have thought of every file that fits it.
     fn write_numbered(mut self, destination: &Destination, inputs: &Inputs, overwrite: bool) -> Result<()> {
         for path in (0..self.timing.frames()).map(|frame| destination.path(frame)) {
-            inputs.spare(&path)?;
+            inputs.protect(&path)?;
             let is_drawn = || Store::Disk.read(&path).is_some_and(|bytes| mark::is_in(&bytes, None));
             Store::Disk.check_unnamed(&path, overwrite, is_drawn)?;
         }

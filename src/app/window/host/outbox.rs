@@ -53,7 +53,7 @@ impl Outbox {
         let inputs = Inputs::new(inputs.iter().map(PathBuf::as_path));
         let paths = files.iter().map(|(name, _)| self.place(name)).collect::<Result<Vec<_>>>()?;
         for path in &paths {
-            inputs.spare(path)?;
+            inputs.protect(path)?;
         }
         files::write_all(paths.iter().zip(files).map(|(path, (_, bytes))| (path.as_path(), bytes.as_slice())))
     }
