@@ -169,7 +169,8 @@ fn a_small_image_does_not_take_a_gigabyte_to_convert() {
     let script = format!("ulimit -d 200000 && exec '{}' convert m.x --for mmd -o out.x", env!("CARGO_BIN_EXE_xplay"));
     let mut command = std::process::Command::new("sh");
     command.args(["-c", &script]).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "1");
-    assert!(outcome(&mut command, 1).1.contains("an image's file may expand to"));
+    assert!(outcome(&mut command, 1).1.contains("past the limit of 67108864 pixels"));
+    assert!(folder.run("check m.x --color-key 000000", 0).0.contains("an image's file may expand to"));
 
     let names = ["a.png", "b.png", "c.png"];
     names.iter().for_each(|name| folder.write(name, blank_png(8192)));
