@@ -7,6 +7,7 @@ use super::materials::material_label;
 use super::widgets::{self, Line, grouped, label};
 use super::{Panel, icons, theme};
 use crate::app::viewer::{Action, Mend, file_name};
+use crate::asset::SourceFormat;
 use crate::diagnostic::counted;
 use crate::scene::{InstanceId, Model};
 
@@ -84,7 +85,10 @@ impl Panel<'_> {
             }
             None => {
                 let frame_name = placed.frame().map_or("", |frame| model.frames()[frame.index()].name());
-                let name = &label(if mesh.name().is_empty() { frame_name } else { mesh.name() });
+                // In glTF and FBX the artist names the node, and its mesh stays Cube.125.
+                let goes_by_frame =
+                    matches!(model.format(), SourceFormat::Gltf | SourceFormat::Fbx) && !frame_name.is_empty();
+                let name = &label(if goes_by_frame || mesh.name().is_empty() { frame_name } else { mesh.name() });
                 let detail = &format!("{} triangles", grouped(mesh.triangles().len()));
                 let line = Line { indent: 20.0, icon: icons::BOX, tint: theme::ACCENT, name, detail, selected: false };
                 (line.show(ui), placed.frame().map(Action::SelectFrame))
