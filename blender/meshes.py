@@ -1,16 +1,17 @@
 """Meshes and their weights, in and out."""
 
+import zlib
+
 import bpy
 import numpy as np
 
 from . import kept
-from .exchange import Incoming, Outgoing, column
+from .exchange import Array, Incoming, Outgoing, column
 from .program import Record
 
 
 def build(incoming: Incoming, stated: Record, materials: list[bpy.types.Material], model: kept.Model) -> bpy.types.Mesh:
     mesh = bpy.data.meshes.new(stated["name"])
-    kept.remember(mesh, model, stated)
     positions = incoming.floats(stated["positions"])
     corners = incoming.integers(stated["corners"])
     starts = incoming.integers(stated["face_starts"])
@@ -37,7 +38,12 @@ def build(incoming: Incoming, stated: Record, materials: list[bpy.types.Material
         mesh.edges.foreach_set(field, flags)
     mesh.shade_smooth()
     mesh.normals_split_custom_set(incoming.floats(stated["normals"]).reshape(-1, 3).tolist())
+    kept.remember(mesh, model, stated, shading=checksum(column(mesh.corner_normals, "vector", 3, np.float32)))
     return mesh
+
+
+def checksum(values: Array) -> str:
+    return f"{zlib.crc32(values):x}"
 
 
 def add_weights(incoming: Incoming, thing: bpy.types.Object, stated: Record, bone_names: dict[int, str]) -> None:
@@ -52,6 +58,7 @@ def describe(outgoing: Outgoing, mesh: bpy.types.Mesh, is_skinned: bool) -> Reco
     """All but its name, materials and groups, which depend on its object."""
     uv_layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
     corners = column(mesh.loops, "vertex_index", 1, np.int32)
+    normals = column(mesh.corner_normals, "vector", 3, np.float32)
     weights = []
     if is_skinned:
         weights = [
@@ -63,7 +70,8 @@ def describe(outgoing: Outgoing, mesh: bpy.types.Mesh, is_skinned: bool) -> Reco
         "corners": outgoing.add(corners),
         "face_starts": outgoing.add_column(mesh.polygons, "loop_start", 1, np.int32),
         "face_slots": outgoing.add_column(mesh.polygons, "material_index", 1, np.int32),
-        "normals": outgoing.add_column(mesh.corner_normals, "vector", 3, np.float32),
+        "normals": outgoing.add(normals),
+        "is_reshaded": checksum(normals) != kept.note(mesh).get("shading"),
         "uv_sets": [outgoing.add_column(layer.uv, "vector", 2, np.float32) for layer in uv_layers],
         "weighted_vertices": outgoing.add(table[:, 0].astype(np.int32)),
         "weight_groups": outgoing.add(table[:, 1].astype(np.int32)),

@@ -160,7 +160,7 @@ impl WarningCode {
             NameTaken => "A file's name was taken",
             BadDefinition => "A definition of the game cannot be used",
             UnusedMend => "A saved mend does not fit",
-            NotTakenBack => "A change did not reach the original",
+            NotTakenBack => "An edit could not be taken as it is",
             NotRetargeted => "Some motion has no bone to go to",
             UnusualSize => "The size is unusual for the engine",
         }

@@ -21,6 +21,8 @@ pub(crate) struct Known {
     pub materials: Vec<Option<usize>>,
     /// The parts of the original's first clip that became clips of their own.
     pub sections: Vec<Section>,
+    /// The names of its meshes in which a single normal that differs is an edit, and not the tool's rounding.
+    pub reshaded_meshes: HashSet<String>,
     /// The clips whose keys are the very ones that it was given.
     pub untouched_clips: Vec<String>,
 }

@@ -16,7 +16,11 @@ SCRATCH = Path(tempfile.mkdtemp())
 os.environ["BLENDER_USER_RESOURCES"] = str(SCRATCH / "blender")
 
 import bpy
+
+# isort: split
+import bmesh
 import numpy as np
+from mathutils import Matrix
 
 KNIGHT = PROJECT / "data/knight.x"
 ROBOT = PROJECT / "tests/data/like/robot.x"
@@ -76,6 +80,13 @@ def key_a_nod(rig: bpy.types.Object, name: str, bone: str = "Head") -> None:
     for frame, rotation in (1, (1, 0, 0, 0)), (21, (0.8, 0.6, 0, 0)):
         rig.pose.bones[bone].rotation_quaternion = rotation
         rig.pose.bones[bone].keyframe_insert("rotation_quaternion", frame=frame)
+
+
+def add_cube(thing: bpy.types.Object, place: tuple[float, float, float]) -> None:
+    edit = bmesh.new()
+    edit.from_mesh(thing.data)
+    bmesh.ops.create_cube(edit, size=0.1, matrix=Matrix.Translation(place))
+    edit.to_mesh(thing.data)
 
 
 def shown_in_blender() -> Points:

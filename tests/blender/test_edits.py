@@ -12,6 +12,7 @@ from support import (
     RIGS,
     ROBOT,
     Case,
+    add_cube,
     clips,
     extension,
     info,
@@ -20,13 +21,6 @@ from support import (
     tree,
     xplay,
 )
-
-
-def add_cube(thing: bpy.types.Object, place: tuple[float, float, float]) -> None:
-    edit = bmesh.new()
-    edit.from_mesh(thing.data)
-    bmesh.ops.create_cube(edit, size=0.1, matrix=Matrix.Translation(place))
-    edit.to_mesh(thing.data)
 
 
 def edit_bones(rig: bpy.types.Object) -> bpy.types.ArmatureEditBones:
@@ -144,6 +138,13 @@ class Meshes(Case):
         bpy.ops.object.mode_set(mode="EDIT")
         next(iter(bmesh.from_edit_mesh(hull.data).verts)).co.x -= 1
         self.assertEqual((self.save(), hull.mode), (['moved vertices: "Hull"'], "EDIT"))
+
+    def test_a_single_normal(self) -> None:
+        mesh = self.open(KNIGHT)["Body"].data
+        normals = [own.vector.copy() for own in mesh.corner_normals]
+        normals[0] = (normals[0] + Vector((0.3, 0.3, 0.3))).normalized()
+        mesh.normals_split_custom_set(normals)
+        self.assertEqual(self.save(), ['changed normals: "Body"'])
 
     def test_uvs(self) -> None:
         self.open(ROBOT)["Robot"].data.uv_layers[0].uv[0].vector = 0.125, 0.25

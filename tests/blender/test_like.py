@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 from mathutils import Vector
-from support import KNIGHT, NO_CHANGES, RIGS, ROBOT, Case, clips, curve, shown_by_xplay, tree, xplay
+from support import KNIGHT, NO_CHANGES, RIGS, ROBOT, Case, add_cube, clips, curve, shown_by_xplay, tree, xplay
 
 ROUTES = {
     "glTF": (".glb", {}, ".glb"),
@@ -61,6 +61,19 @@ class Like(Case):
                 self.assertEqual(self.bring_back(KNIGHT), ['moved vertices: "Body"'])
                 self.assertEqual((tree(self.output), clips(self.output)), (tree(KNIGHT), clips(KNIGHT)))
                 self.assert_same_points(shown_by_xplay(self.output), shown_by_xplay(KNIGHT) * (1.5, 1, 1))
+
+    def test_new_vertices_get_no_neutral_bone(self) -> None:
+        self.take_out(KNIGHT, "glTF")
+        add_cube(bpy.data.objects["Body"], (0, -0.2, 1.55))
+        *warning, change = self.bring_back(KNIGHT)
+        self.assertIn("8 vertices without weights", "".join(warning))
+        self.assertEqual((change, tree(self.output)), ('changed faces: "Body"', tree(KNIGHT)))
+
+    def test_a_repainted_texture(self) -> None:
+        self.take_out(KNIGHT, "glTF")
+        bpy.data.images[0].pixels[:4] = 1, 0, 1, 1
+        self.assertEqual(self.bring_back(KNIGHT), ['repainted textures: "knight.png"'])
+        self.assertEqual(bpy.data.images.load(str(self.folder / "knight.png")).pixels[:4], (1, 0, 1, 1))
 
     def test_a_changed_key_arrives_from_another_frame_rate(self) -> None:
         self.take_out(KNIGHT, "glTF with turned bones")

@@ -160,3 +160,11 @@ fn a_model_with_another_skeleton_is_refused() {
     let error = other.apply(&Edit::Like { original: data("../../data/knight.x").into(), take: Take::All }).unwrap_err();
     assert!(error.kind() == ErrorKind::NotFound && error.message().contains("no copy of the original"), "{error}");
 }
+
+#[test]
+fn a_clip_without_a_name_gets_none() {
+    let original =
+        Asset::from_bytes(read("like/robot.x").replace("AnimationSet Aim", "AnimationSet").as_bytes()).unwrap();
+    let result = like(through(&original, Format::Glb), &original, Take::All);
+    assert!(String::from_utf8(exported(&result, TEXT)).unwrap().contains("AnimationSet {"));
+}

@@ -20,6 +20,8 @@ pub(crate) struct XDetails {
     pub stated_rate: Option<Labelled<u32>>,
     /// The rate that is assumed for a file that states none, and whose game must go on choosing its own.
     pub unstated_rate: Option<f64>,
+    /// For a set that had no name or another's: what repair has called it, and what its file did.
+    pub renamed_sets: HashMap<Order, (Text, Text)>,
     /// Of each frame's `FrameTransformMatrix`.
     pub matrix_labels: HashMap<Order, Label>,
     pub meshes: HashMap<Order, MeshDetails>,
@@ -35,6 +37,7 @@ impl Default for XDetails {
             code_page: CodePage::UTF_8,
             stated_rate: None,
             unstated_rate: None,
+            renamed_sets: HashMap::new(),
             matrix_labels: HashMap::new(),
             meshes: HashMap::new(),
             materials: HashMap::new(),

@@ -166,7 +166,7 @@ impl Restorer<'_> {
         let old = id.filter(|_| own.is_some());
         let mut mesh = Mesh { label: Label::named(edited_name), ..Mesh::default() };
         if let Some(old) = old {
-            let changes = changes(&merged, &before, before.has_normals || source.concave_face_count() == 0);
+            let changes = changes(&merged, &before, self.stray_normals(&source, &before, edited_name));
             if changes.is_empty() && !self.homes.is_rebound {
                 bones.frames.truncate(source.bones.len());
                 return old;
@@ -190,6 +190,16 @@ impl Restorer<'_> {
             mesh.cut_concave_faces();
         }
         self.add(mesh, old)
+    }
+
+    /// How many corners may have another normal although the artist has changed none. Blender cannot hold every normal
+    /// of a folded or very thin face, and those that are computed around a concave face depend on how it is cut.
+    fn stray_normals(&self, mesh: &Mesh, geometry: &Geometry, edited_name: &str) -> usize {
+        match self.comparison.known {
+            Some(known) if known.reshaded_meshes.contains(edited_name) => 0,
+            None if geometry.has_normals || mesh.concave_face_count() == 0 => geometry.corners.len() / 50,
+            _ => usize::MAX,
+        }
     }
 
     /// Instances that were changed alike share their mesh again.
@@ -218,15 +228,13 @@ fn drop_fillers(edited: &mut Geometry, original: &Geometry, is_old: bool) {
     }
 }
 
-/// Normals that are computed around a concave face depend on how it is cut.
-fn changes(merged: &Merged, original: &Geometry, has_sure_normals: bool) -> Vec<&'static str> {
+fn changes(merged: &Merged, original: &Geometry, stray_normals: usize) -> Vec<&'static str> {
     let old_corners = || merged.faces.iter().flat_map(|face| &face.corners).filter(|corner| corner.own.is_some());
     let any = |kind: fn(Differences) -> bool| old_corners().any(|corner| kind(corner.differences));
     let is_repainted = |face: &merge::Face| face.own.is_some_and(|own| original.materials[own] != face.material);
     let is_reshaped = any(|differs| differs.position) || !merged.has_own_faces;
-    // Blender cannot hold every normal of a face that is folded or very thin.
     let turned = old_corners().filter(|corner| corner.differences.normal).count();
-    let is_reshaded = has_sure_normals && turned > original.corners.len() / 50;
+    let is_reshaded = turned > stray_normals;
     let all = [
         (any(|differs| differs.position), "moved vertices"),
         (!merged.has_own_faces, "changed faces"),

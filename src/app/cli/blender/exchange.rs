@@ -91,6 +91,8 @@ pub(super) struct Mesh {
     pub normals: Span,
     pub uv_sets: Vec<Span>,
     pub colors: Option<Span>,
+    /// Its normals are no longer those that the import left it with.
+    pub is_reshaded: bool,
     /// The corners from which such an edge starts.
     pub sharp_corners: Span,
     pub seam_corners: Span,

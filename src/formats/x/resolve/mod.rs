@@ -4,6 +4,7 @@ mod clips;
 mod tree;
 mod vertices;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::document::{Document, FrameIndex, WrittenFrame, WrittenMaterial, WrittenMesh};
@@ -60,8 +61,15 @@ pub(crate) fn resolve(mut document: Document, binding: Binding<'_>, warnings: &m
     }
     repair::repair_materials(&mut asset.materials, warnings);
     let clips = clips::loose_clips(document.sets, &mut x, warnings);
+    let mut written: HashMap<_, _> = clips.iter().map(|clip| (clip.label.order, clip.label.name.clone())).collect();
     asset.x = Arc::new(x);
     repair::bind_clips(&mut asset, clips, binding, warnings)?;
+    let x = Arc::make_mut(&mut asset.x);
+    for label in asset.clips.iter().map(|clip| &clip.label) {
+        if let Some(name) = written.remove(&label.order).filter(|name| **name != *label.name) {
+            x.renamed_sets.insert(label.order, (label.name.clone(), name));
+        }
+    }
     Ok(asset)
 }
 

@@ -31,7 +31,14 @@ impl<S: Sink> Writer<'_, S> {
                 Some(before) if before != rate => self.rate(&Label::default(), rate),
                 Some(_) => {}
             }
-            self.open("AnimationSet", &clip.label);
+            let mut label = clip.label.clone();
+            if let Some((given, written)) = asset.x.renamed_sets.get(&label.order)
+                && asset.replaces_original
+                && **given == *label.name
+            {
+                label.name = written.clone();
+            }
+            self.open("AnimationSet", &label);
             for track in &clip.tracks {
                 self.animation(track);
             }

@@ -162,6 +162,12 @@ fn like_imported(
         scale: given.scale,
         materials: scene.materials.iter().map(source).collect(),
         sections: given.sections.clone(),
+        reshaded_meshes: scene
+            .meshes
+            .iter()
+            .filter(|own| own.is_reshaded)
+            .map(|own| own.identity.name.clone())
+            .collect(),
         untouched_clips: scene.clips.iter().filter_map(untouched).collect(),
     };
     let has_one_timeline = !known.sections.is_empty() && original.clips.len() == 1;
