@@ -69,7 +69,7 @@ pub(in crate::formats) fn write(asset: &Asset, options: &WriteOptions, package: 
     sink.int(VERSION);
     brushes.write(&asset, &mut sink);
     let mut writer = Writer { sink, scene: &scene, brushes, weights: HashMap::new(), slots: Vec::new(), budget };
-    let bones = is_skinned.then(|| if nodes.len() <= MOST_BONES { Bones::All } else { Bones::Needed });
+    let bones = is_skinned.then_some(if nodes.len() <= MOST_BONES { Bones::All } else { Bones::Needed });
     for node in &nodes {
         writer.node(node, bones, asset.clips.first())?;
     }
