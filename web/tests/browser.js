@@ -43,7 +43,7 @@ export async function waitFor(what, ask) {
   while (Date.now() < deadline) {
     const answer = await ask();
     if (answer) return answer;
-    await sleep(100);
+    await sleep(40);
   }
   assert.fail(`gave up waiting for ${what}`);
 }
@@ -117,6 +117,7 @@ class Tab {
   errors = [];
   /** The name and the left, top, right and bottom of everything in the panel, from the program's log. */
   controls = [];
+  drawn = 0;
 
   constructor(page, backend) {
     this.page = page;
@@ -127,6 +128,7 @@ class Tab {
       const [, controls] = message.text().split("[TRACE controls] ");
       if (controls) {
         this.controls = JSON.parse(controls);
+        this.drawn++;
         this.onFrame?.();
       }
       if (message.type() === "error") this.errors.push(message.text());
@@ -149,17 +151,20 @@ class Tab {
     const find = () => this.controls.find((control) => control[0] === name)?.[1];
     const [left, top, right, bottom] = await waitFor(name, async () => {
       const first = find();
-      await this.frames(4);
+      await this.frames(3);
       return String(first) === String(find()) && first;
     });
     const canvas = await this.page.locator("canvas").boundingBox();
     return [canvas.x + (left + right) / 2, canvas.y + (top + bottom) / 2];
   }
 
-  /** However slowly the browser draws, the program has then had as many turns. */
+  /** However slowly the program draws, it has then taken in all earlier input. The key only asks for a frame. */
   async frames(count) {
-    for (let frame = 0; frame < count; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
-    await sleep(100);
+    for (let frame = 0; frame < count; frame++) {
+      const before = this.drawn;
+      await this.page.dispatchEvent("canvas", "keyup", { key: "Shift" });
+      await waitFor("a frame", () => this.drawn > before);
+    }
   }
 
   async press(name) {
@@ -181,7 +186,7 @@ class Tab {
   /** An export ends with a notice, or with a dialog if it has more to say. */
   async closeReport() {
     await this.page.locator("#busy").waitFor({ state: "hidden" });
-    await this.frames(4);
+    await this.frames(1);
     await this.waitForWords("in your downloads");
     if (this.controls.some(([name]) => name === "OK")) await this.press("OK");
   }
