@@ -82,7 +82,7 @@ test("split one timeline, and join it again", async (context) => {
   await tab.page.keyboard.press("Space");
   const files = unzipSync((await tab.export(".x", "Luanti")).bytes);
   assert.equal(text(files["knight.x"]).match(/^AnimationSet /gm).length, 1);
-  assert.match(text(files["knight.ranges.lua"]), /Sway/i);
+  assert.match(text(files["knight.x.ranges.lua"]), /Sway/i);
 });
 
 test("hand over a route", async (context) => {

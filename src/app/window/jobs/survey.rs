@@ -17,6 +17,7 @@ use crate::scene::Image;
 
 /// A batch begins no further model after this long. On the page it holds up everything else.
 const BATCH_TIME: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 60 } else { 300 });
+const LONGEST_BATCH_TIME: Duration = Duration::from_millis(500);
 const MOST_IN_BATCH: usize = if cfg!(target_family = "wasm") { 128 } else { 512 };
 
 pub(crate) enum Surveyed {
@@ -37,6 +38,8 @@ pub(super) struct Surveyor {
     thumbnailer: Option<Thumbnailer>,
     /// What the batches of one filter have read of folders and images.
     shared: Option<Arc<Cache>>,
+    /// When the latest of them ended.
+    paused_at: Option<Instant>,
     /// Kept while there is work, so that a game's files are read once for all its cards.
     definitions: Arc<Definitions>,
 }
@@ -61,10 +64,12 @@ impl Surveyor {
         }
         if !batch.is_empty() {
             self.is_running = true;
-            host.spawn(async move || judge(batch).into(), |_| Surveyed::Batch(Vec::new()).into());
+            let paused_at = self.paused_at;
+            host.spawn(async move || judge(batch, paused_at).into(), |_| Surveyed::Batch(Vec::new()).into());
             return;
         }
         self.shared = None;
+        self.paused_at = None;
         if let Some(survey) = viewer.browser.next_picture() {
             self.is_running = true;
             let loader = loader_for(&survey);
@@ -80,7 +85,10 @@ impl Surveyor {
             return;
         }
         match surveyed {
-            Surveyed::Batch(findings) => browser.record(findings),
+            Surveyed::Batch(findings) => {
+                self.paused_at = Some(Instant::now());
+                browser.record(findings);
+            }
             Surveyed::Picture { survey, finding, picture, thumbnailer } => {
                 self.thumbnailer = thumbnailer;
                 browser.record_picture(survey, finding, picture);
@@ -94,9 +102,11 @@ impl Surveyor {
     }
 }
 
-fn judge(batch: Vec<(Survey, Loader)>) -> Surveyed {
+/// Where frames are slow, a batch lasts as long as the pause before it, so that drawing takes at most half the time.
+fn judge(batch: Vec<(Survey, Loader)>, paused_at: Option<Instant>) -> Surveyed {
+    let time = paused_at.map_or(BATCH_TIME, |start| start.elapsed().clamp(BATCH_TIME, LONGEST_BATCH_TIME));
     let mut end = None;
-    let in_time = batch.into_iter().take_while(|_| Instant::now() < *end.get_or_insert(Instant::now() + BATCH_TIME));
+    let in_time = batch.into_iter().take_while(|_| Instant::now() < *end.get_or_insert(Instant::now() + time));
     let judge_one = |(survey, loader): (Survey, Loader)| {
         let model = Host::guard(|| loader.load_asset(&survey.path)).flatten();
         (survey, model.map_or_else(Finding::Broken, |model| Finding::of(&model)))
