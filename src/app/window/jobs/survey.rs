@@ -22,7 +22,7 @@ const MOST_IN_BATCH: usize = if cfg!(target_family = "wasm") { 128 } else { 512 
 
 pub(crate) enum Surveyed {
     Batch(Vec<(Survey, Finding)>),
-    Picture { survey: Survey, finding: Finding, picture: Option<Image>, thumbnailer: Option<Thumbnailer> },
+    Picture { survey: Survey, finding: Finding, picture: Option<Image>, thumbnailer: Option<Box<Thumbnailer>> },
 }
 
 impl From<Surveyed> for Message {
@@ -35,7 +35,7 @@ impl From<Surveyed> for Message {
 pub(super) struct Surveyor {
     is_running: bool,
     /// It travels with each picture.
-    thumbnailer: Option<Thumbnailer>,
+    thumbnailer: Option<Box<Thumbnailer>>,
     /// What the batches of one filter have read of folders and images.
     shared: Option<Arc<Cache>>,
     /// When the latest of them ended.
@@ -114,7 +114,7 @@ fn judge(batch: Vec<(Survey, Loader)>, paused_at: Option<Instant>) -> Surveyed {
     Surveyed::Batch(in_time.par_bridge().map(judge_one).collect())
 }
 
-fn draw(host: &Host, survey: Survey, loader: Loader, mut thumbnailer: Option<Thumbnailer>, canvas: &Canvas) {
+fn draw(host: &Host, survey: Survey, loader: Loader, mut thumbnailer: Option<Box<Thumbnailer>>, canvas: &Canvas) {
     let gpu = canvas.screen.gpu.clone();
     let side = canvas.gui.thumbnail_side();
     let broken = |survey, error, thumbnailer| {
@@ -127,7 +127,7 @@ fn draw(host: &Host, survey: Survey, loader: Loader, mut thumbnailer: Option<Thu
             Err(error) => return broken(survey, error, thumbnailer),
         };
         yield_to_page().await;
-        thumbnailer = thumbnailer.or_else(|| Thumbnailer::new(gpu).ok());
+        thumbnailer = thumbnailer.or_else(|| Thumbnailer::new(gpu).ok().map(Box::new));
         let mut picture = None;
         if let Some(thumbnailer) = &mut thumbnailer
             && !is_empty(&model)
