@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::asset::Asset;
-use crate::asset::edit::{ClipRef, Offset, Section, Up};
-use crate::like::Take;
+use crate::asset::edit::{ClipRef, Offset, Section, Take, Up};
 
 /// A change to an [`Asset`]. With the `serde` feature a list of them can be stored.
 #[derive(Clone, Debug, PartialEq)]

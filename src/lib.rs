@@ -52,6 +52,7 @@ mod formats;
 mod games;
 mod id;
 mod images;
+#[cfg(feature = "export")]
 mod like;
 mod load;
 #[cfg(feature = "export")]
@@ -70,12 +71,11 @@ pub use app::cli::run as run_program;
 #[cfg(all(feature = "cli", target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::window::web::run as run_page;
-pub use asset::edit::{ClipRef, Offset, Section, Up};
+pub use asset::edit::{ClipRef, Offset, Section, Take, Up};
 pub use asset::{Asset, Definition, Encoding, GameSkin, SourceFormat, raw};
 pub use diagnostic::{Direct3d, Error, ErrorKind, Location, Result, Urgency, Warning, WarningCode};
 pub use edit::{Edit, OtherModel};
 pub use files::{Entry as FileEntry, Files, Input as OpenFile, Kind as FileKind, MemoryFiles, Reach};
-pub use like::Take;
 pub use load::Loader;
 #[cfg(feature = "export")]
 pub use mends::Mends;

@@ -37,7 +37,7 @@ use crate::diagnostic::{Error, Result, Warning};
 use crate::engines::Draft;
 pub use crate::engines::Engine;
 use crate::files::CodePage;
-use crate::formats::package::{Moment, Package};
+use crate::formats::package::{ClipTime, Package};
 pub use crate::formats::table::Format;
 use crate::formats::texture_copies::{FileNames, ImageOptions};
 use crate::formats::x::write::{Alphabet, MaterialPlaces, Names};
@@ -159,7 +159,7 @@ impl Exporter {
             engine.refusal_of(self.format).map_or(Ok(()), |refusal| Err(Error::argument(refusal)))?;
             engine.warn_of_size(asset, self.format, &mut package.losses);
         }
-        if let Some(Moment { clip, seconds }) = options.moment.take_if(|_| self.format != Format::Obj) {
+        if let Some(ClipTime { clip, seconds }) = options.moment.take_if(|_| self.format != Format::Obj) {
             flatten_pose(asset, clip, seconds)?;
         }
         let is_x = self.format.kind() == SourceFormat::X;
@@ -252,9 +252,9 @@ impl Exporter {
         Ok(())
     }
 
-    fn moment(&self, asset: &Asset) -> Result<Option<Moment>> {
+    fn moment(&self, asset: &Asset) -> Result<Option<ClipTime>> {
         let Some((clip, seconds)) = &self.pose else { return Ok(None) };
-        Ok(Some(Moment { clip: ClipId::new(asset.clip_index(clip)?), seconds: *seconds }))
+        Ok(Some(ClipTime { clip: ClipId::new(asset.clip_index(clip)?), seconds: *seconds }))
     }
 }
 

@@ -53,5 +53,5 @@ pub(crate) struct WriteOptions {
     /// For all that is made between the asset and its files.
     pub budget: crate::diagnostic::Budget,
     /// For a format that holds one pose.
-    pub moment: Option<package::Moment>,
+    pub moment: Option<package::ClipTime>,
 }

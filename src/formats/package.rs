@@ -157,7 +157,7 @@ fn way_between(from: &Path, to: &Path) -> String {
 
 /// A time in a clip, for a format that holds one pose.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Moment {
+pub(crate) struct ClipTime {
     pub clip: crate::scene::ClipId,
     pub seconds: f64,
 }

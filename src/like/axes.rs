@@ -15,7 +15,7 @@ const CLIPS_ASKED: usize = 4;
 const DESCENDANTS_ASKED: usize = 64;
 
 /// The world matrices of the original's frames and of the copy's, at a moment when they may be alike.
-pub(super) struct Moment {
+pub(super) struct WorldsCompared {
     pub original: Vec<Affine3A>,
     pub edited: Vec<Affine3A>,
 }
@@ -23,7 +23,7 @@ pub(super) struct Moment {
 pub(super) struct Evidence<'a> {
     comparison: &'a Comparison<'a>,
     fit: Fit,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<WorldsCompared>,
     /// For each frame of the copy that a skin binds, the matrix from its space to its node's.
     pub by_skins: Vec<Option<Affine3A>>,
     /// The copy's bones have their own axes, and its skins were bound in another pose.
@@ -124,9 +124,9 @@ fn bounds(points: &[Vec3], matrix: &Affine3A) -> [Vec3; 2] {
     points.fold([Vec3::MAX, Vec3::MIN], |[least, most], point| [least.min(point), most.max(point)])
 }
 
-fn moments(comparison: &Comparison<'_>) -> Vec<Moment> {
+fn moments(comparison: &Comparison<'_>) -> Vec<WorldsCompared> {
     let Comparison { original, edited, outward, .. } = *comparison;
-    let at_rest = |stance| Moment {
+    let at_rest = |stance| WorldsCompared {
         original: (0..original.frames.len())
             .map(|frame| outward.frame_world(Some(FrameId::new(frame)), stance))
             .collect(),
@@ -134,7 +134,7 @@ fn moments(comparison: &Comparison<'_>) -> Vec<Moment> {
     };
     let clips = pair_clips(original, edited).copies;
     let pairs = original.clips.iter().zip(clips).filter_map(|(own, copy)| Some((own, &edited.clips[copy?])));
-    let at_start = pairs.take(CLIPS_ASKED).map(|(own, copy)| Moment {
+    let at_start = pairs.take(CLIPS_ASKED).map(|(own, copy)| WorldsCompared {
         original: Poser::new(original, own).worlds(0.0),
         edited: Poser::new(edited, copy).worlds(0.0),
     });

@@ -10,7 +10,7 @@ use super::copy::{Comparison, stretch};
 use super::frames::{Homes, Mover};
 use super::keys::{Ends, Kinds, keyed_kinds};
 use super::links::{Pairing, plain};
-use super::motion::{Motion, Playing, key_ticks, patch_animation};
+use super::motion::{Playing, TrackCompared, key_ticks, patch_animation};
 use crate::asset::repair::check_track_count;
 use crate::asset::{Asset, Channels, Clip, FrameId, Label, Track, Transform, affine};
 use crate::diagnostic::{Error, Result, quoted};
@@ -114,7 +114,7 @@ struct Restorer<'a> {
 }
 
 impl Restorer<'_> {
-    fn motion<'a>(&self, mover: &'a Mover, playing: &'a Playing, old: Channels) -> Motion<'a> {
+    fn motion<'a>(&self, mover: &'a Mover, playing: &'a Playing, old: Channels) -> TrackCompared<'a> {
         let frame = &self.result.frames[mover.frame.index()];
         let scale = frame.parent.map_or(1.0, |parent| stretch(&self.worlds[parent.index()]));
         let tolerance = self.comparison.outward.tolerance() / scale;
@@ -139,7 +139,7 @@ impl Restorer<'_> {
         let rest_matrix = affine(&frame.matrix);
         let rest = Transform::decompose(&rest_matrix);
         let moved_before = old.differing_from(old.at(0.0, rest), tolerance);
-        Motion { mover, playing, chain, old, rest, rest_matrix, is_moved, moved_before, tolerance }
+        TrackCompared { mover, playing, chain, old, rest, rest_matrix, is_moved, moved_before, tolerance }
     }
 
     fn new_clip(&self, copy: &Clip, name: &str) -> Result<Clip> {

@@ -8,7 +8,7 @@ use super::copy::Comparison;
 use super::links::{Pairing, plain};
 use crate::asset::{Asset, Blend, Label, Material, MaterialId, TextureId};
 use crate::diagnostic::Result;
-use crate::formats::export::{Looks, Picture};
+use crate::formats::export::{ExportedImage, Looks};
 use crate::images::ImageFile;
 use crate::scene;
 
@@ -71,7 +71,7 @@ fn shown_as(comparison: &Comparison<'_>) -> Result<Vec<Option<Shown>>> {
         model.materials().iter().map(std::ptr::from_ref).zip(0..).collect();
     let mut shown: Vec<Shown> = (0..numbers.len()).map(plainly).collect();
     let mut names = Vec::new();
-    let file = |picture: &Picture<'_>| ImageFile::new(picture.bytes.to_vec()).ok().map(Arc::new);
+    let file = |picture: &ExportedImage<'_>| ImageFile::new(picture.bytes.to_vec()).ok().map(Arc::new);
     let pictures = ways.each_ref().map(|looks| looks.pictures.iter().map(file).collect::<Vec<_>>());
     for (look, pictures) in
         ways.iter().zip(&pictures).flat_map(|(looks, own)| looks.list.iter().map(move |look| (look, own)))

@@ -68,7 +68,7 @@ pub(super) fn key_ticks<'a>(tracks: impl Iterator<Item = &'a Channels>) -> Vec<u
 }
 
 /// One frame in one clip, as the original has it and as the copy does.
-pub(super) struct Motion<'a> {
+pub(super) struct TrackCompared<'a> {
     pub mover: &'a Mover,
     pub playing: &'a Playing,
     /// Each frame of the mover's chain, with its rest matrix, that in parts, and its keys.
@@ -82,7 +82,7 @@ pub(super) struct Motion<'a> {
     pub tolerance: f32,
 }
 
-impl Motion<'_> {
+impl TrackCompared<'_> {
     pub fn old(&self, tick: f64) -> Transform {
         self.old.at(tick, self.rest)
     }
@@ -169,7 +169,7 @@ impl Motion<'_> {
 
 pub(super) fn patch_animation(
     animation: &mut Animation,
-    motion: &Motion<'_>,
+    motion: &TrackCompared<'_>,
     patches: impl Fn(fn(&Kinds) -> bool) -> Vec<Patch>,
 ) {
     let (old, new) = (|tick: u32| motion.old(tick.into()), |tick: u32| motion.new_pose(tick.into()));

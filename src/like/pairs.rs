@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::Take;
-use super::axes::{Moment, confirmed, without_translation};
+use super::axes::{WorldsCompared, confirmed, without_translation};
 use super::copy::{Comparison, have_same_axes, is_near, stretch};
 use super::frames::{Restorer, Step};
 use super::keys::{Kinds, decompose_like};
@@ -44,7 +44,7 @@ impl Restorer<'_> {
             false => above.drift * invert(&outward.frame_world(above.home.frame, self.fit.stance)),
         };
         let expected = from_world * outward.frame_world(Some(frame), self.fit.stance);
-        let sighting = |Moment { original, edited }: &Moment| {
+        let sighting = |WorldsCompared { original, edited }: &WorldsCompared| {
             let parent = above.home.frame.and_then(|parent| original.get(parent.index()));
             let own = above.drift * parent.map_or(Affine3A::IDENTITY, invert) * original[frame.index()];
             invert(&own) * into_parent(edited) * edited[index]

@@ -8,7 +8,7 @@ use crate::asset::{Asset, SourceFormat, guess};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::edit::{Edit, OtherModel};
 use crate::files::{self, MemoryFiles};
-use crate::{like, retarget};
+use crate::retarget;
 
 impl Asset {
     /// Makes an edit. A path in it is read from the files that this asset came from; [`Loader::apply`] takes others.
@@ -75,7 +75,10 @@ impl Loader {
             Edit::DropFaces { mesh, frame, slots } => drop::drop_faces(asset, *mesh, *frame, slots)?,
             Edit::Flatten => flatten(asset)?,
             Edit::MaxWeights(most) => keep_strongest(asset, *most)?,
-            Edit::Like { original, take } => like::make_like(asset, self.load_original(original)?, *take)?,
+            #[cfg(feature = "export")]
+            Edit::Like { original, take } => crate::like::make_like(asset, self.load_original(original)?, *take)?,
+            #[cfg(not(feature = "export"))]
+            Edit::Like { .. } => return Err(Error::argument("a model comes back only with the `export` feature")),
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::body::{Limb, SIDES};
-use super::feet::{self, Moment};
+use super::feet::{self, FootPose};
 use super::figure::{Figure, Landmarks};
 use super::puppet::{Posture, Puppet};
 use crate::asset::{Asset, Channels, Clip, FrameId, KeyKind, Keys, Label, Poser, Track, Transform};
@@ -90,7 +90,7 @@ impl<'a> Baker<'a> {
             if let (Some(source), Some(landmarks)) = (measure, &to.landmarks) {
                 self.pose(&posture, &mut stage, |_, _, world| world);
                 let seconds = (f64::from(tick) / clip.rate) as f32;
-                moments.push(Moment { seconds, source, target: landmarks.measure(&stage.worlds) });
+                moments.push(FootPose { seconds, source, target: landmarks.measure(&stage.worlds) });
             }
             postures.push(posture);
         }
@@ -127,7 +127,7 @@ impl<'a> Baker<'a> {
     }
 
     /// Toes that would sink are turned up first, then the knees give way, and at last the whole body rises.
-    fn stand(&self, postures: &mut [Posture], moments: &[Moment], landmarks: &Landmarks, stage: &mut Stage) {
+    fn stand(&self, postures: &mut [Posture], moments: &[FootPose], landmarks: &Landmarks, stage: &mut Stage) {
         let mut sole_heights = |posture: &Posture| {
             self.pose(posture, stage, |_, _, world| world);
             landmarks.sole_heights(&stage.worlds)

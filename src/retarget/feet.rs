@@ -24,7 +24,7 @@ const DIP: f32 = 0.15;
 const SWAY: f32 = 0.08;
 
 /// One moment of a clip, with the target's limbs pointing as the source's do.
-pub(super) struct Moment {
+pub(super) struct FootPose {
     pub seconds: f32,
     pub source: Measure,
     pub target: Measure,
@@ -36,7 +36,7 @@ pub(super) struct Correction {
     pub ankles: [Vec3; 2],
 }
 
-pub(super) fn corrections(moments: &[Moment]) -> Vec<Correction> {
+pub(super) fn corrections(moments: &[FootPose]) -> Vec<Correction> {
     let [lefts, rights] = [0, 1].map(|side| holds(moments, side));
     let each = standing_lifts(moments).into_iter().enumerate().map(|(index, standing)| {
         let (left, right) = (lefts[index], rights[index]);
@@ -50,8 +50,8 @@ pub(super) fn corrections(moments: &[Moment]) -> Vec<Correction> {
 
 /// How far to lift the hips for the lower sole to be as high as the source's. Where the weight passes from one foot to
 /// the other they would dip for a frame or two, and that is smoothed over.
-fn standing_lifts(moments: &[Moment]) -> Vec<f32> {
-    let exact = |Moment { source, target, .. }: &Moment| {
+fn standing_lifts(moments: &[FootPose]) -> Vec<f32> {
+    let exact = |FootPose { source, target, .. }: &FootPose| {
         let [left, right] = errors(source, target);
         let on_the_lower_ankle = left + (right - left) * ease(-0.1, 0.1, source.feet[0].lift - source.feet[1].lift);
         let on_the_lower_sole = source.lowest_sole().max(0.0) - target.lowest_sole();
@@ -71,7 +71,7 @@ fn standing_lifts(moments: &[Moment]) -> Vec<f32> {
 
 /// How far to lift the hips, and each ankle beyond that. Planted feet come down to the floor, and so does a body that
 /// lies.
-fn heights(Moment { source, target, .. }: &Moment, standing: f32, planted: [f32; 2]) -> (f32, [f32; 2]) {
+fn heights(FootPose { source, target, .. }: &FootPose, standing: f32, planted: [f32; 2]) -> (f32, [f32; 2]) {
     let planted = [0, 1].map(|side| planted[side] * (1.0 - ease(0.05, ON_TIPTOE, source.feet[side].lift)));
     let errors = errors(source, target);
     // Where both feet are planted and one is too high, each leg goes half the way.
@@ -104,7 +104,7 @@ fn step(from: &Foot, to: &Foot, source: &Foot) -> Vec3 {
 }
 
 /// The runs of moments in which the source's foot is planted.
-fn plants(moments: &[Moment], side: usize) -> Vec<Range<usize>> {
+fn plants(moments: &[FootPose], side: usize) -> Vec<Range<usize>> {
     let mut plants: Vec<Range<usize>> = Vec::new();
     for (index, pair) in moments.windows(2).enumerate() {
         let (from, to) = (&pair[0].source.feet[side], &pair[1].source.feet[side]);
@@ -121,7 +121,7 @@ fn plants(moments: &[Moment], side: usize) -> Vec<Range<usize>> {
 }
 
 /// The offsets are zero at both ends of the clip where they can be, so that it loops and follows others as before.
-fn holds(moments: &[Moment], side: usize) -> Vec<Hold> {
+fn holds(moments: &[FootPose], side: usize) -> Vec<Hold> {
     let mut holds = vec![Hold::default(); moments.len()];
     let plants = plants(moments, side);
     for plant in &plants {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Mend, Purpose, Task};
+use super::{FileUse, Mend, Task};
 use crate::edit::Edit;
 use crate::scene::{ClipId, FrameId, InstanceId, TextureId};
 use crate::view::{Backdrop, Overlays, Shading, Up};
@@ -49,7 +49,7 @@ pub(crate) enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Effect {
     Exit,
-    Choose(Purpose),
+    Choose(FileUse),
     Save(Task),
     /// Makes a mend to the other models that the browser lists.
     Spread(Mend),
@@ -257,8 +257,8 @@ impl From<Edit> for Action {
     }
 }
 
-impl From<Purpose> for Action {
-    fn from(purpose: Purpose) -> Self {
+impl From<FileUse> for Action {
+    fn from(purpose: FileUse) -> Self {
         Self::Effect(Effect::Choose(purpose))
     }
 }

@@ -10,7 +10,7 @@ use crate::scene::{AddedClips, FrameId, Model};
 use crate::view::{Aim, Backdrop, Look};
 
 /// Gives a model the viewer's look. The demo and sprites keep their own.
-pub(super) fn dress(playback: &mut Playback, backdrop: Backdrop) {
+pub(super) fn give_studio_look(playback: &mut Playback, backdrop: Backdrop) {
     playback.style.look = Look { backdrop, shading: playback.style.look.shading, ..Look::STUDIO };
     playback.style.overlays.grid = true;
 }
@@ -111,7 +111,7 @@ impl Viewer {
         self.home = self.playback.view;
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Texture { .. }));
         if self.session.is_model() && !old.style.look.studio {
-            dress(&mut self.playback, self.backdrop);
+            give_studio_look(&mut self.playback, self.backdrop);
         } else if !self.is_sprite() {
             self.playback.style.look = old.style.look;
             self.playback.style.overlays = old.style.overlays;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Purpose;
+use super::FileUse;
 use super::action::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +111,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = &[
     (
         "Files",
         &[
-            (Key::Control('O'), Action::Effect(Effect::Choose(Purpose::Open)), "Open a file"),
+            (Key::Control('O'), Action::Effect(Effect::Choose(FileUse::Open)), "Open a file"),
             (Key::Left, Action::File(Request::Previous), "Previous file"),
             (Key::Right, Action::File(Request::Next), "Next file"),
             (Key::Up, Action::File(Request::Reload), "Reload"),

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::browser::Listing;
+use super::file_use::MODELS;
 use super::mend::{Mend, last_part, missing_textures};
-use super::purpose::MODELS;
 use super::trial::retarget_foreign_clips;
 use crate::app::playback::{KeptAssets, PlaybackOptions, Sprites, Subject, TimeOptions};
 use crate::diagnostic::{Error, ErrorKind, Result};

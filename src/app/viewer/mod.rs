@@ -7,6 +7,7 @@ mod bindings;
 mod bone_match;
 mod browser;
 mod clips;
+mod file_use;
 mod framing;
 mod history;
 mod intake;
@@ -17,7 +18,6 @@ mod navigation;
 mod outline;
 mod panes;
 mod props;
-mod purpose;
 mod ranges;
 mod selection;
 mod session;
@@ -37,12 +37,12 @@ pub(crate) use advice::Advice;
 pub(crate) use bindings::{GROUPS, Key};
 pub(crate) use bone_match::BoneMatch;
 pub(crate) use browser::{Browser, Counts, Entry, Filter, Finding, Listing, Survey};
+pub(crate) use file_use::FileUse;
 pub(crate) use job::Loaded;
 pub(crate) use mend::{Mend, file_name, missing_textures};
 pub(crate) use outline::{Outline, Row};
 pub(crate) use panes::Panes;
 pub(crate) use props::Prop;
-pub(crate) use purpose::Purpose;
 pub(crate) use ranges::TypedRanges;
 pub(crate) use session::Session;
 pub(crate) use task::{ExportSettings, MENDS_FILE, PictureKind, PictureSettings, Progress, Report, Size, Source, Task};
@@ -114,7 +114,7 @@ impl Viewer {
         let mut playback = first.unwrap_or_else(|_| Playback::empty());
         let backdrop = crate::view::Look::STUDIO.backdrop;
         if session.is_model() {
-            arrival::dress(&mut playback, backdrop);
+            arrival::give_studio_look(&mut playback, backdrop);
         }
         let mut viewer = Self {
             generation: 0,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::host::Save;
-use crate::app::viewer::Purpose;
+use crate::app::viewer::FileUse;
 #[cfg(not(target_family = "wasm"))]
 use {
     super::host::{Message, Outbox},
@@ -13,7 +13,7 @@ use {
 };
 
 pub(super) enum Unanswered {
-    Choice(Purpose),
+    Choice(FileUse),
     /// With a path near which to save.
     Save(Save, Option<PathBuf>),
 }
@@ -31,7 +31,7 @@ impl Unanswered {
                 let folder = above.find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
                 match save {
                     Save::File { name } => ("Save as", PathUse::Write, whole(&folder.join(name))),
-                    _ => (Purpose::Destination.title(), PathUse::Folder, whole(folder)),
+                    _ => (FileUse::Destination.title(), PathUse::Folder, whole(folder)),
                 }
             }
         };

@@ -21,7 +21,7 @@ pub(crate) mod weights;
 use std::sync::Arc;
 
 pub use attach::Offset;
-pub use naming::{ClipRef, Section};
+pub use naming::{ClipRef, Section, Take};
 pub use space::Up;
 pub(crate) use {flatten::flatten, join::join, keys::resample, weights::keep_strongest};
 

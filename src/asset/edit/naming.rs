@@ -1,4 +1,4 @@
-//! How an edit names a clip, or a part of one.
+//! How an edit names a clip, a part of one, or the parts of a model.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -99,4 +99,17 @@ impl fmt::Display for Section {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}={}..{}", self.name, self.ticks.start(), self.ticks.end())
     }
+}
+
+/// What [`Edit::Like`](crate::Edit::Like) takes from the edited copy. The rest is the original's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Take {
+    /// Meshes, with their materials and weights.
+    Meshes,
+    /// Clips.
+    Clips,
+    /// Both.
+    #[default]
+    All,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::colors::{add_texture, dress, shown_color};
+use super::colors::{add_texture, give_texture, shown_color};
 use super::{called, meshes_of, used_materials};
 use crate::asset::{Asset, Blend, Material, MaterialId, MaterialList, Mesh, TextureId};
 use crate::diagnostic::{Budget, Error, Result, listed};
@@ -76,7 +76,7 @@ fn share_one_texture(draft: &mut Draft<'_>, mesh: usize, used: &[MaterialId], ma
     let asset = &mut *draft.asset;
     asset.meshes[mesh] = Arc::new(changed);
     let mut material = Material::white(asset.materials[main.index()].label.clone());
-    dress(&mut material, add_texture(&mut asset.textures, name, atlas));
+    give_texture(&mut material, add_texture(&mut asset.textures, name, atlas));
     asset.materials.push(material);
     Ok(MaterialId::new(asset.materials.len() - 1))
 }

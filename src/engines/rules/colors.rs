@@ -38,7 +38,7 @@ pub(super) fn shown_color(material: &Material) -> Pixel {
 }
 
 /// Gives it a texture that holds all its colour.
-pub(super) fn dress(material: &mut Material, texture: TextureId) {
+pub(super) fn give_texture(material: &mut Material, texture: TextureId) {
     let alpha = material.guessed_diffuse.take().unwrap_or(material.diffuse)[3];
     let had_texture = material.surface.color_map.replace(texture).is_some();
     material.diffuse = [1.0, 1.0, 1.0, if had_texture { alpha } else { 1.0 }];
@@ -53,12 +53,12 @@ pub(super) fn add_texture(textures: &mut Vec<Texture>, name: String, image: Imag
 /// The engine draws textures alone, without the colours of materials or vertices.
 pub(in crate::engines) struct InTextures {
     /// Also a grey part with UVs and no texture, which is one that its game gives a texture to.
-    dresses_greys: bool,
+    includes_greys: bool,
 }
 
 impl InTextures {
-    pub const OF_EVERY_PART: Self = Self { dresses_greys: true };
-    pub const WHERE_NEEDED: Self = Self { dresses_greys: false };
+    pub const OF_EVERY_PART: Self = Self { includes_greys: true };
+    pub const WHERE_NEEDED: Self = Self { includes_greys: false };
 }
 
 /// Whether the engine would lose a colour that the author chose. That of a missing texture cannot be mended.
@@ -94,7 +94,7 @@ impl Rule for InTextures {
         for mesh in meshes_of(asset) {
             for id in used_materials(mesh) {
                 let material = &asset.materials[id.index()];
-                let is_bare = material.surface.color_map.is_none() && (self.dresses_greys || mesh.uv_sets.is_empty());
+                let is_bare = material.surface.color_map.is_none() && (self.includes_greys || mesh.uv_sets.is_empty());
                 is_baked[id.index()] |= is_bare || has_own_color(asset, material);
             }
         }
@@ -120,7 +120,7 @@ fn bake_materials(asset: &mut Asset, is_baked: &[bool], budget: &Budget) -> Resu
         baked.insert(look, bake(&mut asset.textures, look)?);
     }
     for (material, _) in asset.materials.iter_mut().zip(is_baked).filter(|material| *material.1) {
-        dress(material, baked[&look(material)]);
+        give_texture(material, baked[&look(material)]);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 
-use super::colors::{add_texture, dress, is_grey, to_pixel};
+use super::colors::{add_texture, give_texture, is_grey, to_pixel};
 use crate::asset::{MaterialId, Mesh};
 use crate::diagnostic::{Budget, Result};
 use crate::engines::rule::Draft;
@@ -66,7 +66,7 @@ pub(super) fn move_into_materials(draft: &mut Draft<'_>) -> Result<usize> {
             let palette = paint(mesh, corner_colors.as_chunks().0, is_painted, &options.budget)?;
             let texture = add_texture(&mut asset.textures, name.clone(), palette);
             for id in painted {
-                dress(&mut asset.materials[id.index()], texture);
+                give_texture(&mut asset.materials[id.index()], texture);
             }
         }
     }

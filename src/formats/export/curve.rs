@@ -10,12 +10,12 @@ const WIDEST_TURN: f32 = std::f32::consts::FRAC_PI_6;
 
 /// At least one key. It is linear between them, and holds outside.
 #[derive(Clone)]
-pub(crate) struct Curve<T> {
+pub(crate) struct NodeCurve<T> {
     pub seconds: Vec<f64>,
     pub values: Vec<T>,
 }
 
-impl<T: Copy + PartialEq> Curve<T> {
+impl<T: Copy + PartialEq> NodeCurve<T> {
     pub(super) fn constant(value: T) -> Self {
         Self { seconds: vec![0.0], values: vec![value] }
     }
@@ -44,7 +44,7 @@ impl<T: Copy + PartialEq> Curve<T> {
     }
 }
 
-impl Curve<Quat> {
+impl NodeCurve<Quat> {
     /// The same motion in small turns between neighbours of like sign, which every way of blending follows.
     pub(super) fn in_small_turns(self) -> Self {
         let mut small = Self { seconds: vec![self.seconds[0]], values: vec![self.values[0]] };
@@ -73,13 +73,13 @@ pub(super) enum Property {
 }
 
 #[derive(Clone)]
-pub(crate) enum Motion {
-    Position(Curve<Vec3>),
-    Rotation(Curve<Quat>),
-    Scale(Curve<Vec3>),
+pub(crate) enum NodeChannel {
+    Position(NodeCurve<Vec3>),
+    Rotation(NodeCurve<Quat>),
+    Scale(NodeCurve<Vec3>),
 }
 
-impl Motion {
+impl NodeChannel {
     pub fn seconds(&self) -> &[f64] {
         match self {
             Self::Position(curve) | Self::Scale(curve) => &curve.seconds,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Look, Looks};
+use super::{ExportedMaterial, Looks};
 use crate::asset::{Asset, Blend, LightEffect, Material};
 use crate::diagnostic::{WarningCode, Warnings, listed, or_no_name};
 
@@ -51,7 +51,7 @@ pub(crate) fn warn_of_light_maps<'a>(materials: impl Iterator<Item = &'a str>, l
 
 /// Names what glTF holds of a material, and FBX and OBJ do not.
 pub(crate) fn warn_of_plain_materials(looks: &Looks<'_>, losses: &mut Warnings) {
-    let names = |is_lost: &dyn Fn(&Look<'_>) -> bool| {
+    let names = |is_lost: &dyn Fn(&ExportedMaterial<'_>) -> bool| {
         looks.list.iter().filter(|look| is_lost(look)).map(|look| &*look.name).collect()
     };
     let lit = looks.list.iter().filter(|look| look.material.light_map.is_some());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pictures::{Map, Picture, Pictures, pictures};
+use super::pictures::{ExportedImage, Map, Pictures, pictures};
 use crate::asset::{Blend, LightEffect, MaterialId, TextureId, as_glow};
 use crate::diagnostic::Result;
 use crate::images::Alpha;
@@ -24,7 +24,7 @@ pub(crate) enum AlphaMode {
 }
 
 /// A material in one way of being used.
-pub(crate) struct Look<'a> {
+pub(crate) struct ExportedMaterial<'a> {
     /// No other look has it.
     pub name: String,
     pub material: &'a Material,
@@ -39,7 +39,7 @@ pub(crate) struct Look<'a> {
     pub light_map: Option<(Map, usize)>,
 }
 
-impl Look<'_> {
+impl ExportedMaterial<'_> {
     pub fn is_shiny(&self) -> bool {
         self.material.power > 0.0 && self.material.specular != [0.0; 3] && !self.material.unlit
     }
@@ -66,11 +66,11 @@ enum Detail {
 }
 
 pub(crate) struct Looks<'a> {
-    pub list: Vec<Look<'a>>,
+    pub list: Vec<ExportedMaterial<'a>>,
     /// For each mesh, the look of each subset.
     pub of_subsets: Vec<Vec<usize>>,
     /// No two have the same bytes.
-    pub pictures: Vec<Picture<'a>>,
+    pub pictures: Vec<ExportedImage<'a>>,
 }
 
 impl<'a> Looks<'a> {
@@ -132,7 +132,7 @@ impl<'a> Looks<'a> {
                 }
                 name => names.claim(name),
             };
-            Look {
+            ExportedMaterial {
                 name,
                 material,
                 diffuse,

@@ -18,19 +18,19 @@ mod takes;
 
 use crate::diagnostic::{Error, Result, limits};
 
-pub(crate) use curve::{Curve, Motion};
+pub(crate) use curve::{NodeChannel, NodeCurve};
 pub(crate) use file_names::{portable_name, safe_stem};
 pub(crate) use losses::{
     warn_of, warn_of_additive, warn_of_light_maps, warn_of_losses, warn_of_objects, warn_of_plain_materials,
 };
-pub(crate) use materials::{AlphaMode, Look, Looks};
-pub(crate) use pictures::{Map, Picture};
+pub(crate) use materials::{AlphaMode, ExportedMaterial, Looks};
+pub(crate) use pictures::{ExportedImage, Map};
 pub(crate) use polygons::{Polygons, renumber_vertices};
 pub(crate) use rig::{Node, NodeId, Rig, Shape, mesh_name};
 pub(crate) use skeleton::Role;
 pub(crate) use skins::{Skin, invert, rigid};
 pub(crate) use space::{Axes, Placing, finite, linear, size_of};
-pub(crate) use takes::{Take, takes};
+pub(crate) use takes::{NodeClip, takes};
 
 /// What a file names as the program that wrote it.
 pub(super) const GENERATOR: &str = concat!("xplay ", env!("CARGO_PKG_VERSION"));

@@ -24,7 +24,7 @@ pub(crate) struct Map {
 }
 
 /// A PNG or JPEG file.
-pub(crate) struct Picture<'a> {
+pub(crate) struct ExportedImage<'a> {
     /// Any text.
     pub name: String,
     pub extension: &'static str,
@@ -35,7 +35,7 @@ pub(crate) struct Picture<'a> {
 }
 
 pub(super) struct Pictures<'a> {
-    pub list: Vec<Picture<'a>>,
+    pub list: Vec<ExportedImage<'a>>,
     /// For each wanted texture, with what was done to it.
     pub maps: HashMap<(TextureId, Retouch), (Map, Retouch)>,
 }
@@ -81,9 +81,9 @@ pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, R
     Ok(Pictures { list, maps })
 }
 
-fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
+fn encode(texture: &Texture, retouch: Retouch) -> Result<ExportedImage<'_>> {
     let Some(file) = &texture.file else {
-        return Ok(Picture {
+        return Ok(ExportedImage {
             name: format!("{}{}", stand_in::PREFIX, stem(texture)),
             extension: "png",
             alpha: Alpha::Opaque,
@@ -94,7 +94,7 @@ fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
     let name = stem(texture) + &Retouch { alpha: NewAlpha::Same, ..retouch }.suffix();
     if retouch == Retouch::default() {
         let image = file.portable()?;
-        return Ok(Picture {
+        return Ok(ExportedImage {
             name,
             extension: image.extension,
             alpha: file.alpha(),
@@ -104,12 +104,12 @@ fn encode(texture: &Texture, retouch: Retouch) -> Result<Picture<'_>> {
     }
     let copy = retouch.apply_to(file)?;
     let bytes = copy.portable()?.bytes.into_owned().into();
-    Ok(Picture { name, extension: "png", alpha: copy.alpha(), bytes, missing: None })
+    Ok(ExportedImage { name, extension: "png", alpha: copy.alpha(), bytes, missing: None })
 }
 
 /// Also gives the new number of each of `all`.
-fn without_repeats(all: Vec<Picture<'_>>) -> (Vec<Picture<'_>>, Vec<usize>) {
-    let mut kept: Vec<Picture<'_>> = Vec::new();
+fn without_repeats(all: Vec<ExportedImage<'_>>) -> (Vec<ExportedImage<'_>>, Vec<usize>) {
+    let mut kept: Vec<ExportedImage<'_>> = Vec::new();
     let mut numbers = Vec::new();
     let mut by_ending: HashMap<(usize, Vec<u8>), Vec<usize>> = HashMap::new();
     for picture in all {

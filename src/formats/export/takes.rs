@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 
-use super::curve::{Curve, Motion, Property};
+use super::curve::{NodeChannel, NodeCurve, Property};
 use super::rig::{FrameNodes, NodeId, Rig};
 use super::space::{Conversion, HalfTurn};
 use crate::asset::{Channels, Transform};
@@ -14,10 +14,10 @@ use crate::diagnostic::{Error, Result};
 use crate::scene::{Clip, Model};
 
 /// A clip with at least one channel, and with keys at its start and its end.
-pub(crate) struct Take<'a> {
+pub(crate) struct NodeClip<'a> {
     pub clip: &'a Clip,
     /// The instances of a frame share them.
-    pub motions: Vec<Motion>,
+    pub motions: Vec<NodeChannel>,
     /// One of `motions` for each property of a node.
     channels: BTreeMap<(NodeId, Property), usize>,
 }
@@ -25,11 +25,11 @@ pub(crate) struct Take<'a> {
 type Shared = HashMap<(*const Channels, Property, Conversion, HalfTurn), usize>;
 
 /// `most_channels` is the limit for all clips together.
-pub(crate) fn takes<'a>(model: &'a Model, rig: &Rig, most_channels: usize) -> Result<Vec<Take<'a>>> {
+pub(crate) fn takes<'a>(model: &'a Model, rig: &Rig, most_channels: usize) -> Result<Vec<NodeClip<'a>>> {
     let mut takes = Vec::new();
     let mut keyed = BTreeSet::new();
     for clip in model.clips() {
-        let mut take = Take { clip, motions: Vec::new(), channels: BTreeMap::new() };
+        let mut take = NodeClip { clip, motions: Vec::new(), channels: BTreeMap::new() };
         let mut shared = Shared::new();
         for track in &clip.tracks {
             if let Some(nodes) = rig.frames[track.frame.index()] {
@@ -57,7 +57,7 @@ pub(crate) fn takes<'a>(model: &'a Model, rig: &Rig, most_channels: usize) -> Re
     Ok(takes)
 }
 
-impl Take<'_> {
+impl NodeClip<'_> {
     /// Each node with one of its motions, in the order of nodes.
     pub fn channels(&self) -> impl ExactSizeIterator<Item = (NodeId, usize)> {
         self.channels.iter().map(|(&(node, _), &motion)| (node, motion))
@@ -82,11 +82,11 @@ impl Take<'_> {
         }
         let rate = self.clip.ticks_per_second();
         let convert = |property| match property {
-            Property::Position => Motion::Position(Curve::new(position, rate, |key| conversion.position(key))),
-            Property::Rotation => {
-                Motion::Rotation(Curve::new(rotation, rate, |key| conversion.rotation(key, turn)).in_small_turns())
-            }
-            Property::Scale => Motion::Scale(Curve::new(scale, rate, |key| conversion.scale(key, turn))),
+            Property::Position => NodeChannel::Position(NodeCurve::new(position, rate, |key| conversion.position(key))),
+            Property::Rotation => NodeChannel::Rotation(
+                NodeCurve::new(rotation, rate, |key| conversion.rotation(key, turn)).in_small_turns(),
+            ),
+            Property::Scale => NodeChannel::Scale(NodeCurve::new(scale, rate, |key| conversion.scale(key, turn))),
         };
         let lists = [
             (Property::Position, &position.ticks),
@@ -109,16 +109,17 @@ impl Take<'_> {
     fn hold(&mut self, node: NodeId, property: Property, at: &Transform) {
         self.channels.insert((node, property), self.motions.len());
         self.motions.push(match property {
-            Property::Position => Motion::Position(Curve::constant(at.position)),
-            Property::Rotation => Motion::Rotation(Curve::constant(at.rotation)),
-            Property::Scale => Motion::Scale(Curve::constant(at.scale)),
+            Property::Position => NodeChannel::Position(NodeCurve::constant(at.position)),
+            Property::Rotation => NodeChannel::Rotation(NodeCurve::constant(at.rotation)),
+            Property::Scale => NodeChannel::Scale(NodeCurve::constant(at.scale)),
         });
     }
 
     /// Tools take a clip's length from its keys.
     fn span_clip(&mut self) {
         let end = self.clip.seconds();
-        let spans = |motion: &Motion| motion.seconds().first() == Some(&0.0) && motion.seconds().last() == Some(&end);
+        let spans =
+            |motion: &NodeChannel| motion.seconds().first() == Some(&0.0) && motion.seconds().last() == Some(&end);
         if !self.motions.iter().any(spans) {
             self.motions[0].span(end);
         }

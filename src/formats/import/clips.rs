@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::curve::{Clock, Curve, bake};
-use super::{Budget, leeway};
+use super::curve::{Clock, ImportedCurve, bake};
+use super::{Budget, tolerance};
 use crate::asset::{Asset, Channels, Clip, FrameId, Keys, Label, Track};
 use crate::diagnostic::{Error, Result, quoted};
 
@@ -22,21 +22,21 @@ const LONGEST_SECONDS: f64 = 86_400.0;
 const CLIP_BYTES: usize = 1024;
 
 /// A clip as its file has it.
-pub(crate) struct Take<'a> {
+pub(crate) struct ImportedClip<'a> {
     pub name: &'a str,
     /// No key is later.
     pub seconds: f64,
-    pub motions: Vec<(FrameId, Motion<'a>)>,
+    pub motions: Vec<(FrameId, ImportedTrack<'a>)>,
 }
 
 #[derive(Default)]
-pub(crate) struct Motion<'a> {
-    pub rotation: Curve<'a, Quat>,
-    pub scale: Curve<'a, Vec3>,
-    pub position: Curve<'a, Vec3>,
+pub(crate) struct ImportedTrack<'a> {
+    pub rotation: ImportedCurve<'a, Quat>,
+    pub scale: ImportedCurve<'a, Vec3>,
+    pub position: ImportedCurve<'a, Vec3>,
 }
 
-impl Take<'_> {
+impl ImportedClip<'_> {
     /// Each time at which there is a key, once and in order.
     fn times(&self) -> Vec<f64> {
         let mut times = vec![self.seconds];
@@ -50,7 +50,7 @@ impl Take<'_> {
                 times.extend(own);
             }
         };
-        for (_, Motion { rotation, scale, position }) in &self.motions {
+        for (_, ImportedTrack { rotation, scale, position }) in &self.motions {
             add(rotation.times());
             add(scale.times());
             add(position.times());
@@ -74,7 +74,7 @@ fn frame_rate(times: &[Vec<f64>], stated: Option<f64>) -> Option<f64> {
 }
 
 /// The keys of a timeline that xplay wrote at `rate`, without those that it put between the ticks for other programs.
-fn on_ticks<T: Copy>(curve: &Curve<'_, T>, rate: f64) -> Keys<T> {
+fn on_ticks<T: Copy>(curve: &ImportedCurve<'_, T>, rate: f64) -> Keys<T> {
     let distance = |seconds: f64| (seconds * rate - (seconds * rate).round()).abs();
     let mut keys = Keys { ticks: Vec::new(), values: Vec::new() };
     for near in curve.keys.chunk_by(|a, b| (a.0 * rate).round() == (b.0 * rate).round()) {
@@ -88,8 +88,8 @@ fn on_ticks<T: Copy>(curve: &Curve<'_, T>, rate: f64) -> Keys<T> {
     keys
 }
 
-fn timeline(take: &Take<'_>, rate: f64) -> Clip {
-    let track = |(frame, Motion { rotation, scale, position }): &(FrameId, Motion<'_>)| {
+fn timeline(take: &ImportedClip<'_>, rate: f64) -> Clip {
+    let track = |(frame, ImportedTrack { rotation, scale, position }): &(FrameId, ImportedTrack<'_>)| {
         let channels = Channels {
             rotation: on_ticks(rotation, rate),
             scale: on_ticks(scale, rate),
@@ -110,7 +110,7 @@ fn timeline(take: &Take<'_>, rate: f64) -> Clip {
 /// Adds the takes to an asset that has its frames and meshes. `generator` is the program that the file names.
 pub(crate) fn add_clips(
     asset: &mut Asset,
-    takes: Vec<Take<'_>>,
+    takes: Vec<ImportedClip<'_>>,
     stated_rate: Option<f64>,
     generator: &str,
     budget: &Budget,
@@ -125,9 +125,9 @@ pub(crate) fn add_clips(
         return Err(Error::limit("24 hours", &format!("for the clip {}", quoted(long.name))));
     }
     budget.spend_on_objects(takes.len(), CLIP_BYTES)?;
-    let times: Vec<Vec<f64>> = takes.iter().map(Take::times).collect();
+    let times: Vec<Vec<f64>> = takes.iter().map(ImportedClip::times).collect();
     let common_rate = frame_rate(&times, stated_rate);
-    let leeways = LazyCell::new(|| leeway::of_each_frame(asset));
+    let tolerances = LazyCell::new(|| tolerance::of_each_frame(asset));
     let mut clips = Vec::with_capacity(takes.len());
     for (mut take, own_times) in takes.into_iter().zip(times.chunks(1)) {
         let clock = match common_rate.or_else(|| frame_rate(own_times, stated_rate)) {
@@ -137,12 +137,12 @@ pub(crate) fn add_clips(
         let mut tracks = Vec::with_capacity(take.motions.len());
         // Each motion is let go as soon as it has become keys.
         for (frame, motion) in std::mem::take(&mut take.motions) {
-            let leeway = || leeways[frame.index()];
+            let tolerance = || tolerances[frame.index()];
             let usual_scale = motion.scale.keys.iter().map(|key| key.1.abs().max_element()).fold(0.0, f32::max);
             let channels = Channels {
-                rotation: bake(&motion.rotation, clock, || leeway().share, budget)?,
-                scale: bake(&motion.scale, clock, || leeway().share * usual_scale.clamp(1e-6, 1.0), budget)?,
-                position: bake(&motion.position, clock, || leeway().distance, budget)?,
+                rotation: bake(&motion.rotation, clock, || tolerance().share, budget)?,
+                scale: bake(&motion.scale, clock, || tolerance().share * usual_scale.clamp(1e-6, 1.0), budget)?,
+                position: bake(&motion.position, clock, || tolerance().distance, budget)?,
             };
             tracks.push((frame, channels));
         }
@@ -152,7 +152,7 @@ pub(crate) fn add_clips(
     Ok(())
 }
 
-fn in_frames_if_possible(take: &Take<'_>, clock: Clock, mut tracks: Vec<(FrameId, Channels)>) -> Clip {
+fn in_frames_if_possible(take: &ImportedClip<'_>, clock: Clock, mut tracks: Vec<(FrameId, Channels)>) -> Clip {
     let mut lists: Vec<&mut Vec<u32>> = Vec::with_capacity(3 * tracks.len());
     for (_, Channels { rotation, scale, position }) in &mut tracks {
         lists.extend([&mut rotation.ticks, &mut scale.ticks, &mut position.ticks]);

@@ -14,13 +14,13 @@ type Between<'a, T> = Box<dyn Fn(usize, f64) -> Option<T> + 'a>;
 
 /// One channel of one frame.
 #[derive(Default)]
-pub(crate) struct Curve<'a, T> {
+pub(crate) struct ImportedCurve<'a, T> {
     /// Seconds from 0, never falling, with values. Two keys at one time make a step.
     pub keys: Vec<(f64, T)>,
     pub between: Option<Between<'a, T>>,
 }
 
-impl<T> Curve<'_, T> {
+impl<T> ImportedCurve<'_, T> {
     pub(super) fn times(&self) -> Vec<f64> {
         self.keys.iter().map(|key| key.0).collect()
     }
@@ -59,29 +59,30 @@ impl Clock {
 }
 
 struct Baker<'a, T> {
-    curve: &'a Curve<'a, T>,
+    curve: &'a ImportedCurve<'a, T>,
     clock: Clock,
-    leeway: f32,
+    tolerance: f32,
     budget: &'a Budget,
     keys: Keys<T>,
 }
 
-/// `leeway` is asked only of a curve that is not straight.
+/// `tolerance` is asked only of a curve that is not straight.
 pub(super) fn bake<T: Value>(
-    curve: &Curve<'_, T>,
+    curve: &ImportedCurve<'_, T>,
     clock: Clock,
-    leeway: impl FnOnce() -> f32,
+    tolerance: impl FnOnce() -> f32,
     budget: &Budget,
 ) -> Result<Keys<T>> {
     let count = curve.keys.len();
     let keys = Keys { ticks: Vec::with_capacity(count), values: Vec::with_capacity(count) };
-    let leeway = LazyCell::new(leeway);
-    let mut baker = Baker { curve, clock, leeway: if curve.between.is_some() { *leeway } else { 0.0 }, budget, keys };
+    let tolerance = LazyCell::new(tolerance);
+    let mut baker =
+        Baker { curve, clock, tolerance: if curve.between.is_some() { *tolerance } else { 0.0 }, budget, keys };
     let mut first = 0;
     for together in curve.keys.chunk_by(|a, b| clock.tick(a.0) == clock.tick(b.0)) {
         let (tick, before, after) = (clock.tick(together[0].0), together[0].1, together[together.len() - 1].1);
         // A smaller step is the rounding of an exporter.
-        let is_step = together.len() > 1 && before.gap(after) > *leeway;
+        let is_step = together.len() > 1 && before.gap(after) > *tolerance;
         if is_step && tick > baker.keys.ticks.last().map_or(0, |last| last + 1) {
             baker.go_to(tick - 1, before, first)?;
         }
@@ -111,7 +112,7 @@ impl<T: Value> Baker<'_, T> {
         let at = |tick: f64| between(next.checked_sub(1)?, tick / self.clock.rate);
         let strays = |share: f32| {
             let on_curve = at(f64::from(start) + f64::from(share) * f64::from(span));
-            on_curve.is_some_and(|on_curve| on_curve.gap(from.interpolate(to, share)) > self.leeway)
+            on_curve.is_some_and(|on_curve| on_curve.gap(from.interpolate(to, share)) > self.tolerance)
         };
         if ![0.5, 0.2, 0.8].into_iter().any(strays) {
             return None;

@@ -3,16 +3,16 @@
 mod clips;
 mod curve;
 mod faces;
-mod leeway;
 mod left_out;
 mod materials;
 mod neighbours;
 pub(crate) mod space;
 mod textures;
+mod tolerance;
 
 pub(crate) use crate::diagnostic::Budget;
-pub(crate) use clips::{Motion, Take, add_clips};
-pub(crate) use curve::Curve;
+pub(crate) use clips::{ImportedClip, ImportedTrack, add_clips};
+pub(crate) use curve::ImportedCurve;
 pub(crate) use faces::{NO_NORMAL, allow_for_mirroring_clips, allow_for_mirrors, normals_by_corner};
 pub(crate) use left_out::LeftOut;
 pub(crate) use materials::{make_glass, show_glow_map};

@@ -34,6 +34,9 @@ use skin::Bones;
 /// So many changed forms of one instanced mesh are compared with the next.
 const VARIANTS_COMPARED: usize = 8;
 
+/// A mesh of the result, after the matrix under which it was made.
+type MadeMesh = (Affine3A, MeshId);
+
 struct Restorer<'a> {
     comparison: &'a Comparison<'a>,
     homes: &'a Homes,
@@ -43,7 +46,7 @@ struct Restorer<'a> {
     account: &'a mut Account,
     own_worlds: Vec<Affine3A>,
     /// What a rigid mesh of the copy has become in the place of one of the original, and under which matrix.
-    made: HashMap<(MeshId, Option<MeshId>), Vec<(Affine3A, MeshId)>>,
+    made: HashMap<(MeshId, Option<MeshId>), Vec<MadeMesh>>,
     /// The changed forms of each of the original's meshes.
     variants: HashMap<MeshId, Vec<MeshId>>,
 }

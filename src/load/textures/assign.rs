@@ -13,7 +13,7 @@ use crate::images::{Candidate, Place, Search};
 pub(super) fn replace_all(asset: &mut Asset, image: &Path, search: &Search<'_>) -> Result<()> {
     let texture = chosen(image.to_string_lossy().into_owned(), image, search)?;
     for index in 0..asset.textures.len() {
-        spare(asset, TextureId::new(index), search);
+        protect(asset, TextureId::new(index), search);
     }
     asset.give_default_materials();
     let materials: Vec<_> = (0..asset.materials.len()).map(MaterialId::new).collect();
@@ -51,7 +51,7 @@ pub(super) fn relink(
         return Ok(());
     }
     for &id in relinked.keys() {
-        spare(asset, id, search);
+        protect(asset, id, search);
     }
     // The user's word counts for more than the game's.
     for material in asset.materials.iter_mut().filter(|material| material.guessed_color_map.is_some()) {
@@ -168,7 +168,7 @@ fn give(asset: &mut Asset, texture: Texture, materials: &[MaterialId]) {
 }
 
 /// The files that a replaced texture would have meant are still the model's, and no output may overwrite them.
-fn spare(asset: &mut Asset, id: TextureId, search: &Search<'_>) {
+fn protect(asset: &mut Asset, id: TextureId, search: &Search<'_>) {
     let texture = &asset.textures[id.index()];
     let inputs = &mut asset.origin.other_inputs;
     inputs.extend(texture.path.clone());

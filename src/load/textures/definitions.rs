@@ -16,7 +16,12 @@ struct Found<'a> {
     image: Candidate,
 }
 
-pub(super) fn dress(asset: &mut Asset, definitions: &Definitions, search: &Search<'_>, warnings: &mut Warnings) {
+pub(super) fn give_game_textures(
+    asset: &mut Asset,
+    definitions: &Definitions,
+    search: &Search<'_>,
+    warnings: &mut Warnings,
+) {
     if asset.meshes.iter().all(|mesh| mesh.uv_sets.is_empty()) {
         return;
     }
@@ -34,7 +39,7 @@ pub(super) fn dress(asset: &mut Asset, definitions: &Definitions, search: &Searc
     let found = find_skins(&said, search);
     let mut definition = describe(asset, &said, &found);
     if found.is_empty() {
-        dress_without_skin(asset, &said, search, warnings);
+        give_without_skin(asset, &said, search, warnings);
     } else {
         let own: HashSet<String> = asset.textures.iter().map(|own| stem_of(last_part(&own.name).as_ref())).collect();
         let worn = found.iter().position(|skin| own.contains(&stem_of(&skin.image.path))).unwrap_or(0);
@@ -103,7 +108,7 @@ fn put_on_found(asset: &mut Asset, skin: &Found, search: &Search<'_>) {
 }
 
 /// The model keeps its own textures if it has any. Otherwise what it lacks is the image that the game names.
-fn dress_without_skin(asset: &mut Asset, said: &[Said], search: &Search<'_>, warnings: &mut Warnings) {
+fn give_without_skin(asset: &mut Asset, said: &[Said], search: &Search<'_>, warnings: &mut Warnings) {
     let named = said.iter().filter(|own| !own.is_implied).find_map(|own| Some((own.textures.first()?, &own.source)));
     let has_own = asset.textures.iter().any(|own| !own.optional && is_there(own, search));
     if let Some((name, source)) = named {

@@ -241,7 +241,7 @@ fn search_with(
         }
     }
     if let Some(definitions) = definitions {
-        definitions::dress(asset, definitions, &search, warnings);
+        definitions::give_game_textures(asset, definitions, &search, warnings);
     }
     let is_one_of_many = loader.textures.is_one_of_many;
     if let Some(skin) = &options.skin {

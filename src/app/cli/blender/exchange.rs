@@ -192,13 +192,13 @@ pub(super) struct Clip {
     pub frames: f64,
     /// The frames to which the artist has limited it.
     pub range: Option<[f32; 2]>,
-    pub curves: Vec<Curve>,
+    pub curves: Vec<FCurve>,
 }
 
 impl Clip {
     /// The same for the same keys in any order. `node_id` gives the id of a curve's node.
     pub fn checksum<'a>(&self, arrays: &Arrays, node_id: impl Fn(usize) -> Option<&'a str>) -> Option<u64> {
-        let of_curve = |curve: &Curve| {
+        let of_curve = |curve: &FCurve| {
             let mut crc = flate2::Crc::new();
             crc.update(node_id(curve.node)?.as_bytes());
             crc.update(&[curve.property as u8, curve.index as u8]);
@@ -210,7 +210,7 @@ impl Clip {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Curve {
+pub(super) struct FCurve {
     pub node: usize,
     pub property: Property,
     pub index: usize,

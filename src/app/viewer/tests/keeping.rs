@@ -109,9 +109,9 @@ fn a_file_of_mends_is_loaded_for_the_listed_models() {
         mends.insert(folder.path().join(name), vec![rename("Lift", name)]).unwrap();
     }
     mends.save(&file).unwrap();
-    viewer.chosen(Purpose::Mends, vec![folder.path().join("m1.x")]);
+    viewer.chosen(FileUse::Mends, vec![folder.path().join("m1.x")]);
     assert!(matches!(&viewer.notice, Some(Notice::Failed(text)) if text.contains("no file of mends")));
-    viewer.chosen(Purpose::Mends, vec![file]);
+    viewer.chosen(FileUse::Mends, vec![file]);
     for (key, names) in [(Key::Up, "Slide m2.x"), (Key::Left, "Slide m1.x")] {
         viewer.press(&[key]);
         assert_eq!(viewer.clip_names(), names);

@@ -98,7 +98,7 @@ fn a_model_that_names_no_texture_wears_each_image_in_turn_and_undo_goes_back() {
     for red in [1, 2, 3] {
         let path = image(far.path(), &format!("{red}.png"), red);
         match red {
-            3 => viewer.chosen(Purpose::Image { owner: 0, texture: None }, vec![path]),
+            3 => viewer.chosen(FileUse::Image { owner: 0, texture: None }, vec![path]),
             _ => viewer.take(&[&path]),
         }
         viewer.load();
@@ -125,14 +125,14 @@ fn a_file_that_is_cut_off_is_salvaged_and_that_is_undone() {
 #[test]
 fn a_prop_plays_its_own_clip_is_moved_and_mended_and_is_exported_so() {
     let (mut viewer, folder) = opened();
-    viewer.chosen(Purpose::Prop("Hand".into()), vec![folder.path().join("m1.x")]);
+    viewer.chosen(FileUse::Prop("Hand".into()), vec![folder.path().join("m1.x")]);
     viewer.press(&[Key::Letter('0')]);
     assert_eq!((&viewer.outline.rows()[2..], viewer.prop), (&[Row::Prop(0)][..], Some(0)));
     for height in [5.0, 10.0] {
         let offset = Offset { position: [0.0, height, 0.0], degrees: [0.0, 0.0, 90.0], scale: 2.0 };
         viewer.mend(viewer.attached(0).unwrap().moved(offset));
     }
-    viewer.chosen(Purpose::Image { owner: 1, texture: None }, vec![image(folder.path(), "blade.png", 9)]);
+    viewer.chosen(FileUse::Image { owner: 1, texture: None }, vec![image(folder.path(), "blade.png", 9)]);
     viewer.mend(Edit::FlipFaces);
     assert_eq!(viewer.session.history().unwrap().done.len(), 4, "the two moves are one");
 
@@ -186,7 +186,7 @@ fn a_foreign_clip_that_is_dropped_is_retargeted_and_its_match_is_corrected() {
     let path = folder.path().join("other.x");
     std::fs::write(&path, other.replace("Skuller", "Header")).unwrap();
     let mut viewer = Viewer::on(Path::new("data/knight.x"));
-    viewer.chosen(Purpose::Clips, vec![path]);
+    viewer.chosen(FileUse::Clips, vec![path]);
     viewer.load();
     assert_eq!(viewer.playback.clips.len(), 6, "{:?}", viewer.notice);
     let partner = |viewer: &Viewer| {
@@ -214,7 +214,7 @@ fn foreign_clips_for_what_is_no_humanoid_are_refused_in_plain_words() {
 fn a_garment_moves_with_the_body_and_is_exported_with_it() {
     let mut viewer = Viewer::on(Path::new("data/knight.x"));
     let (triangles, frames) = (viewer.playback.model().triangle_count(), viewer.playback.model().frames().len());
-    viewer.chosen(Purpose::Garment, vec!["data/knight.x".into()]);
+    viewer.chosen(FileUse::Garment, vec!["data/knight.x".into()]);
     viewer.load();
     let exported = viewer.exported(Size::Own);
     let [body, garment] = exported.instances() else { panic!("{:?}", viewer.notice) };
@@ -230,7 +230,7 @@ fn an_edited_copy_goes_back_into_its_original_and_is_offered_in_that_format() {
     let edited = Loader::new().edit(Edit::RemoveClip("Slide".into())).load_asset(&original).unwrap();
     Exporter::new(Format::Glb).save(&edited, &copy).unwrap();
     viewer.take(&[&copy]);
-    viewer.chosen(Purpose::Original(crate::Take::All), vec![original]);
+    viewer.chosen(FileUse::Original(crate::Take::All), vec![original]);
     viewer.load();
     assert!(matches!(&viewer.notice, Some(Notice::Mended(text)) if text.contains("Slide")), "{:?}", viewer.notice);
     let format = viewer.original_format().unwrap();

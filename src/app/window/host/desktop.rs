@@ -12,7 +12,7 @@ use winit::window::Window;
 use super::alarm::Alarm;
 use super::watch::{Watch, Watched};
 use super::{Message, Outbox, Save, dialogs, store_recent, stored_recent};
-use crate::app::viewer::{Purpose, Viewer};
+use crate::app::viewer::{FileUse, Viewer};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::files;
 
@@ -44,7 +44,7 @@ impl Host {
     }
 
     /// Answers with `Message::Chosen`.
-    pub fn choose(&self, window: &Window, purpose: Purpose, near: Option<&Path>) {
+    pub fn choose(&self, window: &Window, purpose: FileUse, near: Option<&Path>) {
         let chosen = dialogs::choose(window, &purpose, near);
         self.spawn(
             async move || chosen.await.map_or_else(Message::Failed, |paths| Message::Chosen(purpose, paths)),
@@ -60,7 +60,7 @@ impl Host {
                 self.send_outbox(async move { Ok(chosen.await?.map(|path| Outbox::at(save, path))) });
             }
             Save::Folder { .. } => {
-                let chosen = dialogs::choose(window, &Purpose::Destination, near);
+                let chosen = dialogs::choose(window, &FileUse::Destination, near);
                 self.send_outbox(async move { Ok(chosen.await?.pop().map(|path| Outbox::at(save, path))) });
             }
             Save::Screenshot { .. } => self.send_outbox(async move { Ok(Some(Outbox::at(save, PathBuf::new()))) }),

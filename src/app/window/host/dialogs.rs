@@ -8,7 +8,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use web_time::Instant;
 use winit::window::Window;
 
-use crate::app::viewer::Purpose;
+use crate::app::viewer::FileUse;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::files::folder_of;
 
@@ -19,7 +19,7 @@ type Answer = Pin<Box<dyn Future<Output = Option<Vec<FileHandle>>> + Send>>;
 
 pub(super) fn choose(
     window: &Window,
-    purpose: &Purpose,
+    purpose: &FileUse,
     near: Option<&Path>,
 ) -> impl Future<Output = Result<Vec<PathBuf>>> + Send + use<> {
     let mut dialog = dialog(window, near).set_title(purpose.title());
@@ -29,7 +29,7 @@ pub(super) fn choose(
     let extensions: Vec<String> =
         purpose.extensions().iter().flat_map(|end| [end.to_string(), end.to_uppercase()]).collect();
     dialog = dialog.add_filter("Files that xplay reads", &extensions).add_filter("All files", &["*"]);
-    paths(if *purpose == Purpose::Open { Box::pin(dialog.pick_files()) } else { one(dialog.pick_file()) })
+    paths(if *purpose == FileUse::Open { Box::pin(dialog.pick_files()) } else { one(dialog.pick_file()) })
 }
 
 pub(super) fn save_file(

@@ -23,7 +23,7 @@ pub(super) use {
 use super::jobs::Surveyed;
 #[cfg(target_family = "wasm")]
 pub(super) use super::web::{Host, Outbox, yield_to_page};
-use crate::app::viewer::{Loaded, Purpose, Report};
+use crate::app::viewer::{FileUse, Loaded, Report};
 use crate::render::GpuModel;
 
 /// What reaches the window from outside its own events.
@@ -37,7 +37,7 @@ pub(super) enum Message {
     /// Files that arrived together, and that the loader can read.
     Dropped(Vec<PathBuf>),
     /// A dialog has closed; with no paths if it was cancelled.
-    Chosen(Purpose, Vec<PathBuf>),
+    Chosen(FileUse, Vec<PathBuf>),
     /// `None` if the dialog was cancelled.
     Outbox(Option<Outbox>),
     /// A dialog could not be shown.

@@ -54,7 +54,7 @@ impl Panel<'_> {
     fn no_folder(&mut self, ui: &mut Ui) {
         self.viewer.browser.focus = false;
         widgets::empty(ui, RichText::new(icons::FOLDER_OPEN).weak(), "Open a folder or a zip to see its models here.");
-        ui.vertical_centered(|ui| self.on_click(ui.button("Open a folder…"), crate::app::viewer::Purpose::OpenFolder));
+        ui.vertical_centered(|ui| self.on_click(ui.button("Open a folder…"), crate::app::viewer::FileUse::OpenFolder));
         if !self.viewer.session.recent.is_empty() {
             widgets::heading(ui, "Recent");
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);

@@ -5,7 +5,7 @@ use egui::{Color32, Label, RichText, ScrollArea, Sense, Ui, vec2};
 use super::inspector::Facts;
 use super::widgets::{self, label, number};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Dialog, Purpose, file_name};
+use crate::app::viewer::{Action, Dialog, FileUse, file_name};
 use crate::diagnostic::last_part;
 use crate::scene::{Material, MaterialId, Model};
 
@@ -47,13 +47,13 @@ impl Panel<'_> {
                 widgets::glyph(ui, square.center() - vec2(0.0, 8.0), icons::IMAGE_OFF, 18.0, theme::AMBER);
                 if self.viewer.can_mend() {
                     widgets::glyph(ui, square.center() + vec2(0.0, 15.0), "Locate…", 11.0, theme::TEXT);
-                    self.on_click(swatch, Purpose::Image { owner, texture: Some(texture.name().to_owned()) });
+                    self.on_click(swatch, FileUse::Image { owner, texture: Some(texture.name().to_owned()) });
                 }
             }
             None => {
                 ui.painter().rect_filled(square, 5.0, color(&material.diffuse()));
                 if self.viewer.can_mend() && model.textures().is_empty() {
-                    self.on_click(swatch.on_hover_text("Choose an image"), Purpose::Image { owner, texture: None });
+                    self.on_click(swatch.on_hover_text("Choose an image"), FileUse::Image { owner, texture: None });
                 }
             }
         }

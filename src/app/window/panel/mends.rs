@@ -6,7 +6,7 @@ use super::choices::Choices;
 use super::menus::submenu;
 use super::widgets::{self, heading, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, ClipEdit, Dialog, Effect, Purpose, Request, missing_textures};
+use crate::app::viewer::{Action, ClipEdit, Dialog, Effect, FileUse, Request, missing_textures};
 use crate::diagnostic::{counted, last_part};
 use crate::edit::Edit;
 use crate::like::Take;
@@ -106,7 +106,7 @@ impl Panel<'_> {
         missing.truncate(MOST_MISSING);
         for name in &missing {
             let text = format!("Locate {}…", label(last_part(name)));
-            let purpose = Purpose::Image { owner: 0, texture: Some(name.clone()) };
+            let purpose = FileUse::Image { owner: 0, texture: Some(name.clone()) };
             self.entry(ui, icons::IMAGE_OFF, &text, self.viewer.can_mend(), purpose);
             if let Some(choices) = &mut choices {
                 self.candidates(ui, choices, name, &missing);
@@ -118,8 +118,8 @@ impl Panel<'_> {
         let can_mend = self.viewer.can_mend();
         let is_bare = self.viewer.playback.model().textures().is_empty();
         let choose = if is_bare { "Choose an image…" } else { "Choose one image for all surfaces…" };
-        self.entry(ui, icons::IMAGE_PLUS, choose, can_mend, Purpose::Image { owner: 0, texture: None });
-        self.entry(ui, icons::FOLDER_SEARCH, "Add a texture folder…", can_mend, Purpose::TextureFolder);
+        self.entry(ui, icons::IMAGE_PLUS, choose, can_mend, FileUse::Image { owner: 0, texture: None });
+        self.entry(ui, icons::FOLDER_SEARCH, "Add a texture folder…", can_mend, FileUse::TextureFolder);
         self.entry(ui, icons::WAND_SPARKLES, "Use the image with the model's name", can_mend, Edit::GuessTextures);
         self.entry(ui, icons::PAINTBRUSH, "Take the tint off the textures", can_mend && !is_bare, Edit::NoTint);
     }
@@ -135,15 +135,15 @@ impl Panel<'_> {
             Some(bone) => format!("Attach a prop to {}…", label(bone)),
             None => "Attach a prop (select a bone first)".into(),
         };
-        self.entry(ui, icons::PAPERCLIP, &text, bone.is_some(), Purpose::Prop(bone.unwrap_or_default()));
+        self.entry(ui, icons::PAPERCLIP, &text, bone.is_some(), FileUse::Prop(bone.unwrap_or_default()));
         let has_bones = !self.viewer.playback.model().frames().is_empty();
-        self.entry(ui, icons::SHIRT, "Put on a garment or hair…", can_mend && has_bones, Purpose::Garment);
+        self.entry(ui, icons::SHIRT, "Put on a garment or hair…", can_mend && has_bones, FileUse::Garment);
     }
 
     fn original_entries(&mut self, ui: &mut Ui) {
         let takes = [(Take::All, "All changes…"), (Take::Meshes, "Only the meshes…"), (Take::Clips, "Only the clips…")];
         for (take, name) in takes {
-            self.entry(ui, icons::GIT_COMPARE, name, self.viewer.can_mend(), Purpose::Original(take));
+            self.entry(ui, icons::GIT_COMPARE, name, self.viewer.can_mend(), FileUse::Original(take));
         }
     }
 
@@ -157,7 +157,7 @@ impl Panel<'_> {
             Action::Clip(ClipEdit::CutMany),
         );
         self.own_clip_entries(ui);
-        self.entry(ui, icons::FILE_PLUS, "Add clips from a file…", self.viewer.can_mend(), Purpose::Clips);
+        self.entry(ui, icons::FILE_PLUS, "Add clips from a file…", self.viewer.can_mend(), FileUse::Clips);
     }
 
     pub(super) fn own_clip_entries(&mut self, ui: &mut Ui) {

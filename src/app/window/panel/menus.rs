@@ -6,7 +6,7 @@ use egui::{Button, RichText, Ui};
 use super::widgets::label;
 use super::{Panel, icons, theme};
 use crate::app::viewer::{
-    Action, Dialog, Effect, LookChange, Movement, Overlay, Pane, Purpose, Request, Side, Size, Task, file_name,
+    Action, Dialog, Effect, FileUse, LookChange, Movement, Overlay, Pane, Request, Side, Size, Task, file_name,
 };
 use crate::app::window::host::Host;
 use crate::view::{Backdrop, Shading, Up};
@@ -71,8 +71,8 @@ impl<'a> Panel<'a> {
     }
 
     fn file_menu(&mut self, ui: &mut Ui) {
-        self.entry(ui, icons::FILE, "Open…", true, Purpose::Open);
-        self.entry(ui, icons::FOLDER_OPEN, "Open a folder…", true, Purpose::OpenFolder);
+        self.entry(ui, icons::FILE, "Open…", true, FileUse::Open);
+        self.entry(ui, icons::FOLDER_OPEN, "Open a folder…", true, FileUse::OpenFolder);
         if !self.viewer.session.recent.is_empty() {
             submenu(ui, icons::CLOCK, "Recent", |ui| self.recent(ui));
         }
@@ -84,7 +84,7 @@ impl<'a> Panel<'a> {
         let save_mends = Action::Effect(Effect::Save(Task::Mends(Size::Own)));
         self.entry(ui, icons::SAVE, "Save the mends…", self.viewer.has_any_mends(), save_mends);
         if Host::CAN_EXIT {
-            self.entry(ui, icons::WRENCH, "Load mends…", self.viewer.session.is_model(), Purpose::Mends);
+            self.entry(ui, icons::WRENCH, "Load mends…", self.viewer.session.is_model(), FileUse::Mends);
         }
         let drawn = !self.viewer.is_broken();
         self.entry(ui, icons::IMAGE, "Save a picture, GIF or sheet…", drawn, Action::Open(Dialog::Picture));

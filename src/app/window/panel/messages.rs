@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Label, Pos2, Rect, RichText, Ui, vec2};
 
 use super::widgets::{self, label};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Advice, Effect, Notice, Purpose, Request, Tab, file_name, without_flags};
+use crate::app::viewer::{Action, Advice, Effect, FileUse, Notice, Request, Tab, file_name, without_flags};
 use crate::diagnostic::{Error, ErrorKind, Place, counted};
 use crate::edit::Edit;
 
@@ -97,7 +97,7 @@ impl Panel<'_> {
             if matches!(error.kind(), ErrorKind::CutOff | ErrorKind::Malformed) && self.viewer.session.is_model() {
                 self.on_click(widgets::primary(ui, true, "Keep what is whole"), Edit::Salvage);
             }
-            self.on_click(ui.button("Open another…"), Purpose::Open);
+            self.on_click(ui.button("Open another…"), FileUse::Open);
         });
         ui.add_space(4.0);
     }
@@ -198,7 +198,7 @@ impl Panel<'_> {
         }
         let card = float(ui, "hint", Align2::CENTER_BOTTOM, room, |ui| {
             ui.horizontal(|ui| {
-                self.on_click(widgets::primary(ui, true, "Open a model…"), Purpose::Open);
+                self.on_click(widgets::primary(ui, true, "Open a model…"), FileUse::Open);
                 ui.label(RichText::new("or drop one here").color(theme::TEXT));
                 if !self.viewer.panes.shown {
                     self.tool(ui, icons::MENU, "Show the panel", false, Action::TogglePanel);

@@ -4,7 +4,7 @@ use egui::{Grid, RichText, Ui};
 
 use super::widgets::{self, label, live_number_field};
 use super::{Panel, icons, mends, theme};
-use crate::app::viewer::{Prop, Purpose};
+use crate::app::viewer::{FileUse, Prop};
 use crate::asset::edit::Offset;
 use crate::diagnostic::counted;
 
@@ -18,7 +18,7 @@ impl Panel<'_> {
         let Some(prop) = self.viewer.attached(index) else { return };
         self.offset(ui, &prop);
         mends::entries(ui, |ui| {
-            let purpose = Purpose::Image { owner: index + 1, texture: None };
+            let purpose = FileUse::Image { owner: index + 1, texture: None };
             self.entry(ui, icons::IMAGE_PLUS, "Choose an image for the prop…", true, purpose);
             let is_moved = prop.offset != Offset::default();
             self.entry(ui, icons::MOVE_3D, "Put it back on the bone", is_moved, prop.moved(Offset::default()));

@@ -6,7 +6,7 @@ use glam::{EulerRot, Mat4, Vec3};
 use super::materials::material_label;
 use super::widgets::{self, label, number};
 use super::{Panel, icons, theme};
-use crate::app::viewer::{Action, Movement, Purpose, Row};
+use crate::app::viewer::{Action, FileUse, Movement, Row};
 use crate::edit::Edit;
 use crate::scene::FrameId;
 use crate::view::AXIS_COLORS;
@@ -59,7 +59,7 @@ impl Panel<'_> {
                     );
                 }
             }
-            (None, Some(bone)) => self.tool(ui, icons::PAPERCLIP, "Attach a prop…", false, Purpose::Prop(bone).into()),
+            (None, Some(bone)) => self.tool(ui, icons::PAPERCLIP, "Attach a prop…", false, FileUse::Prop(bone).into()),
             (None, None) => {}
         }
     }

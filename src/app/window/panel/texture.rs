@@ -6,7 +6,7 @@ use egui::{Color32, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, 
 
 use super::widgets::{self, grouped, label};
 use super::{Panel, theme};
-use crate::app::viewer::{Action, Purpose};
+use crate::app::viewer::{Action, FileUse};
 use crate::scene::{Model, TextureId};
 
 /// More lines than this would only be a solid colour, and a slow one.
@@ -42,7 +42,7 @@ impl Panel<'_> {
             self.viewer.can_mend() && ui.button("Replace…").clicked()
         });
         if replace.inner {
-            self.perform(Purpose::Image { owner, texture: Some(texture.name().to_owned()) });
+            self.perform(FileUse::Image { owner, texture: Some(texture.name().to_owned()) });
         }
     }
 }

@@ -8,7 +8,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Window;
 
 use super::{Outbox, fonts, page, places};
-use crate::app::viewer::{Purpose, Viewer};
+use crate::app::viewer::{FileUse, Viewer};
 use crate::app::window::host::{Message, Save, store_recent, stored_recent};
 use crate::diagnostic::Error;
 use crate::load::Loader;
@@ -47,10 +47,10 @@ impl Host {
     }
 
     /// Answers with `Message::Chosen`.
-    pub fn choose(&self, _: &Window, purpose: Purpose, _near: Option<&Path>) {
+    pub fn choose(&self, _: &Window, purpose: FileUse, _near: Option<&Path>) {
         let proxy = self.proxy.clone();
         spawn_local(async move {
-            let paths = places::keep(page::choose(purpose.is_folder(), purpose == Purpose::Open).await).await;
+            let paths = places::keep(page::choose(purpose.is_folder(), purpose == FileUse::Open).await).await;
             let _ = proxy.send_event(Message::Chosen(purpose, paths));
         });
     }

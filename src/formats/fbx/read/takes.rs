@@ -6,7 +6,7 @@ use ufbx::{AnimStack, BakedAnim, BakedKeyFlags, Scene, Transform};
 use super::{allocator, failure, vector};
 use crate::asset::FrameId;
 use crate::diagnostic::Result;
-use crate::formats::import::{Budget, Curve, Motion, Take, malformed, space};
+use crate::formats::import::{Budget, ImportedClip, ImportedCurve, ImportedTrack, malformed, space};
 
 /// Keys at least this frequent are samples that an exporter took, and what lies between them means nothing.
 const SAMPLED_RATE: f64 = 19.5;
@@ -16,7 +16,7 @@ pub(super) fn read<'a>(
     frames: &[Option<FrameId>],
     memory_limit: usize,
     budget: &Budget,
-) -> Result<Vec<Take<'a>>> {
+) -> Result<Vec<ImportedClip<'a>>> {
     let mut takes = Vec::new();
     for stack in &scene.anim_stacks {
         budget.spend(scene.nodes.len(), 1)?;
@@ -50,7 +50,7 @@ fn take<'a>(
     baked: &BakedAnim,
     frames: &[Option<FrameId>],
     budget: &Budget,
-) -> Result<Take<'a>> {
+) -> Result<ImportedClip<'a>> {
     let (begin, end) = match stack.time_begin < stack.time_end {
         true => (stack.time_begin, stack.time_end),
         false => (baked.key_time_min, baked.key_time_max.max(baked.key_time_min)),
@@ -67,14 +67,14 @@ fn take<'a>(
         let scales = keyed.scale_keys.iter().map(|key| (key.time, key.flags, vector(key.value)));
         let positions =
             keyed.translation_keys.iter().map(|key| (key.time, key.flags, space::vector(vector(key.value))));
-        let motion = Motion {
+        let motion = ImportedTrack {
             rotation: track.curve(rotations, |transform| rotation(transform.rotation)),
             scale: track.curve(scales, |transform| vector(transform.scale)),
             position: track.curve(positions, |transform| space::vector(vector(transform.translation))),
         };
         motions.push((frame, motion));
     }
-    Ok(Take { name: &stack.element.name, seconds: end - begin, motions })
+    Ok(ImportedClip { name: &stack.element.name, seconds: end - begin, motions })
 }
 
 fn rotation(rotation: ufbx::Quat) -> Quat {
@@ -95,7 +95,7 @@ impl<'a> Track<'a> {
         self,
         baked: impl Iterator<Item = (f64, BakedKeyFlags, T)>,
         part: fn(Transform) -> T,
-    ) -> Curve<'a, T> {
+    ) -> ImportedCurve<'a, T> {
         let at = move |seconds: f64| part(ufbx::evaluate_transform(self.anim, self.node, self.begin + seconds));
         let mut keys = Vec::with_capacity(baked.size_hint().0 + 2);
         // For each key, whether the file itself has both it and the one before, as samples.
@@ -117,9 +117,9 @@ impl<'a> Track<'a> {
             follows_sample.push(false);
         }
         if follows_sample[1..].iter().all(|&follows| follows) {
-            return Curve { keys, between: None };
+            return ImportedCurve { keys, between: None };
         }
         let between = move |key: usize, seconds: f64| (follows_sample.get(key + 1) != Some(&true)).then(|| at(seconds));
-        Curve { keys, between: Some(Box::new(between)) }
+        ImportedCurve { keys, between: Some(Box::new(between)) }
     }
 }

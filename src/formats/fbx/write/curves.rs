@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DMat3, DQuat, DVec3, EulerRot, Quat, Vec3};
 
-use crate::formats::export::Curve;
+use crate::formats::export::NodeCurve;
 use crate::scene::Clip;
 
 /// How far in radians a turn between two keys may stray when its angles are blended.
@@ -84,7 +84,11 @@ impl Key {
 /// The curve in degrees, with keys added until it follows `curve`; or `None` if that takes more than `most_keys`.
 /// Blender makes an object's angles anew at each key, so that they may jump. Keys `on_frames`, and close to either side
 /// of each jump, hide that.
-pub(super) fn euler(curve: &Curve<Quat>, on_frames: Option<FrameRate>, most_keys: usize) -> Option<Curve<Vec3>> {
+pub(super) fn euler(
+    curve: &NodeCurve<Quat>,
+    on_frames: Option<FrameRate>,
+    most_keys: usize,
+) -> Option<NodeCurve<Vec3>> {
     let mut rotations = curve.values.iter().map(|rotation| rotation.as_dquat().normalize());
     let longest_jump = on_frames.map_or(f64::INFINITY, |rate| LONGEST_JUMP / rate.per_second);
     let mut from = rotations.next()?;
@@ -101,7 +105,7 @@ pub(super) fn euler(curve: &Curve<Quat>, on_frames: Option<FrameRate>, most_keys
             return None;
         }
     }
-    Some(Curve {
+    Some(NodeCurve {
         seconds: keys.iter().map(|key| key.seconds).collect(),
         values: keys.iter().map(|key| key.angles.map(f64::to_degrees).as_vec3()).collect(),
     })
@@ -129,7 +133,7 @@ mod tests {
 
     #[test]
     fn an_object_s_angles_pass_half_a_turn_in_an_instant() {
-        let curve = Curve { seconds: vec![0.0, 1.0], values: [3.0, 3.3].map(Quat::from_rotation_z).to_vec() };
+        let curve = NodeCurve { seconds: vec![0.0, 1.0], values: [3.0, 3.3].map(Quat::from_rotation_z).to_vec() };
         let angles = euler(&curve, Some(FrameRate::of(None)), 1000).unwrap();
         let past = angles.values.iter().position(|angles| angles.z > 180.0).unwrap();
         assert!(angles.seconds[past] - angles.seconds[past - 1] < 0.02 / 30.0);
@@ -141,7 +145,7 @@ mod tests {
         for tilt in [0.0, 1e-6, 1e-4, 1e-2, 0.3] {
             let turn = |seconds: f64| Quat::from_rotation_x(tilt) * Quat::from_rotation_y(seconds as f32 * 0.5);
             let seconds: Vec<f64> = (0..26).map(f64::from).collect();
-            let curve = Curve { values: seconds.iter().copied().map(turn).collect(), seconds };
+            let curve = NodeCurve { values: seconds.iter().copied().map(turn).collect(), seconds };
             let angles = euler(&curve, None, 1000).unwrap();
             for (&[start, end], &[from, to]) in angles.seconds.array_windows().zip(angles.values.array_windows()) {
                 let between = from.lerp(to, 0.3).as_dvec3().map(f64::to_radians);

@@ -3,19 +3,19 @@
 use super::document::Property::{Color, Double, Flag, Number, Url};
 use super::document::Value::{Bytes, Int, Text};
 use super::document::{Document, ObjectId, Written, plain};
-use crate::formats::export::{Look, Looks, Picture, linear, safe_stem};
+use crate::formats::export::{ExportedImage, ExportedMaterial, Looks, linear, safe_stem};
 use crate::images::stand_in;
 use crate::unique::UniqueNames;
 
 /// Returns the object of each look.
 pub(super) fn write(out: &mut Document<'_>, looks: &Looks<'_>) -> Written<Vec<ObjectId>> {
     let mut names = UniqueNames::ignoring_case();
-    let write_picture = |picture: &Picture<'_>| {
+    let write_picture = |picture: &ExportedImage<'_>| {
         let stem = names.claim(&safe_stem(&picture.name));
         write_texture(out, &stem, picture)
     };
     let textures: Vec<ObjectId> = looks.pictures.iter().map(write_picture).collect::<Written<_>>()?;
-    let write_look = |look: &Look<'_>| {
+    let write_look = |look: &ExportedMaterial<'_>| {
         let material = write_material(out, look)?;
         // Direct3D multiplies the emissive colour by the texture too.
         let glow_map = look.color_map.filter(|_| look.emissive != [0.0; 3]);
@@ -31,7 +31,7 @@ pub(super) fn write(out: &mut Document<'_>, looks: &Looks<'_>) -> Written<Vec<Ob
     looks.list.iter().map(write_look).collect()
 }
 
-fn write_material(out: &mut Document<'_>, look: &Look<'_>) -> Written<ObjectId> {
+fn write_material(out: &mut Document<'_>, look: &ExportedMaterial<'_>) -> Written<ObjectId> {
     let [red, green, blue, alpha] = linear(look.diffuse);
     // A texture takes the place of a colour, and leaves its factor.
     let (diffuse, grey) =
@@ -64,7 +64,7 @@ fn color_and_factor(color: [f32; 3]) -> ([f32; 3], f32) {
     (if factor > 0.0 { color.map(|channel| channel / factor) } else { color }, factor)
 }
 
-fn write_texture(out: &mut Document<'_>, stem: &str, picture: &Picture<'_>) -> Written<ObjectId> {
+fn write_texture(out: &mut Document<'_>, stem: &str, picture: &ExportedImage<'_>) -> Written<ObjectId> {
     let file = match picture.missing {
         Some(texture) => plain(&stand_in::to_file_name(texture.name())),
         None => format!("{stem}.{}", picture.extension),

@@ -1,6 +1,6 @@
 //! The writer of binary FBX 7.4.
 
-mod allowances;
+mod blender_workarounds;
 mod curves;
 mod document;
 mod geometry;
@@ -19,7 +19,7 @@ use crate::scene::Clip;
 use curves::FrameRate;
 use document::{Document, ObjectId, Written};
 use nodes::BindPose;
-use takes::Take;
+use takes::AnimationStack;
 
 const CHANNELS: usize = 300_000;
 
@@ -28,7 +28,7 @@ struct Contents<'a> {
     rig: Rig,
     polygons: HashMap<MeshId, Polygons>,
     looks: Looks<'a>,
-    takes: Vec<Take<'a>>,
+    takes: Vec<AnimationStack<'a>>,
 }
 
 pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
@@ -39,7 +39,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     let first_clip = model.clips().first();
     let rate = FrameRate::of(first_clip);
     let mut takes = export::takes(&model, &rig, CHANNELS)?;
-    allowances::apply(&mut rig, &mut takes);
+    blender_workarounds::apply(&mut rig, &mut takes);
     let takes = takes::prepare(takes, &rig, rate)?;
     let generator = crate::formats::timeline::stating_rate(export::GENERATOR, asset);
     let contents =

@@ -7,7 +7,7 @@ use super::document::Property::{Double, Number, Time};
 use super::document::Value::{Int, Long, Real, Text};
 use super::document::{Document, ObjectId, Written, plain};
 use crate::diagnostic::{Error, Result};
-use crate::formats::export::{self, Curve, Motion, NodeId, Rig, Role};
+use crate::formats::export::{self, NodeChannel, NodeCurve, NodeId, Rig, Role};
 use crate::scene::Clip;
 
 /// Keys that Euler angles may add to the rotations of all clips together.
@@ -17,7 +17,7 @@ const LINEAR: i32 = 0x6104;
 const DEFAULT_WEIGHTS: f32 = f32::from_bits(0x0d05_0d05);
 const AXES: [&str; 3] = ["d|X", "d|Y", "d|Z"];
 
-pub(super) struct Take<'a> {
+pub(super) struct AnimationStack<'a> {
     clip: &'a Clip,
     tracks: Vec<Track>,
     /// Each node with one of `tracks`.
@@ -27,22 +27,26 @@ pub(super) struct Take<'a> {
 struct Track {
     short_name: &'static str,
     property: &'static str,
-    curve: Curve<Vec3>,
+    curve: NodeCurve<Vec3>,
 }
 
-pub(super) fn prepare<'a>(takes: Vec<export::Take<'a>>, rig: &Rig, rate: FrameRate) -> Result<Vec<Take<'a>>> {
+pub(super) fn prepare<'a>(
+    takes: Vec<export::NodeClip<'a>>,
+    rig: &Rig,
+    rate: FrameRate,
+) -> Result<Vec<AnimationStack<'a>>> {
     let mut keys_left = ADDED_KEYS;
-    let prepare = |take: export::Take<'a>| {
+    let prepare = |take: export::NodeClip<'a>| {
         let channels: Vec<_> = take.channels().collect();
         let mut moves_object = vec![false; take.motions.len()];
         for &(node, motion) in &channels {
             moves_object[motion] |= rig.nodes[node.index()].role != Role::Bone;
         }
-        let track = |(motion, moves_object): (Motion, bool)| {
+        let track = |(motion, moves_object): (NodeChannel, bool)| {
             Ok(match motion {
-                Motion::Position(curve) => Track { short_name: "T", property: "Lcl Translation", curve },
-                Motion::Scale(curve) => Track { short_name: "S", property: "Lcl Scaling", curve },
-                Motion::Rotation(turns) => {
+                NodeChannel::Position(curve) => Track { short_name: "T", property: "Lcl Translation", curve },
+                NodeChannel::Scale(curve) => Track { short_name: "S", property: "Lcl Scaling", curve },
+                NodeChannel::Rotation(turns) => {
                     keys_left += turns.seconds.len();
                     let curve = curves::euler(&turns, moves_object.then_some(rate), keys_left).ok_or_else(|| {
                         Error::limit(ADDED_KEYS, "keys added for FBX's rotations; keep fewer clips with --clip")
@@ -53,12 +57,12 @@ pub(super) fn prepare<'a>(takes: Vec<export::Take<'a>>, rig: &Rig, rate: FrameRa
             })
         };
         let tracks = take.motions.into_iter().zip(moves_object).map(track).collect::<Result<_>>()?;
-        Ok(Take { clip: take.clip, tracks, channels })
+        Ok(AnimationStack { clip: take.clip, tracks, channels })
     };
     takes.into_iter().map(prepare).collect()
 }
 
-pub(super) fn counts(takes: &[Take<'_>]) -> [(&'static str, usize); 4] {
+pub(super) fn counts(takes: &[AnimationStack<'_>]) -> [(&'static str, usize); 4] {
     [
         ("AnimationStack", takes.len()),
         ("AnimationLayer", takes.len()),
@@ -68,7 +72,7 @@ pub(super) fn counts(takes: &[Take<'_>]) -> [(&'static str, usize); 4] {
 }
 
 /// `models` has the object of each node.
-pub(super) fn write(out: &mut Document<'_>, take: &Take<'_>, models: &[ObjectId]) -> Written {
+pub(super) fn write(out: &mut Document<'_>, take: &AnimationStack<'_>, models: &[ObjectId]) -> Written {
     let end = Time(time(take.clip.seconds()));
     let stack = out.object(["AnimationStack", "AnimStack", ""], take.clip.name(), |out| {
         out.properties(&[
@@ -98,7 +102,7 @@ pub(super) fn write(out: &mut Document<'_>, take: &Take<'_>, models: &[ObjectId]
 }
 
 /// One for each axis.
-fn write_curves(out: &mut Document<'_>, curve: &Curve<Vec3>) -> Written<Vec<ObjectId>> {
+fn write_curves(out: &mut Document<'_>, curve: &NodeCurve<Vec3>) -> Written<Vec<ObjectId>> {
     let mut keys: Vec<(i64, Vec3)> =
         curve.seconds.iter().copied().map(time).zip(curve.values.iter().copied()).collect();
     keys.dedup_by_key(|key| key.0);
@@ -116,7 +120,7 @@ fn write_curves(out: &mut Document<'_>, curve: &Curve<Vec3>) -> Written<Vec<Obje
 }
 
 /// The list after the connections, from which Autodesk's reader learns the takes.
-pub(super) fn write_list(out: &mut Document<'_>, takes: &[Take<'_>]) -> Written {
+pub(super) fn write_list(out: &mut Document<'_>, takes: &[AnimationStack<'_>]) -> Written {
     out.record("Takes", &[], |out| {
         out.leaf("Current", Text(&plain(takes.first().map_or("", |take| take.clip.name()))))?;
         for take in takes {

@@ -12,13 +12,13 @@ use super::accessor::Accessor;
 use super::{Source, item, known, name_of, within};
 use crate::asset::FrameId;
 use crate::diagnostic::{Result, WarningCode, Warnings, quoted};
-use crate::formats::import::{Curve, Motion, Take, malformed, space};
+use crate::formats::import::{ImportedClip, ImportedCurve, ImportedTrack, malformed, space};
 
 pub(super) fn read<'a>(
     source: &Source<'a>,
     frames: &[Option<FrameId>],
     warnings: &mut Warnings,
-) -> Result<Vec<Take<'a>>> {
+) -> Result<Vec<ImportedClip<'a>>> {
     let each = source.root.animations.iter().enumerate();
     each.map(|(index, stated)| take(source, stated, frames, warnings).map_err(within("animation", index))).collect()
 }
@@ -28,9 +28,9 @@ fn take<'a>(
     stated: &'a Animation,
     frames: &[Option<FrameId>],
     warnings: &mut Warnings,
-) -> Result<Take<'a>> {
+) -> Result<ImportedClip<'a>> {
     let name = name_of(&stated.name);
-    let mut motions: BTreeMap<FrameId, Motion<'a>> = BTreeMap::new();
+    let mut motions: BTreeMap<FrameId, ImportedTrack<'a>> = BTreeMap::new();
     let mut seconds = 0.0_f64;
     for channel in &stated.channels {
         let sampler = item(&stated.samplers, channel.sampler, "sampler")?;
@@ -60,7 +60,7 @@ fn take<'a>(
             Property::MorphTargetWeights => {}
         }
     }
-    Ok(Take { name, seconds, motions: motions.into_iter().collect() })
+    Ok(ImportedClip { name, seconds, motions: motions.into_iter().collect() })
 }
 
 /// Never falling, with the count of those that had to be raised for that.
@@ -88,7 +88,7 @@ fn curve<'a, T: Copy + 'a>(
     times: Vec<f64>,
     kind: Type,
     convert: fn(Vec4) -> T,
-) -> Result<Curve<'a, T>> {
+) -> Result<ImportedCurve<'a, T>> {
     let output = source.accessor(sampler.output, &[kind])?;
     let interpolation = known(&sampler.interpolation, "interpolation")?;
     let each = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
@@ -104,10 +104,10 @@ fn curve<'a, T: Copy + 'a>(
         keys.push((time, value(key)));
     }
     if interpolation != Interpolation::CubicSpline {
-        return Ok(Curve { keys, between: None });
+        return Ok(ImportedCurve { keys, between: None });
     }
     let between = move |key: usize, time: f64| Some(convert(hermite(&output, &times, key, time)));
-    Ok(Curve { keys, between: Some(Box::new(between)) })
+    Ok(ImportedCurve { keys, between: Some(Box::new(between)) })
 }
 
 /// Each key has three elements: the tangent that leads to it, its value, and the tangent that leaves it.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::buffer::{AccessorId, Buffer, Usage};
 use crate::diagnostic::{WarningCode, Warnings, quoted};
-use crate::formats::export::{Curve, Motion, NodeId, Take};
+use crate::formats::export::{NodeChannel, NodeClip, NodeCurve, NodeId};
 
 #[derive(Serialize)]
 pub(super) struct Animation<'a> {
@@ -34,20 +34,20 @@ struct Target {
     path: &'static str,
 }
 
-pub(super) fn write<'a>(takes: Vec<Take<'a>>, buffer: &mut Buffer, losses: &mut Warnings) -> Vec<Animation<'a>> {
+pub(super) fn write<'a>(takes: Vec<NodeClip<'a>>, buffer: &mut Buffer, losses: &mut Warnings) -> Vec<Animation<'a>> {
     let mut samplers = Samplers { buffer, inputs: HashMap::new(), constants: HashMap::new(), merged: 0 };
-    let describe = |take: Take<'a>| {
+    let describe = |take: NodeClip<'a>| {
         let channel = |(node, sampler): (NodeId, usize)| {
             let path = match take.motions[sampler] {
-                Motion::Position(_) => "translation",
-                Motion::Rotation(_) => "rotation",
-                Motion::Scale(_) => "scale",
+                NodeChannel::Position(_) => "translation",
+                NodeChannel::Rotation(_) => "rotation",
+                NodeChannel::Scale(_) => "scale",
             };
             Channel { sampler, target: Target { node, path } }
         };
-        let sampler = |motion: &Motion| match motion {
-            Motion::Position(curve) | Motion::Scale(curve) => samplers.add(curve, Vec3::into),
-            Motion::Rotation(curve) => samplers.add(curve, |rotation| rotation.to_array()),
+        let sampler = |motion: &NodeChannel| match motion {
+            NodeChannel::Position(curve) | NodeChannel::Scale(curve) => samplers.add(curve, Vec3::into),
+            NodeChannel::Rotation(curve) => samplers.add(curve, |rotation| rotation.to_array()),
         };
         let name = take.clip.name();
         let animation = Animation {
@@ -72,7 +72,7 @@ struct Samplers<'a> {
 }
 
 impl Samplers<'_> {
-    fn add<T: Copy, const N: usize>(&mut self, curve: &Curve<T>, components: fn(T) -> [f32; N]) -> Sampler {
+    fn add<T: Copy, const N: usize>(&mut self, curve: &NodeCurve<T>, components: fn(T) -> [f32; N]) -> Sampler {
         let mut times: Vec<u32> = Vec::with_capacity(curve.seconds.len());
         let mut values = Vec::with_capacity(curve.seconds.len());
         for (&seconds, &value) in curve.seconds.iter().zip(&curve.values) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde::Serialize;
 
 use crate::asset::Blend;
-use crate::formats::export::{AlphaMode, Look, Map, linear};
+use crate::formats::export::{AlphaMode, ExportedMaterial, Map, linear};
 
 const SPECULAR: &str = "KHR_materials_specular";
 const UNLIT: &str = "KHR_materials_unlit";
@@ -97,7 +97,7 @@ pub(super) struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(looks: &'a [Look<'_>]) -> Self {
+    pub fn new(looks: &'a [ExportedMaterial<'_>]) -> Self {
         let mut all = Self::default();
         for look in looks {
             all.add(look);
@@ -105,7 +105,7 @@ impl<'a> Materials<'a> {
         all
     }
 
-    fn add(&mut self, look: &'a Look<'_>) {
+    fn add(&mut self, look: &'a ExportedMaterial<'_>) {
         let material = look.material;
         let color = look.color_map.map(|map| self.texture(map));
         let normal_texture = look.normal_map.map(|map| self.texture(map));

@@ -61,13 +61,13 @@ impl Serialize for Semantic {
 }
 
 /// The materials of one mesh.
-pub(super) struct Dress {
+pub(super) struct MeshMaterials {
     /// Of each subset.
     pub materials: Vec<usize>,
     pub needs_uvs: bool,
 }
 
-impl Dress {
+impl MeshMaterials {
     pub fn in_looks(materials: &[usize], looks: &Looks<'_>) -> Self {
         let is_mapped = |&look: &usize| looks.list[look].color_map.or(looks.list[look].normal_map).is_some();
         Self { materials: materials.to_vec(), needs_uvs: materials.iter().any(is_mapped) }
@@ -77,13 +77,13 @@ impl Dress {
 pub(super) fn write<'a>(
     model: &Model,
     shapes: &'a [Shape],
-    dresses: &[Dress],
+    mesh_materials: &[MeshMaterials],
     buffer: &mut Buffer,
 ) -> Result<Vec<Mesh<'a>>> {
     check_weights(model, shapes)?;
     let describe = |shape: &'a Shape| {
         let mesh = &model.meshes()[shape.mesh.index()];
-        let Dress { materials, needs_uvs } = &dresses[shape.mesh.index()];
+        let MeshMaterials { materials, needs_uvs } = &mesh_materials[shape.mesh.index()];
         let attributes = attributes(mesh, shape, *needs_uvs, buffer);
         let primitive = |(subset, &material): (&scene::Subset, &usize)| {
             let triangles = mesh.triangles[subset.triangles()].iter();

@@ -12,14 +12,14 @@ use serde::Serialize;
 
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formats::export::{self, Looks, NodeId, Picture, Rig, portable_name};
+use crate::formats::export::{self, ExportedImage, Looks, NodeId, Rig, portable_name};
 use crate::formats::package::Package;
 use crate::formats::table::Format;
 use crate::formats::x::write::spell_out_looks;
 use crate::formats::{self, texture_copies, timeline};
 use buffer::{Buffer, Layout};
 use materials::Materials;
-use meshes::Dress;
+use meshes::MeshMaterials;
 use slots::Slots;
 
 const CHANNELS: usize = 1_000_000;
@@ -110,16 +110,21 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
     let mut buffer = Buffer::default();
     let animations = animations::write(export::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
     let looks;
-    let (dresses, surfaces, pictures): (Vec<Dress>, _, &[Picture<'_>]) = if options.gltf.has_texture_slots {
-        let Slots { of_subsets, lists } = Slots::new(&asset, &model, package)?;
-        let dress = |materials| Dress { materials, needs_uvs: true };
-        (of_subsets.into_iter().map(dress).collect(), Surfaces::Slots(lists), &[])
-    } else {
-        looks = Looks::all(&model)?;
-        let dress = |materials: &Vec<usize>| Dress::in_looks(materials, &looks);
-        (looks.of_subsets.iter().map(dress).collect(), Surfaces::Looks(Materials::new(&looks.list)), &looks.pictures)
-    };
-    let meshes = meshes::write(&model, &rig.shapes, &dresses, &mut buffer)?;
+    let (mesh_materials, surfaces, pictures): (Vec<MeshMaterials>, _, &[ExportedImage<'_>]) =
+        if options.gltf.has_texture_slots {
+            let Slots { of_subsets, lists } = Slots::new(&asset, &model, package)?;
+            let materials_of = |materials| MeshMaterials { materials, needs_uvs: true };
+            (of_subsets.into_iter().map(materials_of).collect(), Surfaces::Slots(lists), &[])
+        } else {
+            looks = Looks::all(&model)?;
+            let materials_of = |materials: &Vec<usize>| MeshMaterials::in_looks(materials, &looks);
+            (
+                looks.of_subsets.iter().map(materials_of).collect(),
+                Surfaces::Looks(Materials::new(&looks.list)),
+                &looks.pictures,
+            )
+        };
+    let meshes = meshes::write(&model, &rig.shapes, &mesh_materials, &mut buffer)?;
     let skins = nodes::skins(&rig, &mut buffer);
     let (nodes, roots) = nodes::nodes(&rig);
 
@@ -159,13 +164,13 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
     Ok(())
 }
 
-fn embed<'a>((picture, buffer_view): (&'a Picture<'_>, usize)) -> Image<'a> {
+fn embed<'a>((picture, buffer_view): (&'a ExportedImage<'_>, usize)) -> Image<'a> {
     let mime_type = if picture.extension == "png" { "image/png" } else { "image/jpeg" };
     Image::Embedded { name: &picture.name, mime_type, buffer_view }
 }
 
-fn put_beside<'a>(pictures: &'a [Picture<'_>], package: &mut Package<'_>) -> Result<Vec<Image<'a>>> {
-    let put = |(index, Picture { name, extension, bytes, .. }): (usize, &'a Picture<'_>)| {
+fn put_beside<'a>(pictures: &'a [ExportedImage<'_>], package: &mut Package<'_>) -> Result<Vec<Image<'a>>> {
+    let put = |(index, ExportedImage { name, extension, bytes, .. }): (usize, &'a ExportedImage<'_>)| {
         let uri = if package.is_one_of_many() {
             utf8_percent_encode(&package.add_image(name, extension, bytes)?, ESCAPED).to_string()
         } else {

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::objects::{numbers, word};
 use crate::diagnostic::Result;
-use crate::formats::export::{AlphaMode, GENERATOR, Looks, Picture, linear, safe_stem};
+use crate::formats::export::{AlphaMode, ExportedImage, GENERATOR, Looks, linear, safe_stem};
 use crate::formats::package::Package;
 use crate::images::Alpha;
 use crate::unique::UniqueNames;
@@ -22,7 +22,7 @@ pub(super) struct Library {
 impl Library {
     pub fn new(looks: &Looks<'_>, package: &mut Package<'_>) -> Result<Self> {
         let mut names = UniqueNames::default();
-        let add = |picture: &Picture<'_>| match picture.missing {
+        let add = |picture: &ExportedImage<'_>| match picture.missing {
             // A leading `-` would begin an option.
             Some(texture) => Ok(texture.file_name().trim_start_matches('-').replace(char::is_control, "_")),
             None => package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes),

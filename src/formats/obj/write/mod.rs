@@ -9,11 +9,11 @@ use crate::anim::{Player, Pose};
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formats::export::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
-use crate::formats::package::{Moment, Package};
+use crate::formats::package::{ClipTime, Package};
 use crate::scene::{Clip, Instance, Model};
 use library::Library;
 
-pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Moment>) -> Result<()> {
+pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&ClipTime>) -> Result<()> {
     let model = asset.to_model();
     let pose = pose(&model, moment)?;
     Polygons::check_repeats(asset, model.instances().iter().map(Instance::mesh))?;
@@ -40,7 +40,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Mo
     Ok(())
 }
 
-fn pose(model: &Model, moment: Option<&Moment>) -> Result<Pose> {
+fn pose(model: &Model, moment: Option<&ClipTime>) -> Result<Pose> {
     let Some(moment) = moment else { return Ok(Pose::rest(model)) };
     let mut player = Player::new(model);
     player.play(moment.clip);

@@ -9,7 +9,7 @@ use super::nodes::{Place, padded, rotation};
 use crate::app::cli::blender::exchange::{Arrays, Clip, Property, item};
 use crate::asset::{Asset, FrameId};
 use crate::diagnostic::{Budget, Result};
-use crate::formats::import::{Curve, Motion, Take, add_clips};
+use crate::formats::import::{ImportedClip, ImportedCurve, ImportedTrack, add_clips};
 use crate::unique::UniqueNames;
 
 /// Of half of 31°. Blender blends a quaternion by its components, which over a wider turn strays from the arc.
@@ -26,7 +26,7 @@ pub(super) fn read(scene: &Scene, arrays: &Arrays, places: &[Place], asset: &mut
     let name = |clip: &Clip| clip.identity.id.clone().unwrap_or_else(|| unique.invent(&clip.identity.name));
     let names: Vec<String> = scene.clips.iter().map(name).collect();
     let takes = scene.clips.iter().zip(&names).map(|(clip, name)| take(clip, name, scene, arrays, places, budget));
-    let mut takes = takes.collect::<Result<Vec<Take<'_>>>>()?;
+    let mut takes = takes.collect::<Result<Vec<ImportedClip<'_>>>>()?;
     takes.retain(|take| !take.motions.is_empty());
     add_clips(asset, takes, scene.clips.first().map(|clip| clip.rate), "", budget)
 }
@@ -38,7 +38,7 @@ fn take<'a>(
     arrays: &Arrays,
     places: &[Place],
     budget: &Budget,
-) -> Result<Take<'a>> {
+) -> Result<ImportedClip<'a>> {
     let mut channels: BTreeMap<(usize, Property), Components<'_>> = BTreeMap::new();
     for curve in clip.curves.iter().filter(|curve| curve.index < 4) {
         channels.entry((curve.node, curve.property)).or_default()[curve.index] = arrays.get(curve.keys)?;
@@ -50,7 +50,7 @@ fn take<'a>(
     let first = if clip.identity.id.is_some() { 0.0 } else { first };
     let last = last.max(first);
     let seconds = |frame: f32| (f64::from(frame) - f64::from(first)) / clip.rate;
-    let mut motions: BTreeMap<FrameId, Motion<'a>> = BTreeMap::new();
+    let mut motions: BTreeMap<FrameId, ImportedTrack<'a>> = BTreeMap::new();
     for (&(node, property), components) in &channels {
         let (node, place) = (item(&scene.nodes, node)?, item(places, node)?);
         let motion = motions.entry(place.frame).or_default();
@@ -73,11 +73,11 @@ fn take<'a>(
             }
         }
     }
-    Ok(Take { name, seconds: seconds(last), motions: motions.into_iter().collect() })
+    Ok(ImportedClip { name, seconds: seconds(last), motions: motions.into_iter().collect() })
 }
 
-fn curve<'a, T>(keys: impl Iterator<Item = (f64, T)>) -> Curve<'a, T> {
-    Curve { keys: keys.collect(), between: None }
+fn curve<'a, T>(keys: impl Iterator<Item = (f64, T)>) -> ImportedCurve<'a, T> {
+    ImportedCurve { keys: keys.collect(), between: None }
 }
 
 fn key_frames(components: &Components<'_>, first: f32, last: f32) -> Vec<f32> {

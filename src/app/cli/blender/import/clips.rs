@@ -4,7 +4,7 @@ use super::nodes::Basis;
 use crate::app::cli::blender::exchange::{self, Arrays, Identity, Property};
 use crate::asset::{Clip, KeyKind};
 use crate::diagnostic::Result;
-use crate::formats::export::{Curve, Motion, Rig, takes};
+use crate::formats::export::{NodeChannel, NodeCurve, Rig, takes};
 use crate::scene::Model;
 
 const CHANNELS: usize = 300_000;
@@ -43,12 +43,16 @@ pub(super) fn describe(
         for (node, motion) in take.channels() {
             let basis = &bases[node.index()];
             let (property, components) = match &take.motions[motion] {
-                Motion::Position(curve) => (Property::Location, components(curve, rate, |key| basis.location(key))),
-                Motion::Rotation(curve) => (Property::Quaternion, components(curve, rate, |key| basis.rotation(key))),
-                Motion::Scale(curve) => (Property::Scale, components(curve, rate, |key| basis.scale(key))),
+                NodeChannel::Position(curve) => {
+                    (Property::Location, components(curve, rate, |key| basis.location(key)))
+                }
+                NodeChannel::Rotation(curve) => {
+                    (Property::Quaternion, components(curve, rate, |key| basis.rotation(key)))
+                }
+                NodeChannel::Scale(curve) => (Property::Scale, components(curve, rate, |key| basis.scale(key))),
             };
             for (index, keys) in components.into_iter().enumerate() {
-                curves.push(exchange::Curve { node: node.index(), property, index, keys: arrays.add(keys) });
+                curves.push(exchange::FCurve { node: node.index(), property, index, keys: arrays.add(keys) });
             }
         }
         let identity = Identity::new(take.clip.name(), take.clip.name());
@@ -64,7 +68,7 @@ fn on_frame(frame: f64) -> f64 {
 
 /// The frames and values of each.
 fn components<T: Copy, const N: usize>(
-    curve: &Curve<T>,
+    curve: &NodeCurve<T>,
     rate: f64,
     convert: impl Fn(T) -> [f32; N],
 ) -> Vec<Vec<[f32; 2]>> {

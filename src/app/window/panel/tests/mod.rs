@@ -10,7 +10,7 @@ use egui_kittest::kittest::NodeT;
 
 use super::*;
 use crate::app::viewer::tests::opened;
-use crate::app::viewer::{Dialog, Effect, Key, Mend, PathQuestion, PathUse, Purpose, Size, Step, Tab, Task};
+use crate::app::viewer::{Dialog, Effect, FileUse, Key, Mend, PathQuestion, PathUse, Size, Step, Tab, Task};
 use crate::asset::edit::Section;
 
 struct Window {
@@ -60,7 +60,7 @@ impl Rig {
 
     fn knight(size: [f32; 2]) -> Self {
         let mut viewer = Viewer::on(Path::new("data/knight.x"));
-        viewer.chosen(Purpose::Prop("R_Hand".into()), vec!["data/sword.x".into()]);
+        viewer.chosen(FileUse::Prop("R_Hand".into()), vec!["data/sword.x".into()]);
         viewer.load();
         Self::new(viewer, size)
     }

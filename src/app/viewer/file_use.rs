@@ -12,7 +12,7 @@ pub(super) static MODELS: LazyLock<Vec<&str>> =
     LazyLock::new(|| SourceFormat::all().flat_map(SourceFormat::extensions).copied().collect());
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum FileUse {
     /// Any number of models, zips, clips and images.
     Open,
     OpenFolder,
@@ -35,7 +35,7 @@ pub(crate) enum Purpose {
     Destination,
 }
 
-impl Purpose {
+impl FileUse {
     pub fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open models, a zip, clips or images",
@@ -53,7 +53,7 @@ impl Purpose {
     }
 
     pub fn is_folder(&self) -> bool {
-        use Purpose::*;
+        use FileUse::*;
         !matches!(self, Open | Image { .. } | Clips | Prop(_) | Garment | Mends | Original(_))
     }
 
@@ -70,13 +70,13 @@ impl Purpose {
 
 impl Viewer {
     /// Takes the answer of a file dialog.
-    pub fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+    pub fn chosen(&mut self, purpose: FileUse, paths: Vec<PathBuf>) {
         let Some(path) = paths.first().cloned() else { return };
         let mend = match purpose {
-            Purpose::Open | Purpose::OpenFolder => return self.request(Request::Take(paths)),
+            FileUse::Open | FileUse::OpenFolder => return self.request(Request::Take(paths)),
             #[cfg(not(target_family = "wasm"))]
-            Purpose::Destination => return,
-            Purpose::Image { owner, texture } => {
+            FileUse::Destination => return,
+            FileUse::Image { owner, texture } => {
                 let edit = match texture {
                     Some(name) => Edit::Relink(vec![(name, path)]),
                     None => Edit::Texture(path),
@@ -87,12 +87,12 @@ impl Viewer {
                     Some(None) => return,
                 }
             }
-            Purpose::Mends => return self.load_mends(&path),
-            Purpose::TextureFolder => Mend::texture_folder(path),
-            Purpose::Clips => Mend::add_clips(paths),
-            Purpose::Prop(bone) => Edit::Attach { prop: path.into(), bone, offset: Default::default() }.into(),
-            Purpose::Garment => Mend::wear(path),
-            Purpose::Original(take) => Edit::Like { original: path.into(), take }.into(),
+            FileUse::Mends => return self.load_mends(&path),
+            FileUse::TextureFolder => Mend::texture_folder(path),
+            FileUse::Clips => Mend::add_clips(paths),
+            FileUse::Prop(bone) => Edit::Attach { prop: path.into(), bone, offset: Default::default() }.into(),
+            FileUse::Garment => Mend::wear(path),
+            FileUse::Original(take) => Edit::Like { original: path.into(), take }.into(),
         };
         self.request(Request::Mend(mend));
     }

@@ -9,7 +9,7 @@ use crate::asset::{Asset, FrameId, Mesh, affine};
 const SHARE: f32 = 0.000_4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Leeway {
+pub(super) struct Tolerance {
     /// In the parent's units.
     pub distance: f32,
     /// Of the frame's reach: an angle in radians, or a share of its scale.
@@ -46,7 +46,7 @@ fn parts(mesh: &Mesh) -> Vec<Option<Extent>> {
 }
 
 /// For each frame, judged at rest.
-pub(super) fn of_each_frame(asset: &Asset) -> Vec<Leeway> {
+pub(super) fn of_each_frame(asset: &Asset) -> Vec<Tolerance> {
     let worlds = asset.rest_worlds();
     let origins: Vec<Vec3> = worlds.iter().map(|world| world.translation.into()).collect();
     let parts: Vec<_> = asset.meshes.iter().map(|mesh| parts(mesh)).collect();
@@ -76,12 +76,12 @@ pub(super) fn of_each_frame(asset: &Asset) -> Vec<Leeway> {
     let extent = whole.or_else(|| Extent::of(origins));
     let size = extent.map(|extent| extent.min.distance(extent.max)).filter(|size| size.is_normal()).unwrap_or(1.0);
     let allowed = SHARE * size / f32::from(chains.into_iter().fold(2, u16::max));
-    let leeways = asset.frames.iter().zip(reaches).map(|(frame, reach)| {
+    let tolerances = asset.frames.iter().zip(reaches).map(|(frame, reach)| {
         let parent = frame.parent.map_or(Affine3A::IDENTITY, |parent| worlds[parent.index()]);
         let stretch = [parent.x_axis, parent.y_axis, parent.z_axis].map(|axis| axis.length());
         // A frame that holds nothing now may be given a prop, or a model's mesh.
         let reach = reach.max(0.1 * size);
-        Leeway { distance: allowed / Vec3::from(stretch).max_element().max(1e-6), share: allowed / reach }
+        Tolerance { distance: allowed / Vec3::from(stretch).max_element().max(1e-6), share: allowed / reach }
     });
-    leeways.collect()
+    tolerances.collect()
 }

@@ -2,19 +2,19 @@
 
 use glam::Vec3;
 
-use crate::formats::export::{Motion, Rig, Role, Take};
+use crate::formats::export::{NodeChannel, NodeClip, Rig, Role};
 
 /// A matrix with an axis of no length has lost its rotation.
 const LEAST_SCALE: f32 = 1e-5;
 /// In metres. Blender joins a bone that rests within half of this of its parent's tip, and then ignores its position.
 const GAP: f32 = 2e-4;
 
-pub(super) fn apply(rig: &mut Rig, takes: &mut [Take<'_>]) {
+pub(super) fn apply(rig: &mut Rig, takes: &mut [NodeClip<'_>]) {
     for node in &mut rig.nodes {
         node.rest.scale = with_some_size(node.rest.scale);
     }
     for motion in takes.iter_mut().flat_map(|take| &mut take.motions) {
-        if let Motion::Scale(curve) = motion {
+        if let NodeChannel::Scale(curve) = motion {
             for scale in &mut curve.values {
                 *scale = with_some_size(*scale);
             }
@@ -28,7 +28,7 @@ fn with_some_size(scale: Vec3) -> Vec3 {
 }
 
 /// Moves the rest position of a bone that clips move off its parent's y axis, where that bone's tip is.
-fn part_sliding_bones(rig: &mut Rig, takes: &[Take<'_>]) {
+fn part_sliding_bones(rig: &mut Rig, takes: &[NodeClip<'_>]) {
     let worlds = rig.rest_worlds(None);
     for take in takes {
         let ranges: Vec<_> = take.motions.iter().map(range_of_positions).collect();
@@ -46,7 +46,7 @@ fn part_sliding_bones(rig: &mut Rig, takes: &[Take<'_>]) {
     }
 }
 
-fn range_of_positions(motion: &Motion) -> Option<(Vec3, Vec3)> {
-    let Motion::Position(curve) = motion else { return None };
+fn range_of_positions(motion: &NodeChannel) -> Option<(Vec3, Vec3)> {
+    let NodeChannel::Position(curve) = motion else { return None };
     Some(curve.values.iter().fold((Vec3::MAX, Vec3::MIN), |(least, most), &key| (least.min(key), most.max(key))))
 }
