@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::asset::Asset;
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
 use crate::files::safe_name;
 
@@ -63,6 +64,15 @@ pub(crate) struct Package<'a> {
     parts: Vec<Part>,
     paths: std::collections::HashSet<PathBuf>,
     image_bytes: usize,
+}
+
+/// About the size of the file that holds `asset`. A buffer that has this room from the start is not copied as it grows,
+/// and what it leaves untouched takes no memory.
+pub(crate) fn likely_size(asset: &Asset, bytes_for_a_number: usize) -> usize {
+    const MOST: usize = 128 << 20;
+    let meshes = asset.meshes.iter().map(|mesh| 8 * mesh.positions.len() + 2 * mesh.value_count());
+    let keys = asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.animation.value_count() * 3 / 2);
+    meshes.chain(keys).fold(0, usize::saturating_add).saturating_mul(bytes_for_a_number).min(MOST)
 }
 
 impl<'a> Package<'a> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::asset::repair::agreement;
 use crate::asset::{Asset, Faces, MeshId};
@@ -48,13 +49,16 @@ impl Polygons {
         let with_normals = || mesh.faces.iter().zip(given.faces.as_ref().unwrap_or(&mesh.faces).iter());
         let agrees = agreement(&mesh.positions, &given.vectors, with_normals(), mesh.faces.sizes.len());
         let side = if agrees.unwrap_or(!is_mirrored) { 1.0 } else { -1.0 };
-        let mut faces = Faces::default();
-        let mut normals = Vec::with_capacity(mesh.faces.corners.len());
+        let corners = mesh.faces.corners.len();
+        let mut faces =
+            Faces { sizes: Vec::with_capacity(mesh.faces.sizes.len()), corners: Vec::with_capacity(corners) };
+        let mut normals = Vec::with_capacity(corners);
+        let mut places = Vec::new();
         for (face, normal_face) in with_normals() {
-            let places = reversed_corners(face);
-            faces.sizes.push(places.clone().count() as u32);
-            faces.corners.extend(places.clone().map(|place| face[place]));
-            normals.extend(places.map(|place| given.vectors[normal_face[place] as usize] * side));
+            reversed_corners(face, &mut places);
+            faces.sizes.push(places.len() as u32);
+            faces.corners.extend(places.iter().map(|&place| face[place]));
+            normals.extend(places.iter().map(|&place| given.vectors[normal_face[place] as usize] * side));
         }
         let sources = renumber_vertices(&mut faces, mesh.positions.len());
 
@@ -102,11 +106,14 @@ impl Polygons {
 
 /// The places of a face's corners from the first one backwards. Blender drops a face that names a vertex twice, so
 /// a triangle that is written as a quad becomes a triangle.
-fn reversed_corners(face: &[u32]) -> impl Iterator<Item = usize> + Clone {
-    let places = (1..=face.len()).rev().map(|place| place % face.len());
-    let is_new = |place: &usize| face[*place] != face[(place + 1) % face.len()];
-    let is_flat = places.clone().filter(is_new).count() < 3;
-    places.filter(move |place| is_flat || is_new(place))
+fn reversed_corners(face: &[u32], places: &mut Vec<usize>) {
+    let all = std::iter::once(0).chain((1..face.len()).rev());
+    places.clear();
+    places.extend(all.clone().filter(|&place| face[place] != *face.get(place + 1).unwrap_or(&face[0])));
+    if places.len() < 3 {
+        places.clear();
+        places.extend(all);
+    }
 }
 
 /// Leaves out unused vertices, and gives the old number of each new one. Blender drops a face with the same vertices
@@ -116,14 +123,17 @@ pub(crate) fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> 
     for face in faces_mut(&mut sorted) {
         face.sort_unstable();
     }
-    let mut times_seen: HashMap<&[u32], u32> = HashMap::with_capacity(faces.sizes.len());
-    let mut layers = Vec::with_capacity(faces.sizes.len());
-    let mut used = vec![false; vertices];
-    for face in sorted.iter() {
-        layers.push(*times_seen.entry(face).and_modify(|times| *times += 1).or_default());
-        for &vertex in face {
-            used[vertex as usize] = true;
+    let mut in_order: Vec<(&[u32], u32)> = sorted.iter().zip(0..).collect();
+    in_order.par_sort();
+    let mut layers = vec![0_u32; in_order.len()];
+    for alike in in_order.chunk_by(|a, b| a.0 == b.0) {
+        for (layer, &(_, face)) in (0..).zip(alike) {
+            layers[face as usize] = layer;
         }
+    }
+    let mut used = vec![false; vertices];
+    for &vertex in &faces.corners {
+        used[vertex as usize] = true;
     }
     let mut sources: Vec<u32> = (0..vertices as u32).filter(|&vertex| used[vertex as usize]).collect();
     let mut numbers = vec![0; vertices];

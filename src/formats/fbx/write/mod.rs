@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use crate::asset::{Asset, MeshId};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formats::export::{self, Looks, Polygons, Rig};
-use crate::formats::package::Package;
+use crate::formats::package::{Package, likely_size};
 use crate::scene::Clip;
 use curves::FrameRate;
 use document::{Document, ObjectId, Written};
@@ -38,16 +38,18 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     Polygons::check_repeats(asset, skinned.map(|shape| rig.shapes[shape].mesh))?;
     let first_clip = model.clips().first();
     let rate = FrameRate::of(first_clip);
-    let mut takes = export::takes(&model, &rig, CHANNELS)?;
-    blender_workarounds::apply(&mut rig, &mut takes);
-    let takes = takes::prepare(takes, &rig, rate)?;
+    let prepare_takes = || {
+        let mut takes = export::takes(&model, &rig, CHANNELS)?;
+        blender_workarounds::apply(&mut rig, &mut takes);
+        takes::prepare(takes, &rig, rate)
+    };
+    let (takes, polygons) = rayon::join(prepare_takes, || Polygons::of_all(asset, &model));
     let generator = crate::formats::timeline::stating_rate(export::GENERATOR, asset);
-    let contents =
-        Contents { generator, rig, takes, polygons: Polygons::of_all(asset, &model), looks: Looks::plain(&model)? };
+    let contents = Contents { generator, rig, takes: takes?, polygons, looks: Looks::plain(&model)? };
     export::warn_of_losses(asset, &mut package.losses);
     export::warn_of_plain_materials(&contents.looks, &mut package.losses);
 
-    let mut file = Vec::new();
+    let mut file = Vec::with_capacity(likely_size(asset, 12));
     let written = contents.write(&mut file, first_clip, rate);
     written.map_err(|cause| Error::new(ErrorKind::Limit, format!("cannot write FBX: {cause}")))?;
     export::check_size(file.len())?;

@@ -9,7 +9,7 @@ use crate::anim::{Player, Pose};
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formats::export::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
-use crate::formats::package::{ClipTime, Package};
+use crate::formats::package::{ClipTime, Package, likely_size};
 use crate::scene::{Clip, Instance, Model};
 use library::Library;
 
@@ -29,6 +29,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Cl
 
     let library = Library::new(&looks, package)?;
     let mut text = format!("# {GENERATOR}\n");
+    text.reserve(likely_size(asset, 10));
     if !looks.list.is_empty() {
         let name = library_name(package.path);
         let name = package.add_beside(&name, library.text(&looks).map_err(text_error)?.into_bytes());

@@ -19,7 +19,7 @@ use super::read::mszip;
 use crate::asset::{Asset, Guid, Label, MaterialId, Order, Placement, UnknownObject};
 use crate::asset::{MaterialDetails, MeshDetails};
 use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
-use crate::formats::package::Package;
+use crate::formats::package::{Package, likely_size};
 use crate::formats::{self, texture_copies};
 pub(crate) use looks::spell_out_looks;
 use names::{Speller, Spelling};
@@ -83,7 +83,8 @@ pub(crate) fn write(asset: &Asset, all_options: &formats::WriteOptions, package:
     let templates = &Templates::new(&asset, details);
     let speller = Speller::new(&asset, options, &mut package.losses);
     let sharing = Sharing::new(&asset, options)?;
-    let header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
+    let mut header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
+    header.reserve(likely_size(&asset, if encoding.is_binary() { 5 } else { 10 }));
     let header_size = header.len();
     let (mut file, texture_slots) = if encoding.is_binary() {
         Writer::new(BinarySink::after(header), &asset, details, templates, speller, sharing).file()?
