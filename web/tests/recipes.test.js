@@ -36,6 +36,68 @@ async function exportFolder(tab, choices, button) {
   return { name, bytes, files: unzipSync(bytes) };
 }
 
+/** The last of `controls` asks for a file. */
+async function answer(tab, controls, name) {
+  for (const control of controls.slice(0, -1)) await tab.press(control);
+  const [dialog] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.press(controls.at(-1))]);
+  await dialog.setFiles({ name, mimeType: "application/octet-stream", buffer: data(name) });
+}
+
+const namesOf = (kind, bytes) => text(bytes).match(new RegExp(`(?<=^\\s*${kind} )\\w+`, "gm"));
+
+const openKnight = (context) =>
+  open(context, "game", { "knight.x": data("knight.x"), "knight.png": data("knight.png") }, "knight.x");
+
+/** The knight as an artist's program would hand it back. */
+async function openKnightAsGlb(context) {
+  const tab = await openKnight(context);
+  const glb = await tab.export(".glb");
+  await tab.openBytes("edited.glb", glb.bytes);
+  await tab.waitForTitle("edited.glb");
+  await tab.page.keyboard.press("Space");
+  return tab;
+}
+
+/** The .x file of a download, which is a zip if textures come with it. */
+function modelOf({ name, bytes }) {
+  if (!name.endsWith(".zip")) return bytes;
+  return Object.entries(unzipSync(bytes)).find(([path]) => path.endsWith(".x"))[1];
+}
+
+test("edit a game's model, and put it back", async (context) => {
+  const tab = await openKnightAsGlb(context);
+  await tab.page.keyboard.press("Delete");
+  await tab.waitForTitle("*edited.glb");
+  await answer(tab, ["Mend", "Put back into its original", "All changes…"], "knight.x");
+  await tab.waitForWords("knight.x");
+  await tab.saveScreenshot("recipe-put-back");
+  const model = modelOf(await tab.export(".x"));
+  assert.deepEqual(namesOf("Frame", model), namesOf("Frame", data("knight.x")));
+  assert.deepEqual(namesOf("AnimationSet", model), ["Walk", "Attack"]);
+});
+
+test("give a character a modern animation", async (context) => {
+  const tab = await openKnight(context);
+  await answer(tab, ["Mend", "Add clips from a file…"], "dancer.x");
+  await tab.waitForTitle("Dance");
+  await tab.saveScreenshot("recipe-retarget");
+  const model = modelOf(await tab.export(".x"));
+  assert.deepEqual(namesOf("Frame", model), namesOf("Frame", data("knight.x")));
+  assert.deepEqual(namesOf("AnimationSet", model), ["Idle", "Walk", "Attack", "Dance"]);
+});
+
+test("get a modern model into an old game", async (context) => {
+  const tab = await openKnightAsGlb(context);
+  const { name, bytes } = await tab.export(".x", "DarkBASIC", "Height");
+  assert.equal(text(unzipSync(bytes)["edited.x.ranges.fpe"]).match(/^anim\d+ *=/gm).length, 3);
+  await tab.openBytes(name, bytes);
+  await tab.waitForTitle("edited.x");
+  await tab.page.keyboard.press("Space");
+  await tab.waitForWords("× 1.8 ×");
+  await waitForTexturedKnight(tab);
+  await tab.saveScreenshot("recipe-old-game");
+});
+
 test("remaster a game's tree", async (context) => {
   const keys = "AnimationKey { 2; 2; 0;3;0,0,0;;, 4800;3;0,1,0;;; }";
   const game = {
@@ -67,7 +129,7 @@ test("remaster a game's tree", async (context) => {
 });
 
 test("split one timeline, and join it again", async (context) => {
-  const tab = await open(context, "mob", { "knight.x": data("knight.x"), "knight.png": data("knight.png") }, "knight.x");
+  const tab = await openKnight(context);
   for (const control of ["Mend", "Make clips from a list…", "Ranges"]) await tab.press(control);
   await tab.page.keyboard.type("Stand=0..30\nSway=31..72");
   await tab.saveScreenshot("recipe-split");
