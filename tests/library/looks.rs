@@ -14,8 +14,7 @@ fn coat(texture: &str) -> Asset {
 
 #[test]
 fn a_missing_texture_comes_back_by_its_name() {
-    let formats = [(Format::Glb, NAME), (Format::Gltf, NAME), (Format::Fbx, NAME), (Format::Obj, "服 #2.dds")];
-    for (format, name) in formats {
+    for format in [Format::Glb, Format::Gltf, Format::Fbx, Format::Obj] {
         let memory = MemoryFiles::new();
         let path = format!("coat.{}", format.extension());
         for (path, bytes) in Exporter::new(format).write(&coat(NAME), &path).unwrap().files {
@@ -23,7 +22,7 @@ fn a_missing_texture_comes_back_by_its_name() {
         }
         let model = Loader::new().files(&memory).load(&path).unwrap();
         let texture = &model.textures()[model.materials()[0].texture().unwrap().index()];
-        assert_eq!((texture.name(), texture.image()), (name, None), "{format:?}");
+        assert_eq!((texture.name(), texture.image()), (NAME, None), "{format:?}");
         assert_eq!(
             model.warnings().iter().map(|warning| warning.code().as_str()).collect::<Vec<_>>(),
             ["texture-not-found"]

@@ -22,10 +22,8 @@ pub(super) struct Library {
 impl Library {
     pub fn new(looks: &Looks<'_>, package: &mut Package<'_>) -> Result<Self> {
         let mut names = UniqueNames::default();
-        let add = |picture: &ExportedImage<'_>| match picture.missing {
-            // A leading `-` would begin an option.
-            Some(texture) => Ok(texture.file_name().trim_start_matches('-').replace(char::is_control, "_")),
-            None => package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes),
+        let add = |picture: &ExportedImage<'_>| {
+            package.add_image(&safe_stem(&picture.name), picture.extension, &picture.bytes)
         };
         Ok(Self {
             names: looks.list.iter().map(|look| names.claim(&word(&look.name))).collect(),
