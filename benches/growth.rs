@@ -151,5 +151,5 @@ fn main() {
     grow("keys", 900_000, |keys| Rig { keys: keys / 9, ..Rig::SMALL });
     grow("frames", 10_000, |bones| Rig { bones, ..Rig::SMALL });
     grow("meshes", 10_000, |meshes| Rig { meshes, ..Rig::SMALL });
-    grow("materials", 50_000, |materials| Rig { materials, vertices: materials, ..Rig::SMALL });
+    grow("materials", 20_000, |materials| Rig { materials, vertices: materials, ..Rig::SMALL });
 }

@@ -1,8 +1,9 @@
 //! The files that one model is written as. A writer says what it would call each, and is told the name that it got.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::asset::Asset;
+use crate::asset::{Clip, Mesh};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
 use crate::files::safe_name;
 
@@ -66,13 +67,13 @@ pub(crate) struct Package<'a> {
     image_bytes: usize,
 }
 
-/// About the size of the file that holds `asset`. A buffer that has this room from the start is not copied as it grows,
-/// and what it leaves untouched takes no memory.
-pub(crate) fn likely_size(asset: &Asset, bytes_for_a_number: usize) -> usize {
+/// About the size of a file that holds these. A buffer that has this room from the start is not copied as it grows, and
+/// what it leaves untouched takes no memory.
+pub(crate) fn likely_size(meshes: &[Arc<Mesh>], clips: &[Clip], bytes_for_a_number: usize) -> usize {
     const MOST: usize = 128 << 20;
-    let meshes = asset.meshes.iter().map(|mesh| 8 * mesh.positions.len() + 2 * mesh.value_count());
-    let keys = asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.animation.value_count() * 3 / 2);
-    meshes.chain(keys).fold(0, usize::saturating_add).saturating_mul(bytes_for_a_number).min(MOST)
+    let vertices = meshes.iter().map(|mesh| 8 * mesh.positions.len() + 2 * mesh.value_count());
+    let keys = clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.animation.value_count() * 3 / 2);
+    vertices.chain(keys).fold(0, usize::saturating_add).saturating_mul(bytes_for_a_number).min(MOST)
 }
 
 impl<'a> Package<'a> {

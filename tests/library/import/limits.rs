@@ -76,6 +76,12 @@ fn obj_objects_are_counted_before_they_are_made() {
 }
 
 #[test]
+fn an_obj_material_that_is_defined_and_used_counts_once() {
+    let each = |line: &str| (0..20_000).map(|number| line.replace('#', &number.to_string())).collect::<String>();
+    assert_eq!(obj(&each("usemtl m#\nf 1 2 3\n"), &each("newmtl m#\n")).unwrap().materials().len(), 20_000);
+}
+
+#[test]
 fn fbx_objects_are_counted_before_they_are_made() {
     const MATERIALS: usize = 100_000;
     assert_past(text_fbx(&"Material: 1, \"\", \"\" {}\n".repeat(MATERIALS)), "objects of a file");

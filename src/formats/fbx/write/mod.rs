@@ -49,7 +49,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     export::warn_of_losses(asset, &mut package.losses);
     export::warn_of_plain_materials(&contents.looks, &mut package.losses);
 
-    let mut file = Vec::with_capacity(likely_size(asset, 12));
+    let mut file = Vec::with_capacity(likely_size(&asset.meshes, &asset.clips, 12));
     let written = contents.write(&mut file, first_clip, rate);
     written.map_err(|cause| Error::new(ErrorKind::Limit, format!("cannot write FBX: {cause}")))?;
     export::check_size(file.len())?;

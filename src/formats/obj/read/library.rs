@@ -30,9 +30,10 @@ pub(super) struct Library {
 }
 
 impl Library {
-    /// `statements` are the model's `mtllib` lines.
+    /// `statements` are the model's `mtllib` lines. The materials that it has `used` are paid for already.
     pub fn read(
         statements: &[Line<'_>],
+        used: &HashSet<&str>,
         neighbours: &mut Neighbours<'_>,
         budget: &Budget,
         warnings: &mut Warnings,
@@ -50,9 +51,9 @@ impl Library {
             if keyword.starts_with('#') {
                 rewrite.replace(&line, "#", "");
             } else if keyword == "newmtl" {
-                budget.spend_on_objects(1, MATERIAL_BYTES)?;
                 let name = line.name();
-                names.insert(name.to_owned());
+                let is_paid = names.insert(name.to_owned()) && used.contains(name);
+                budget.spend_on_objects((!is_paid).into(), MATERIAL_BYTES)?;
                 if !line.numbers().is_empty() && line.numbers() != name {
                     by_start.insert(line.numbers().to_owned(), name.to_owned());
                 }

@@ -22,7 +22,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
     let budget = Budget::for_input(bytes.len());
     let text = with_line_feeds(neighbours.decode(bytes));
     let outline = Outline::of(&text, &budget)?;
-    let library = Library::read(&outline.libraries, neighbours, &budget, warnings)?;
+    let library = Library::read(&outline.libraries, &outline.materials, neighbours, &budget, warnings)?;
     let text = outline.mend(&text, &library, warnings);
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Obj,
@@ -40,7 +40,8 @@ struct Outline<'a> {
     libraries: Vec<Line<'a>>,
     /// In the file's order.
     to_mend: Vec<Line<'a>>,
-    has_materials: bool,
+    /// Each name that a `usemtl` has.
+    materials: HashSet<&'a str>,
 }
 
 impl<'a> Outline<'a> {
@@ -90,7 +91,7 @@ impl<'a> Outline<'a> {
         if !has_vertices {
             return Err(malformed("this is not a Wavefront OBJ model: it has no vertices"));
         }
-        outline.has_materials = !materials.is_empty();
+        outline.materials = materials;
         Ok(outline)
     }
 
@@ -104,7 +105,7 @@ impl<'a> Outline<'a> {
     fn mend(&self, text: &'a str, library: &Library, warnings: &mut Warnings) -> Cow<'a, str> {
         let mut rewrite = Rewrite::of(text);
         let mut undefined = HashSet::from(NO_MATERIAL);
-        let mut lacks_material = self.has_materials;
+        let mut lacks_material = !self.materials.is_empty();
         for line in &self.to_mend {
             match line.keyword {
                 "usemtl" => {

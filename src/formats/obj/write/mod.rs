@@ -29,7 +29,7 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Cl
 
     let library = Library::new(&looks, package)?;
     let mut text = format!("# {GENERATOR}\n");
-    text.reserve(likely_size(asset, 10));
+    text.reserve(likely_size(&asset.meshes, &[], 12));
     if !looks.list.is_empty() {
         let name = library_name(package.path);
         let name = package.add_beside(&name, library.text(&looks).map_err(text_error)?.into_bytes());

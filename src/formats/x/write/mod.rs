@@ -84,7 +84,7 @@ pub(crate) fn write(asset: &Asset, all_options: &formats::WriteOptions, package:
     let speller = Speller::new(&asset, options, &mut package.losses);
     let sharing = Sharing::new(&asset, options)?;
     let mut header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
-    header.reserve(likely_size(&asset, if encoding.is_binary() { 5 } else { 10 }));
+    header.reserve(likely_size(&asset.meshes, &asset.clips, if encoding.is_binary() { 5 } else { 12 }));
     let header_size = header.len();
     let (mut file, texture_slots) = if encoding.is_binary() {
         Writer::new(BinarySink::after(header), &asset, details, templates, speller, sharing).file()?
