@@ -1,6 +1,6 @@
 """Times the Blender extension's import of each model, and its export with one vertex moved.
 
-    scripts/package-blender && PYTHON_WITH_BPY benches/extension.py MODEL...
+Run `scripts/package-blender`, then this file with a Python that has `bpy`, and the models as its arguments.
 """
 
 import os
