@@ -225,7 +225,7 @@ impl Texture {
 
     /// The name without its folders.
     pub(crate) fn file_name(&self) -> &str {
-        self.name.rsplit(['/', '\\']).next().unwrap_or_default().trim()
+        crate::files::without_folders(&self.name).trim()
     }
 
     /// One that lies inside the model, and is drawn as this one is.

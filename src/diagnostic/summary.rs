@@ -172,7 +172,7 @@ pub(crate) fn differing_parts(paths: &[impl AsRef<Path>]) -> Vec<String> {
 
 /// The file in a texture's name, which may be a path of any system.
 pub(crate) fn last_part(name: &str) -> &str {
-    name.rsplit(['\\', '/']).next().unwrap_or(name).trim()
+    crate::files::without_folders(name).trim()
 }
 
 /// The items that share a key, in the order in which each key first comes.

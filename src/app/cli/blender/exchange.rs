@@ -36,7 +36,17 @@ impl Arrays {
     }
 }
 
-pub(super) fn write(folder: &Path, scene: &impl Serialize, arrays: &Arrays) -> Result<()> {
+/// Only its nodes are described differently on the way in and on the way out.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Scene<Node> {
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub images: Vec<Image>,
+    pub clips: Vec<Clip>,
+}
+
+pub(super) fn write(folder: &Path, scene: &Scene<impl Serialize>, arrays: &Arrays) -> Result<()> {
     let json = serde_json::to_vec(scene).map_err(|cause| malformed(cause.to_string()))?;
     write_file(&folder.join("scene.json"), &json)?;
     write_file(&folder.join("arrays.bin"), bytemuck::cast_slice(&arrays.words))
@@ -46,7 +56,7 @@ pub(super) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     std::fs::write(path, bytes).map_err(|cause| Error::io("write the file", path, &cause))
 }
 
-pub(super) fn read<Scene: DeserializeOwned>(folder: &Path) -> Result<(Scene, Arrays)> {
+pub(super) fn read<Node: DeserializeOwned>(folder: &Path) -> Result<(Scene<Node>, Arrays)> {
     let scene = serde_json::from_slice(&files::disk().read(&folder.join("scene.json"))?);
     let scene =
         scene.map_err(|cause| malformed(format!("the scene has a value that is no number, or is damaged: {cause}")))?;

@@ -85,7 +85,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<(Asset, Notes)> {
     let packed = ZlibDecoder::new(rest.split_off(..notes.packed_bytes).ok_or_else(damaged)?);
     packed.take(crate::diagnostic::limits::FILE_BYTES).read_to_end(&mut file).map_err(|_| damaged())?;
     // The .blend file may have been made on a system with the other slash.
-    let name = notes.path.to_string_lossy().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let name = crate::files::without_folders(&notes.path.to_string_lossy()).to_owned();
     let files = MemoryFiles::new();
     files.insert(&name, file);
     let mut asset = Loader::new().files(&files).code_page(&notes.code_page).load_asset(&name)?;

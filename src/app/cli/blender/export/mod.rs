@@ -8,8 +8,6 @@ mod nodes;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::exchange::{self, Arrays};
 use super::original::{self, Given};
 use crate::app::cli::{Failure, Outcome, report, values};
@@ -41,17 +39,10 @@ pub(in crate::app::cli) struct Args {
     code_page: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Scene {
-    nodes: Vec<nodes::Node>,
-    meshes: Vec<exchange::Mesh>,
-    materials: Vec<exchange::Material>,
-    images: Vec<exchange::Image>,
-    clips: Vec<exchange::Clip>,
-}
+type Scene = exchange::Scene<nodes::Node>;
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let (scene, arrays) = exchange::read::<Scene>(&args.folder)?;
+    let (scene, arrays) = exchange::read(&args.folder)?;
     let kept = args.folder.join("original.bin");
     let has_kept = kept.exists();
     let (asset, kept) = rayon::join(
@@ -200,7 +191,7 @@ fn put_textures_beside(asset: &Asset, output: &Path) -> Result<()> {
     let folder = files::folder_of(output);
     for texture in &asset.textures {
         let (Some(file), Some(found)) = (&texture.file, &texture.path) else { continue };
-        let name = files::safe_name(found.to_string_lossy().rsplit(['/', '\\']).next().unwrap_or_default());
+        let name = files::safe_name(files::without_folders(&found.to_string_lossy()));
         let is_there = |name: &str| folder.join(name).symlink_metadata().is_ok();
         if !is_there(&name)
             && !is_there(&texture.name.replace('\\', "/"))

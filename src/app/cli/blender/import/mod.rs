@@ -9,9 +9,7 @@ mod nodes;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::exchange::{self, Arrays};
+use super::exchange::{self, Arrays, Scene};
 use super::original;
 use crate::app::cli::flags::LoadArgs;
 use crate::app::cli::{Failure, Outcome, edits, report, values};
@@ -39,15 +37,6 @@ pub(in crate::app::cli) struct Args {
     split_vertices: bool,
     #[command(flatten)]
     loading: LoadArgs,
-}
-
-#[derive(Serialize)]
-struct Scene {
-    nodes: Vec<nodes::Node>,
-    meshes: Vec<exchange::Mesh>,
-    materials: Vec<exchange::Material>,
-    images: Vec<exchange::Image>,
-    clips: Vec<exchange::Clip>,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
