@@ -76,15 +76,24 @@ impl Mesh {
             }
         }
         if !self.bones.is_empty() {
-            let mut copies = vec![Vec::new(); self.positions.len()];
-            for (new, &old) in (0..).zip(sources) {
-                copies[old as usize].push(new);
+            const NONE: u32 = u32::MAX;
+            let mut first_copies = vec![NONE; self.positions.len()];
+            let mut next_copies = vec![NONE; sources.len()];
+            for (new, &old) in sources.iter().enumerate().rev() {
+                next_copies[new] = std::mem::replace(&mut first_copies[old as usize], new as u32);
             }
             for bone in &mut self.bones {
-                let weighted = bone.vertices.iter().zip(&bone.weights);
-                let copied =
-                    weighted.flat_map(|(&old, &weight)| copies[old as usize].iter().map(move |&new| (new, weight)));
-                (bone.vertices, bone.weights) = copied.unzip();
+                let mut vertices = Vec::with_capacity(bone.vertices.len());
+                let mut weights = Vec::with_capacity(bone.vertices.len());
+                for (&old, &weight) in bone.vertices.iter().zip(&bone.weights) {
+                    let mut copy = first_copies[old as usize];
+                    while copy != NONE {
+                        vertices.push(copy);
+                        weights.push(weight);
+                        copy = next_copies[copy as usize];
+                    }
+                }
+                (bone.vertices, bone.weights) = (vertices, weights);
             }
         }
         gather(&mut self.positions, sources);

@@ -1,6 +1,6 @@
 //! Bounds what a small file can expand to.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::diagnostic::{Error, Result, quoted};
 
@@ -16,9 +16,9 @@ const PIXELS_IN_ALL_MADE_IMAGES: usize = 1 << 29;
 /// What may still be made. A file can use its data any number of times, state a count with no data, or spell in three
 /// bytes an object that takes a thousand. Each expense comes before its memory is asked for.
 pub(crate) struct Budget {
-    numbers: Cell<usize>,
-    object_bytes: Cell<usize>,
-    pixels: Cell<usize>,
+    numbers: AtomicUsize,
+    object_bytes: AtomicUsize,
+    pixels: AtomicUsize,
 }
 
 impl Budget {
@@ -35,8 +35,8 @@ impl Budget {
     /// Allows for a further file that belongs to the model.
     pub fn add_input(&self, bytes: usize) {
         let raised = |left: usize, for_each_byte: usize| left.saturating_add(bytes.saturating_mul(for_each_byte));
-        self.numbers.update(|left| raised(left, NUMBERS_FOR_EACH_BYTE).min(NUMBERS_AT_MOST));
-        self.object_bytes.update(|left| raised(left, OBJECT_BYTES_FOR_EACH_BYTE));
+        self.numbers.update(Relaxed, Relaxed, |left| raised(left, NUMBERS_FOR_EACH_BYTE).min(NUMBERS_AT_MOST));
+        self.object_bytes.update(Relaxed, Relaxed, |left| raised(left, OBJECT_BYTES_FOR_EACH_BYTE));
     }
 
     pub fn spend(&self, items: usize, numbers_each: usize) -> Result<()> {
@@ -71,7 +71,6 @@ impl Budget {
     }
 }
 
-fn take(left: &Cell<usize>, count: usize, cost_each: usize) -> Option<()> {
-    left.set(left.get().checked_sub(count.saturating_mul(cost_each))?);
-    Some(())
+fn take(left: &AtomicUsize, count: usize, cost_each: usize) -> Option<()> {
+    left.try_update(Relaxed, Relaxed, |left| left.checked_sub(count.saturating_mul(cost_each))).ok().map(drop)
 }

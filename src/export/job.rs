@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use super::places::Target;
-use super::{Exporter, Written};
+use super::{Exporter, Saved};
 use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
 use crate::files::{Files, MemoryFiles, Store};
@@ -100,7 +100,7 @@ pub struct Outcome<T> {
 /// let (loader, memory) = (Loader::new(), MemoryFiles::new());
 /// let sources = ["data/knight.x", "data/sword.x"].map(|path| Source::file(&loader, path).below("data"));
 /// let job = Job::tree(Exporter::new(Format::Obj), sources, "out").in_memory(&memory);
-/// for model in job.run(&(), |_, written| written.warnings).models {
+/// for model in job.run(&(), |_, saved| saved.warnings).models {
 ///     println!("{}: {} warnings", model.output.display(), model.result?.len());
 /// }
 /// assert!(memory.all().iter().any(|(path, _)| path.ends_with("textures/knight.png")));
@@ -168,7 +168,7 @@ impl<'a> Job<'a> {
     }
 
     /// Does the work on all cores. `keep` takes what is wanted of each model once it is saved, and the rest is freed.
-    pub fn run<T: Send>(self, progress: &dyn Progress, keep: impl Fn(&Asset, Written) -> T + Sync) -> Outcome<T> {
+    pub fn run<T: Send>(self, progress: &dyn Progress, keep: impl Fn(&Asset, Saved) -> T + Sync) -> Outcome<T> {
         let mut work = std::pin::pin!(self.run_pausing(progress, keep, async || {}));
         loop {
             if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -181,7 +181,7 @@ impl<'a> Job<'a> {
     pub async fn run_pausing<T: Send>(
         self,
         progress: &dyn Progress,
-        keep: impl Fn(&Asset, Written) -> T + Sync,
+        keep: impl Fn(&Asset, Saved) -> T + Sync,
         pause: impl AsyncFnMut(),
     ) -> Outcome<T> {
         if self.is_tree {
@@ -197,7 +197,7 @@ impl<'a> Job<'a> {
     async fn export_model<T>(
         &self,
         progress: &dyn Progress,
-        keep: impl Fn(&Asset, Written) -> T,
+        keep: impl Fn(&Asset, Saved) -> T,
         mut pause: impl AsyncFnMut(),
     ) -> Result<Option<T>> {
         progress.expect(2);
@@ -208,12 +208,14 @@ impl<'a> Job<'a> {
         if progress.is_cancelled() {
             return Ok(None);
         }
-        let written = draft.save()?;
+        let saved = draft.save()?;
         progress.step();
-        Ok(Some(keep(&asset, written)))
+        Ok(Some(keep(&asset, saved)))
     }
 
     pub(super) fn target<'t>(&'t self, path: &'t Path) -> Target<'t> {
-        Target { path, store: &self.store, overwrite: self.overwrite, tree: None }
+        // An engine's limits are judged by the file's bytes.
+        let may_stream = self.exporter.engine.is_none();
+        Target { path, store: &self.store, overwrite: self.overwrite, tree: None, may_stream }
     }
 }

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 
 pub use job::{Exported, Job, Outcome, Progress, Source};
 pub use ranges::{Ranges, RangesStyle};
-pub use save::Written;
+pub use save::{Saved, Written};
 
 use crate::asset::edit::ClipRef;
 use crate::asset::edit::flatten::flatten_pose;

@@ -12,8 +12,8 @@ use super::texture_folder::{Content, Unsettled};
 use super::tree::Tree;
 use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
-use crate::files::{Inputs, NamedBy, Occupant, Store, is_same};
-use crate::formats::package::{Part, Place, Places, Request, Role};
+use crate::files::{Inputs, NamedBy, Occupant, Output, Store, is_same};
+use crate::formats::package::{Part, Parts, Place, Places, Request, Role};
 use crate::unique::UniqueNames;
 
 /// Where one model goes.
@@ -24,6 +24,8 @@ pub(super) struct Target<'a> {
     pub overwrite: bool,
     /// `None` if the user named `path`.
     pub tree: Option<&'a Tree>,
+    /// Nobody needs the bytes of the main file afterwards.
+    pub may_stream: bool,
 }
 
 pub(super) struct ModelPlaces<'a> {
@@ -39,6 +41,10 @@ pub(super) struct ModelPlaces<'a> {
 impl Places for ModelPlaces<'_> {
     fn is_one_of_many(&self) -> bool {
         self.target.tree.is_some()
+    }
+
+    fn streams(&self) -> bool {
+        self.target.may_stream && self.target.store.is_disk() && self.target.tree.is_none()
     }
 
     fn place(&mut self, request: &Request<'_>) -> Place {
@@ -122,8 +128,9 @@ impl<'a> ModelPlaces<'a> {
     }
 
     /// Writes the model's files, all or none. Those that are there already are taken out of `parts`.
-    pub fn save(&self, parts: &mut Vec<Part>) -> Result<()> {
-        let Target { store, tree, .. } = self.target;
+    pub fn save(&self, Parts { in_memory: parts, streamed }: &mut Parts) -> Result<()> {
+        let Target { path: main, store, tree, .. } = self.target;
+        self.inputs.protect(main)?;
         for part in parts.iter() {
             self.check(part)?;
         }
@@ -133,7 +140,8 @@ impl<'a> ModelPlaces<'a> {
                 store.make_way(&tree.folder, &part.path)?;
             }
         }
-        store.put(parts.iter().map(|part| (part.path.as_path(), part.bytes.as_slice(), self.named_by(part))))
+        store.put(parts.iter().map(|part| (part.path.as_path(), part.bytes.as_slice(), self.named_by(part))))?;
+        streamed.take().map_or(Ok(()), Output::finish)
     }
 
     fn named_by(&self, part: &Part) -> NamedBy {
@@ -143,11 +151,10 @@ impl<'a> ModelPlaces<'a> {
 
     /// Fails for a file that has no choice of name, and may not have that one.
     fn check(&self, Part { role, path, bytes }: &Part) -> Result<()> {
-        let Target { path: main, store, overwrite, tree } = self.target;
-        if !matches!(role, Role::Main | Role::Named | Role::Companion) {
-            return Ok(());
+        let Target { path: main, store, overwrite, tree, .. } = self.target;
+        if matches!(role, Role::Named | Role::Companion) {
+            self.inputs.protect(path)?;
         }
-        self.inputs.protect(path)?;
         match (role, tree) {
             (Role::Main, Some(tree)) => tree.check(path, bytes, store, overwrite),
             (Role::Companion, _) => {

@@ -8,7 +8,7 @@ use crate::asset::Asset;
 use crate::asset::edit::Section;
 use crate::diagnostic::{Result, Warning};
 use crate::files::{MemoryFiles, Store};
-use crate::formats::package::{Package, Part};
+use crate::formats::package::{Package, Parts};
 
 /// What an [`Exporter`] made of a model.
 #[derive(Clone, Debug)]
@@ -24,26 +24,37 @@ pub struct Written {
     pub ranges: Ranges,
 }
 
+/// What a [`Job`](super::Job) made of a model. A large file is never in memory as a whole, so this has no bytes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Saved {
+    /// What the format cannot hold, and each name that had to change.
+    pub warnings: Vec<Warning>,
+    /// Where the clips lie if they are joined into one, with their rate and the list of textures.
+    pub ranges: Ranges,
+}
+
 /// A model's files, which are not saved yet.
 pub(super) struct Draft<'a> {
     pub places: ModelPlaces<'a>,
-    parts: Vec<Part>,
-    /// Without its files.
-    written: Written,
+    parts: Parts,
+    saved: Saved,
 }
 
 impl Draft<'_> {
     pub fn has_other_files(&self) -> bool {
-        self.parts.len() > 1
+        self.parts.in_memory.len() > 1
     }
 
-    pub fn save(mut self) -> Result<Written> {
+    pub fn save(mut self) -> Result<Saved> {
         self.places.save(&mut self.parts)?;
-        Ok(self.into_written())
+        Ok(self.saved)
     }
 
     fn into_written(self) -> Written {
-        Written { files: self.parts.into_iter().map(|part| (part.path, part.bytes)).collect(), ..self.written }
+        let Saved { warnings, ranges } = self.saved;
+        let files = self.parts.in_memory.into_iter().map(|part| (part.path, part.bytes)).collect();
+        Written { files, warnings, sections: ranges.sections.clone(), ranges }
     }
 }
 
@@ -51,14 +62,18 @@ impl Exporter {
     /// The files that the model would be if its main file were at `path`. The disk is not touched.
     pub fn write(&self, asset: &Asset, path: impl AsRef<Path>) -> Result<Written> {
         let store = Store::Memory(MemoryFiles::new());
-        let target = Target { path: path.as_ref(), store: &store, overwrite: false, tree: None };
+        let target = Target { path: path.as_ref(), store: &store, overwrite: false, tree: None, may_stream: false };
         Ok(self.draft(asset, target)?.into_written())
     }
 
     /// Writes the model to the disk, whole or not at all, and never over a file that it was read from. A file that
     /// goes with it takes a number if a file of the user's has its name. A [`Job`](super::Job) has more options.
     pub fn save(&self, asset: &Asset, path: impl AsRef<Path>) -> Result<Written> {
-        self.draft(asset, Target { path: path.as_ref(), store: &Store::Disk, overwrite: false, tree: None })?.save()
+        let target =
+            Target { path: path.as_ref(), store: &Store::Disk, overwrite: false, tree: None, may_stream: false };
+        let mut draft = self.draft(asset, target)?;
+        draft.places.save(&mut draft.parts)?;
+        Ok(draft.into_written())
     }
 
     pub(super) fn draft<'a>(&self, asset: &Asset, target: Target<'a>) -> Result<Draft<'a>> {
@@ -67,12 +82,8 @@ impl Exporter {
         let mut asset = asset.clone();
         let ranges = self.fill(&mut asset, &mut package).map_err(|error| asset.origin.blame(error))?;
         let (parts, mut losses) = package.finish();
-        self.warn_of_limits(&asset, &parts, target.store, &mut losses);
+        self.warn_of_limits(&asset, &parts.in_memory, target.store, &mut losses);
         let warnings = losses.finish(asset.origin.path.as_deref());
-        Ok(Draft {
-            places,
-            parts,
-            written: Written { files: Vec::new(), warnings, sections: ranges.sections.clone(), ranges },
-        })
+        Ok(Draft { places, parts, saved: Saved { warnings, ranges } })
     }
 }

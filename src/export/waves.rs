@@ -14,7 +14,7 @@ use super::places::Target;
 use super::rest::{self, OtherFile};
 use super::save::Draft;
 use super::tree::{Layout, Planned, Tree, drop_earlier_outputs};
-use super::{Exported, Format, Job, Outcome, Progress, Written};
+use super::{Exported, Format, Job, Outcome, Progress, Saved};
 use crate::asset::Asset;
 use crate::diagnostic::Result;
 use crate::files::{Occupant, from_root, largest_first};
@@ -22,7 +22,7 @@ use crate::files::{Occupant, from_root, largest_first};
 /// How many models may wait for each thread. They are held in memory.
 const WAITING_EACH: usize = 4;
 
-type Keep<'a, T> = &'a (dyn Fn(&Asset, Written) -> T + Sync);
+type Keep<'a, T> = &'a (dyn Fn(&Asset, Saved) -> T + Sync);
 
 enum Begun<'a, T> {
     Done(Result<T>),

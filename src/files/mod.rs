@@ -15,6 +15,8 @@ mod model_tree;
 mod names;
 #[cfg(feature = "images")]
 mod output;
+#[cfg(feature = "export")]
+mod spool;
 #[cfg(feature = "images")]
 mod store;
 
@@ -33,6 +35,8 @@ pub(crate) use model_tree::{ModelTree, is_for_images};
 pub(crate) use names::*;
 #[cfg(feature = "images")]
 pub(crate) use output::*;
+#[cfg(feature = "export")]
+pub(crate) use spool::{Spool, SpoolCursor, Spooled};
 #[cfg(feature = "images")]
 pub(crate) use store::*;
 

@@ -17,6 +17,8 @@ pub(crate) mod obj;
 pub(crate) mod package;
 pub(crate) mod table;
 #[cfg(feature = "export")]
+mod text_queue;
+#[cfg(feature = "export")]
 pub(crate) mod texture_copies;
 #[cfg(any(feature = "export", feature = "fbx", feature = "gltf"))]
 mod timeline;

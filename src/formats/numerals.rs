@@ -1,26 +1,88 @@
-//! Long lists of numbers as text, quickly.
+//! Numbers as text, quickly.
 
-use rayon::prelude::*;
+use std::cell::RefCell;
 
-/// Fewer items are not worth another thread.
-const LEAST_PART: usize = 256;
-/// The text of so many still fits in the processor's cache.
-const LARGEST_PART: usize = 8192;
+use lexical_write_integer::{FormattedSize, ToLexical};
 
-/// Gives `put` the fewest digits that read back exactly, with a point and without an exponent.
-#[inline]
-pub(crate) fn float(value: f32, mut put: impl FnMut(&str)) {
-    if (1e-5..1e6).contains(&value.abs()) || value == 0.0 {
-        let mut buffer = zmij::Buffer::new();
-        let digits = buffer.format_finite(value);
-        if !may_be_tied(value, digits) {
-            return put(digits);
+const LONGEST_KEPT: usize = 24;
+
+#[derive(Clone, Copy)]
+struct Spelled {
+    bits: u32,
+    length: u32,
+    digits: [u8; LONGEST_KEPT],
+}
+
+impl Spelled {
+    #[inline(always)]
+    fn keep(&mut self, value: f32, digits: &[u8]) {
+        if let Some(room) = self.digits.get_mut(..digits.len()) {
+            room.copy_from_slice(digits);
+            self.bits = value.to_bits();
+            self.length = digits.len() as u32;
         }
     }
-    put(&value.to_string());
-    if value.fract() == 0.0 {
-        put(".0");
+}
+
+/// No float without a sign has these bits.
+const NOTHING: Spelled = Spelled { bits: u32::MAX, length: 0, digits: [0; LONGEST_KEPT] };
+
+thread_local! {
+    /// Real models repeat themselves: seven floats in ten are found here, by a hash of their bits.
+    static RECENT: RefCell<[Spelled; 256]> = const { RefCell::new([NOTHING; 256]) };
+}
+
+#[inline(always)]
+pub(crate) fn push_integer(text: &mut Vec<u8>, value: u32) {
+    let start = text.len();
+    text.extend_from_slice(&[0; u32::FORMATTED_SIZE_DECIMAL]);
+    let length = value.to_lexical(&mut text[start..]).len();
+    text.truncate(start + length);
+}
+
+/// Adds the fewest digits that read back exactly, with a point and without an exponent.
+#[inline(always)]
+pub(crate) fn push_float(text: &mut Vec<u8>, value: f32) {
+    text.push(b'-');
+    text.truncate(text.len() - usize::from(value.is_sign_positive()));
+    let bits = value.abs().to_bits();
+    RECENT.with_borrow_mut(|all| {
+        let recent = &mut all[(bits.wrapping_mul(0x9e37_79b9) >> 24) as usize];
+        if recent.bits != bits {
+            return push_new_float(text, value.abs(), recent);
+        }
+        // A copy of a fixed size is quicker than one of just the right size.
+        let end = text.len() + recent.length as usize;
+        text.extend_from_slice(&recent.digits);
+        text.truncate(end);
+    });
+}
+
+/// For a value without a sign.
+#[inline(never)]
+fn push_new_float(text: &mut Vec<u8>, value: f32, recent: &mut Spelled) {
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format(value);
+    if !((1e-5..1e6).contains(&value) || value == 0.0) || may_be_tied(value, digits) {
+        return push_unusual_float(text, value, digits, recent);
     }
+    text.extend_from_slice(digits.as_bytes());
+    recent.keep(value, digits.as_bytes());
+}
+
+#[cold]
+fn push_unusual_float(text: &mut Vec<u8>, value: f32, digits: &str, recent: &mut Spelled) {
+    let start = text.len();
+    match digits.split_once("e-").and_then(|(digits, exponent)| Some((digits, exponent.parse::<usize>().ok()?))) {
+        Some((digits, exponent)) => {
+            text.extend_from_slice(b"0.");
+            text.resize(text.len() + exponent - 1, b'0');
+            text.extend(digits.bytes().filter(u8::is_ascii_digit));
+        }
+        None if value.fract() == 0.0 => text.extend(format!("{value}.0").bytes()),
+        None => text.extend(value.to_string().bytes()),
+    }
+    recent.keep(value, &text[start..]);
 }
 
 /// Whether the value may lie halfway between these digits and the next. Every release has then rounded up, as `Display`
@@ -33,34 +95,6 @@ fn may_be_tied(value: f32, digits: &str) -> bool {
     let exact_decimals = 150 - (bits >> 23 & 0xff) as i32 - lowest_bit;
     (2..=LONGEST_TIE).contains(&exact_decimals)
         && digits.as_bytes().iter().rev().position(|&byte| byte == b'.') == Some(exact_decimals as usize - 1)
-}
-
-/// Has `write` turn runs of `items` into text on all cores, and gives that to `put` in order.
-pub(crate) fn in_parts<I, Text: Send>(
-    mut items: I,
-    write: impl Fn(std::iter::Take<I>) -> Text + Sync,
-    mut put: impl FnMut(Text),
-) where
-    I: Iterator + Clone + Send,
-{
-    let count = items.size_hint().0;
-    if !is_long(count) {
-        return put(write(items.take(usize::MAX)));
-    }
-    let parts_at_once = 4 * rayon::current_num_threads();
-    let size = count.div_ceil(parts_at_once).clamp(LEAST_PART, LARGEST_PART);
-    while items.clone().next().is_some() {
-        let mut parts = Vec::with_capacity(parts_at_once);
-        for _ in 0..parts_at_once {
-            parts.push(items.clone().take(size));
-            items.nth(size - 1);
-        }
-        parts.into_par_iter().map(&write).collect::<Vec<_>>().into_iter().for_each(&mut put);
-    }
-}
-
-pub(crate) fn is_long(items: usize) -> bool {
-    items >= 2 * LEAST_PART
 }
 
 #[cfg(test)]
@@ -76,18 +110,12 @@ mod tests {
                 1 => random.i32(-9_000_000..9_000_000) as f32 / (1 << random.u32(0..28)) as f32,
                 _ => random.i32(-999..999) as f32 / (1 << random.u32(0..28)) as f32,
             };
-            let mut text = String::new();
-            float(value, |digits| text += digits);
-            assert_eq!(text, if value.fract() == 0.0 { format!("{value}.0") } else { value.to_string() });
-        }
-    }
-
-    #[test]
-    fn parts_come_whole_and_in_order() {
-        for count in [0, 1, 511, 512, 513, 100_001] {
-            let mut all: Vec<usize> = Vec::new();
-            in_parts(0..count, Vec::from_iter, |part| all.extend(part));
-            assert!(all.into_iter().eq(0..count));
+            for value in [value, -value, 0.0, -0.0].into_iter().filter(|value| value.is_finite()) {
+                let mut text = Vec::new();
+                push_float(&mut text, value);
+                let wanted = if value.fract() == 0.0 { format!("{value}.0") } else { value.to_string() };
+                assert_eq!(String::from_utf8(text).unwrap(), wanted);
+            }
         }
     }
 }

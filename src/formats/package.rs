@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::asset::{Clip, Mesh};
-use crate::diagnostic::{Error, Result, WarningCode, Warnings, quoted};
-use crate::files::safe_name;
+use crate::diagnostic::{Error, Result, WarningCode, Warnings, limits, quoted};
+use crate::files::{Output, Spool, Spooled, safe_name};
 
 /// Of the images that are written with one model.
 const MOST_IMAGE_BYTES: usize = 512 << 20;
@@ -51,7 +51,19 @@ pub(crate) trait Places: Sync {
     /// Whether other models are written with this one, and share its images.
     fn is_one_of_many(&self) -> bool;
 
+    /// Whether the main file may go to the disk while it is made.
+    fn streams(&self) -> bool;
+
     fn place(&mut self, request: &Request<'_>) -> Place;
+}
+
+/// The files of one model, which are not saved yet.
+#[derive(Default)]
+pub(crate) struct Parts {
+    /// The main file is the last, so that it is never on the disk without the files that it names.
+    pub in_memory: Vec<Part>,
+    /// The main file, if it is not among those.
+    pub streamed: Option<Output>,
 }
 
 pub(crate) struct Package<'a> {
@@ -62,18 +74,22 @@ pub(crate) struct Package<'a> {
     /// The image of each part, in the order in which an engine numbers them.
     pub texture_slots: Vec<Option<String>>,
     places: &'a mut dyn Places,
-    parts: Vec<Part>,
+    parts: Parts,
     paths: std::collections::HashSet<PathBuf>,
     image_bytes: usize,
 }
 
-/// About the size of a file that holds these. A buffer that has this room from the start is not copied as it grows, and
-/// what it leaves untouched takes no memory.
+/// About the size of a file that holds these.
 pub(crate) fn likely_size(meshes: &[Arc<Mesh>], clips: &[Clip], bytes_for_a_number: usize) -> usize {
     const MOST: usize = 128 << 20;
     let vertices = meshes.iter().map(|mesh| 8 * mesh.positions.len() + 2 * mesh.value_count());
     let keys = clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.animation.value_count() * 3 / 2);
     vertices.chain(keys).fold(0, usize::saturating_add).saturating_mul(bytes_for_a_number).min(MOST)
+}
+
+/// Refuses a file that could not be read again.
+pub(crate) fn check_size(bytes: usize) -> Result<()> {
+    if bytes as u64 > limits::FILE_BYTES { Err(Error::limit("1 GiB", "in a written file")) } else { Ok(()) }
 }
 
 impl<'a> Package<'a> {
@@ -84,30 +100,41 @@ impl<'a> Package<'a> {
             losses,
             texture_slots: Vec::new(),
             places,
-            parts: Vec::new(),
+            parts: Parts::default(),
             paths: Default::default(),
             image_bytes: 0,
         }
     }
 
-    /// The main file is the last, so that it is never on the disk without the files that it names.
-    pub fn finish(mut self) -> (Vec<Part>, Warnings) {
-        self.parts.sort_by_key(|part| part.role == Role::Main);
+    pub fn finish(mut self) -> (Parts, Warnings) {
+        self.parts.in_memory.sort_by_key(|part| part.role == Role::Main);
         (self.parts, self.losses)
     }
 
-    pub fn add_main(&mut self, bytes: Vec<u8>) {
-        self.parts.push(Part { role: Role::Main, path: self.path.to_owned(), bytes });
+    /// Begins the main file, which will have about `size` bytes.
+    pub fn begin_main(&self, size: usize) -> Spool {
+        if self.places.streams() { Spool::towards(self.path, size) } else { Spool::in_memory(size) }
+    }
+
+    pub fn add_main(&mut self, file: Spool) -> Result<()> {
+        check_size(file.len())?;
+        match file.finish()? {
+            Spooled::InMemory(bytes) => {
+                self.parts.in_memory.push(Part { role: Role::Main, path: self.path.to_owned(), bytes });
+            }
+            Spooled::OnDisk(output) => self.parts.streamed = Some(output),
+        }
+        Ok(())
     }
 
     /// Adds a file that the user named.
     pub fn add_named(&mut self, path: &Path, bytes: Vec<u8>) {
-        self.parts.push(Part { role: Role::Named, path: path.to_owned(), bytes });
+        self.parts.in_memory.push(Part { role: Role::Named, path: path.to_owned(), bytes });
     }
 
     /// Adds `a.x.SUFFIX` to `a.x`.
     pub fn add_companion(&mut self, suffix: &str, bytes: Vec<u8>) {
-        self.parts.push(Part { role: Role::Companion, path: self.path.with_added_extension(suffix), bytes });
+        self.parts.in_memory.push(Part { role: Role::Companion, path: self.path.with_added_extension(suffix), bytes });
     }
 
     /// Adds a file in the main file's folder, whose name is made from the main file's. Returns the name that it got.
@@ -152,7 +179,7 @@ impl<'a> Package<'a> {
                 let message = format!("the file {kept} is there already, and is kept; the new one is {way}");
                 self.losses.add_apart(WarningCode::NameTaken, None, 1, message);
             }
-            self.parts.push(Part { role, path: place.path, bytes: bytes() });
+            self.parts.in_memory.push(Part { role, path: place.path, bytes: bytes() });
         }
         way
     }

@@ -9,6 +9,7 @@ use crate::files::{self, Inputs, NamedBy, Store, has_extension};
 use crate::render::Picture;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// A model
     file: PathBuf,

@@ -41,12 +41,15 @@ impl Batch {
         expand_wildcards(&self.paths)
     }
 
-    /// The files at or below `paths`. Call this before any other work: it also sets the number of threads.
+    /// Call this before any other work. The calling thread is one of them, which spares it waking another and waiting.
+    pub fn start_threads(&self) {
+        let count = self.jobs.map_or(0, |jobs| jobs.get().min(1024));
+        // If threads cannot be had, the work goes on with those there are.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(count).use_current_thread().build_global();
+    }
+
+    /// The files at or below `paths`.
     pub fn items(&self, paths: &[PathBuf]) -> Vec<Item> {
-        if let Some(jobs) = self.jobs {
-            // If threads cannot be had, the work goes on with those there are.
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(1024)).build_global();
-        }
         let files = files::disk();
         let extensions: Vec<&str> = self.from.iter().flat_map(|format| format.extensions()).copied().collect();
         let mut items = Vec::new();

@@ -18,6 +18,7 @@ use crate::diagnostic::Error;
 use crate::files::sort_naturally;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -63,6 +64,7 @@ impl<'a> Row<'a> {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    args.batch.start_threads();
     super::clean_up_on_interrupt();
     let loader = args.search.loader()?;
     let items = in_path_order(args.batch.items(&args.batch.paths()));

@@ -17,6 +17,7 @@ use crate::images::Purpose;
 use crate::load::Loader;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -54,6 +55,7 @@ struct Line<'a> {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    args.batch.start_threads();
     let items = args.batch.items(&args.batch.paths());
     let mut loader = args.loading.loader()?;
     loader.textures.purpose = Purpose::Checking;

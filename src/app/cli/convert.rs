@@ -14,12 +14,13 @@ use super::{Failure, Outcome, report};
 use crate::asset::Asset;
 use crate::asset::edit::Section;
 use crate::diagnostic::{Printable, counted, listed};
-use crate::export::{Exporter, Format, Job, Progress, Source, Written};
+use crate::export::{Exporter, Format, Job, Progress, Saved, Source};
 use crate::files::has_extension;
 use crate::images::Purpose;
 use crate::load::Loader;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     #[command(flatten)]
     batch: Batch,
@@ -43,6 +44,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    args.batch.start_threads();
     let paths = args.batch.paths();
     super::clean_up_on_interrupt();
     let mut loader = args.edits.add_to(args.loading.loader()?)?;
@@ -84,17 +86,19 @@ struct Remarks {
 }
 
 impl Remarks {
-    fn of(asset: &Asset, written: Written) -> Self {
+    fn of(asset: &Asset, saved: Saved) -> Self {
         Self {
-            findings: Findings::of(asset, &written.warnings),
-            sections: written.sections,
-            range_notes: written.ranges.notes(),
+            findings: Findings::of(asset, &saved.warnings),
+            range_notes: saved.ranges.notes(),
+            sections: saved.ranges.sections,
         }
     }
 }
 
 fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outcome {
     let mut exporter = args.export.exporter(format, &args.edits)?;
+    #[cfg(target_os = "linux")]
+    avoid_huge_pages_for(input);
     let asset = loader.load_asset(input)?;
     // A model that takes an original's place is in the original's encoding.
     if let (Format::X(_), None, true, Some(own)) = (format, args.export.to, asset.replaces_original, asset.x.encoding) {
@@ -114,6 +118,16 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
         remarks.range_notes.iter().for_each(report::message);
     }
     Ok(())
+}
+
+/// Large files take up the huge pages that were freed lately. In a virtual machine any other must first come from the
+/// host, which takes far longer than huge pages save.
+#[cfg(target_os = "linux")]
+fn avoid_huge_pages_for(input: &Path) {
+    const LARGE_BYTES: u64 = 8 << 20;
+    if crate::files::size_on_disk(input) > LARGE_BYTES {
+        let _ = rustix::thread::disable_transparent_huge_pages(true);
+    }
 }
 
 fn section_lines(sections: &[Section]) -> String {

@@ -158,7 +158,7 @@ impl TimeArgs {
     }
 }
 
-/// What to load, and the moment of it.
+// What to load, and the moment of it. clap would show a doc comment as the summary of the command.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
 pub(super) struct PoseArgs {
@@ -270,7 +270,7 @@ pub(super) struct OverlayArgs {
     shading: Shading,
 }
 
-/// Everything about a 3D picture.
+// Everything about a 3D picture.
 #[derive(clap::Args)]
 pub(super) struct SceneArgs {
     #[command(flatten)]

@@ -19,6 +19,7 @@ use crate::scene::{FrameId, Model};
 const MOST_INDENTS: usize = 40;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// A model
     file: PathBuf,

@@ -25,7 +25,7 @@ mod wildcards;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Error, Printable, steers_terminal};
 
@@ -43,6 +43,7 @@ struct Program {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Draw a model, or the demo, to a picture or a movie, without a window
     Render(render::Args),
@@ -103,20 +104,16 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn parse(arguments: &[OsString]) -> Result<Program, clap::Error> {
-    // A number such as -1 or -1.5,2 is a value wherever one is due.
-    let allow_minus = |arg: clap::Arg| {
-        let is_option = arg.get_long().is_some() && arg.get_action().takes_values();
-        arg.allow_hyphen_values(is_option)
-    };
-    let command = Program::command().mut_args(allow_minus).mut_subcommands(|command| command.mut_args(allow_minus));
-    Program::from_arg_matches(&command.try_get_matches_from(arguments)?)
+/// A number such as -1 or -1.5,2 is a value wherever one is due. Each command that has options applies this.
+fn allow_minus(arg: clap::Arg) -> clap::Arg {
+    let is_option = arg.get_long().is_some() && arg.get_action().takes_values();
+    arg.allow_hyphen_values(is_option)
 }
 
 /// clap prints arguments as they are, so one that would steer the terminal is spelled out and refused again.
 fn read_arguments() -> Result<Program, Failure> {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let error = match parse(&arguments) {
+    let error = match Program::try_parse_from(&arguments) {
         Ok(program) => return Ok(program),
         Err(error) => error,
     };
@@ -125,7 +122,7 @@ fn read_arguments() -> Result<Program, Failure> {
     }
     let spelled_out: Vec<OsString> =
         arguments.iter().map(|argument| Printable(&argument.to_string_lossy()).to_string().into()).collect();
-    match parse(&spelled_out) {
+    match Program::try_parse_from(&spelled_out) {
         Ok(_) => Err(Failure::Usage(error.kind().to_string())),
         Err(error) => error.exit(),
     }

@@ -14,6 +14,7 @@ use crate::files::unused;
 use crate::load::Loader;
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// Models, or folders or zips of them [default: the demo]
     #[arg(value_name = "PATH")]

@@ -12,6 +12,7 @@ use crate::files::Inputs;
 use crate::render::{Capture, Gpu, Picture};
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// A model [default: the demo]
     file: Option<PathBuf>,

@@ -11,6 +11,7 @@ use crate::app::movie::Destination;
 use crate::app::playback::{Flat, PlaybackOptions, Sprites, Subject};
 
 #[derive(clap::Args)]
+#[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// Images or a folder of them, played in number order; one sheet with --grid; a sheet's JSON; or an animated GIF
     #[arg(required = true, value_name = "IMAGE|SHEET.json")]

@@ -1,6 +1,5 @@
 //! Divides vertices and meshes, for engines that keep less than a .x file can say.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use crate::diagnostic::{Budget, Result};
 
 /// In a position, a normal and a UV.
 const NUMBERS_IN_A_VERTEX: usize = 8;
+const NONE: u32 = u32::MAX;
 
 impl Mesh {
     /// The material slot of each corner.
@@ -31,17 +31,28 @@ impl Mesh {
     pub fn separate_vertices<K: Hash + Eq>(&mut self, key: impl Fn(usize) -> K, budget: &Budget) -> Result<Vec<usize>> {
         let mut sources = Vec::new();
         let mut corners = Vec::new();
-        let mut numbers = HashMap::with_capacity(self.positions.len());
+        // Most vertices have one key, so only further ones are hashed.
+        let mut firsts = vec![NONE; self.positions.len()];
+        let mut further = foldhash::HashMap::default();
         for (corner, vertex) in self.faces.corners.iter_mut().enumerate() {
             let source = *vertex;
-            *vertex = *numbers.entry((source, key(corner))).or_insert_with(|| {
+            let number = match &mut firsts[source as usize] {
+                first if *first == NONE || key(corners[*first as usize]) == key(corner) => first,
+                _ => further.entry((source, key(corner))).or_insert(NONE),
+            };
+            if *number == NONE {
+                *number = sources.len() as u32;
                 sources.push(source);
                 corners.push(corner);
-                sources.len() as u32 - 1
-            });
+            }
+            *vertex = *number;
         }
         self.copy_vertices(&sources, budget)?;
         Ok(corners)
+    }
+
+    pub fn has_one_normal_for_each_vertex(&self) -> bool {
+        self.normals.as_ref().is_none_or(|own| own.faces.is_none() && own.vectors.len() == self.positions.len())
     }
 
     /// Afterwards its normals, if it has any, have no faces of their own.

@@ -26,7 +26,7 @@ use super::{Asset, IDENTITY, Matrix, Mesh};
 use crate::diagnostic::{Location, Result, WarningCode, Warnings};
 
 /// Below this many vertices in a file, starting threads costs more than it saves.
-const VERTICES_WORTH_THREADS: usize = 50_000;
+pub(crate) const VERTICES_WORTH_THREADS: usize = 50_000;
 
 /// Where the parts of a mesh stand in its file.
 #[derive(Clone, Copy, Default)]

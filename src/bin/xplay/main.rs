@@ -19,7 +19,12 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread exists yet, so none can be reading the environment.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    xplay::run_program()
+    let code = xplay::run_program();
+    // On an orderly exit mimalloc gives its memory back piece by piece, which takes a tenth of a short job's time.
+    if code == std::process::ExitCode::SUCCESS && std::io::Write::flush(&mut std::io::stdout()).is_ok() {
+        signal_hook::low_level::exit(0);
+    }
+    code
 }
 
 #[cfg(windows)]

@@ -63,7 +63,8 @@ impl Rule for OneNormal {
     }
 
     fn mend(&self, Draft { asset, options, .. }: &mut Draft<'_>) -> Result<()> {
-        let mut meshes = asset.meshes.iter_mut().filter(|mesh| self.applies_to(mesh));
+        let mut meshes =
+            asset.meshes.iter_mut().filter(|mesh| self.applies_to(mesh) && !mesh.has_one_normal_for_each_vertex());
         meshes.try_for_each(|mesh| Arc::make_mut(mesh).give_each_vertex_one_normal(&options.budget))
     }
 }

@@ -16,8 +16,6 @@ mod skins;
 mod space;
 mod takes;
 
-use crate::diagnostic::{Error, Result, limits};
-
 pub(crate) use curve::{NodeChannel, NodeCurve};
 pub(crate) use file_names::{portable_name, safe_stem};
 pub(crate) use losses::{
@@ -34,8 +32,3 @@ pub(crate) use takes::{NodeClip, takes};
 
 /// What a file names as the program that wrote it.
 pub(super) const GENERATOR: &str = concat!("xplay ", env!("CARGO_PKG_VERSION"));
-
-/// Refuses a file that could not be read again.
-pub(super) fn check_size(bytes: usize) -> Result<()> {
-    if bytes as u64 > limits::FILE_BYTES { Err(Error::limit("1 GiB", "in a written file")) } else { Ok(()) }
-}

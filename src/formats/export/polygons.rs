@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 use crate::asset::repair::agreement;
-use crate::asset::{Asset, Faces, MeshId};
+use crate::asset::{Asset, Faces, Mesh, MeshId, Normals};
 use crate::diagnostic::{Error, Result};
 use crate::scene::build::skin;
 use crate::scene::{Influence, Model, Skin};
@@ -22,8 +21,10 @@ pub(crate) struct Polygons {
     pub colors: Vec<[f32; 4]>,
     /// Reversed.
     pub faces: Faces,
-    /// For each corner, on the side from which its face ran clockwise.
+    /// On the side from which their faces ran clockwise.
     pub normals: Vec<Vec3>,
+    /// For each corner, one of `normals`.
+    pub normal_corners: Vec<u32>,
     /// For each face, one of the subsets of the model's mesh.
     pub subsets: Vec<u32>,
     /// By the numbers that the vertices have in the asset.
@@ -45,30 +46,22 @@ impl Polygons {
 
     fn new(asset: &Asset, model: &Model, id: MeshId, is_mirrored: bool) -> Self {
         let mesh = &asset.meshes[id.index()];
-        let given = mesh.complete_normals();
-        let with_normals = || mesh.faces.iter().zip(given.faces.as_ref().unwrap_or(&mesh.faces).iter());
-        let agrees = agreement(&mesh.positions, &given.vectors, with_normals(), mesh.faces.sizes.len());
-        let side = if agrees.unwrap_or(!is_mirrored) { 1.0 } else { -1.0 };
-        let corners = mesh.faces.corners.len();
-        let mut faces =
-            Faces { sizes: Vec::with_capacity(mesh.faces.sizes.len()), corners: Vec::with_capacity(corners) };
-        let mut normals = Vec::with_capacity(corners);
-        let mut places = Vec::new();
-        for (face, normal_face) in with_normals() {
-            reversed_corners(face, &mut places);
-            faces.sizes.push(places.len() as u32);
-            faces.corners.extend(places.iter().map(|&place| face[place]));
-            normals.extend(places.iter().map(|&place| given.vectors[normal_face[place] as usize] * side));
-        }
+        let Reversed { mut faces, normals, normal_corners } = Reversed::new(mesh, is_mirrored);
         let sources = renumber_vertices(&mut faces, mesh.positions.len());
 
         let slots = model.meshes()[id.index()].subsets.iter().map(|subset| subset.slot as u32);
-        let subset_of_slot: HashMap<u32, u32> = slots.zip(0..).collect();
+        let subset_of_slot: foldhash::HashMap<u32, u32> = slots.zip(0..).collect();
         let subsets = match &mesh.materials {
-            Some(list) => list.face_slots.iter().map(|slot| subset_of_slot.get(slot).copied().unwrap_or(0)).collect(),
-            None => vec![0; faces.sizes.len()],
+            Some(list) if subset_of_slot.len() > 1 => {
+                list.face_slots.iter().map(|slot| subset_of_slot.get(slot).copied().unwrap_or(0)).collect()
+            }
+            _ => vec![0; faces.sizes.len()],
         };
-        let upright = |set: &Vec<Vec2>| gather(set, &sources).iter().map(|uv| Vec2::new(uv.x, 1.0 - uv.y)).collect();
+        let upright = |set: &Vec<Vec2>| {
+            let mut uvs = gather(set, &sources);
+            uvs.iter_mut().for_each(|uv| uv.y = 1.0 - uv.y);
+            uvs
+        };
         Self {
             positions: gather(&mesh.positions, &sources),
             uv_sets: mesh.uv_sets.iter().map(upright).collect(),
@@ -77,8 +70,13 @@ impl Polygons {
             sources,
             faces,
             normals,
+            normal_corners,
             subsets,
         }
+    }
+
+    pub fn normal_at(&self, corner: usize) -> Vec3 {
+        self.normals[self.normal_corners[corner] as usize]
     }
 
     /// The bones of a vertex, numbered as in the model's mesh. Without a skin it has one, the mesh's frame.
@@ -104,33 +102,92 @@ impl Polygons {
     }
 }
 
-/// The places of a face's corners from the first one backwards. Blender drops a face that names a vertex twice, so
-/// a triangle that is written as a quad becomes a triangle.
-fn reversed_corners(face: &[u32], places: &mut Vec<usize>) {
-    let all = std::iter::once(0).chain((1..face.len()).rev());
-    places.clear();
-    places.extend(all.clone().filter(|&place| face[place] != *face.get(place + 1).unwrap_or(&face[0])));
-    if places.len() < 3 {
-        places.clear();
-        places.extend(all);
+/// A mesh's faces, each from its first corner backwards.
+struct Reversed {
+    faces: Faces,
+    normals: Vec<Vec3>,
+    normal_corners: Vec<u32>,
+}
+
+impl Reversed {
+    fn new(mesh: &Mesh, is_mirrored: bool) -> Self {
+        let Normals { vectors: mut normals, faces: normal_faces } = mesh.complete_normals();
+        let mut faces = mesh.faces.clone();
+        let mut normal_faces = normal_faces.unwrap_or_else(|| faces.clone());
+        let agrees = agreement(&mesh.positions, &normals, faces.iter().zip(normal_faces.iter()), faces.sizes.len());
+        if !agrees.unwrap_or(!is_mirrored) {
+            normals.iter_mut().for_each(|normal| *normal = -*normal);
+        }
+        if faces.iter().any(|face| (0..face.len()).any(|place| is_repeated(face, place))) {
+            [faces, normal_faces] = without_repeats(&faces, &normal_faces);
+        } else {
+            faces.reverse();
+            normal_faces.reverse();
+        }
+        Self { faces, normals, normal_corners: normal_faces.corners }
     }
+}
+
+fn is_repeated(face: &[u32], place: usize) -> bool {
+    face[place] == *face.get(place + 1).unwrap_or(&face[0])
+}
+
+/// Both, reversed. Blender drops a face that names a vertex twice, so a triangle that is written as a quad becomes a
+/// triangle.
+fn without_repeats(faces: &Faces, normal_faces: &Faces) -> [Faces; 2] {
+    let mut kept = [Faces::default(), Faces::default()];
+    for (face, normal_face) in faces.iter().zip(normal_faces.iter()) {
+        let all = std::iter::once(0).chain((1..face.len()).rev());
+        let keeps_all = all.clone().filter(|&place| !is_repeated(face, place)).count() < 3;
+        let places = all.filter(|&place| keeps_all || !is_repeated(face, place));
+        for (kept, own) in kept.iter_mut().zip([face, normal_face]) {
+            kept.sizes.push(places.clone().count() as u32);
+            kept.corners.extend(places.clone().map(|place| own[place]));
+        }
+    }
+    kept
+}
+
+/// For each face, how many earlier ones have the same vertices.
+fn layers(faces: &Faces, vertices: usize) -> Vec<u32> {
+    const NONE: u32 = u32::MAX;
+    // Few faces have both their highest vertex and their sum in common, and only those are compared.
+    let mut sums = Vec::with_capacity(faces.sizes.len());
+    let mut earlier = Vec::with_capacity(faces.sizes.len());
+    let mut latest = vec![NONE; vertices];
+    for (number, face) in (0..).zip(faces.iter()) {
+        let highest = face.iter().copied().max().unwrap_or(0);
+        earlier.push(std::mem::replace(&mut latest[highest as usize], number));
+        sums.push(face.iter().copied().fold(0, u32::wrapping_add));
+    }
+    let mut suspects = vec![false; sums.len()];
+    let mut around = Vec::new();
+    for last in latest {
+        around.clear();
+        let chain = std::iter::successors(Some(last), |&face| earlier.get(face as usize).copied());
+        around.extend(chain.map_while(|face| Some((*sums.get(face as usize)?, face))));
+        around.sort_unstable();
+        for [first, second] in around.array_windows().filter(|[first, second]| first.0 == second.0) {
+            suspects[first.1 as usize] = true;
+            suspects[second.1 as usize] = true;
+        }
+    }
+    let mut counts = foldhash::HashMap::default();
+    let layer = |(face, is_suspect): (&[u32], bool)| {
+        if !is_suspect {
+            return 0;
+        }
+        let mut sorted = face.to_vec();
+        sorted.sort_unstable();
+        *counts.entry(sorted).and_modify(|count| *count += 1).or_insert(0)
+    };
+    faces.iter().zip(suspects).map(layer).collect()
 }
 
 /// Leaves out unused vertices, and gives the old number of each new one. Blender drops a face with the same vertices
 /// as another, so the back of a face that is written for both sides gets copies of them.
 pub(crate) fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> {
-    let mut sorted = faces.clone();
-    for face in faces_mut(&mut sorted) {
-        face.sort_unstable();
-    }
-    let mut in_order: Vec<(&[u32], u32)> = sorted.iter().zip(0..).collect();
-    in_order.par_sort();
-    let mut layers = vec![0_u32; in_order.len()];
-    for alike in in_order.chunk_by(|a, b| a.0 == b.0) {
-        for (layer, &(_, face)) in (0..).zip(alike) {
-            layers[face as usize] = layer;
-        }
-    }
+    let layers = layers(faces, vertices);
     let mut used = vec![false; vertices];
     for &vertex in &faces.corners {
         used[vertex as usize] = true;
@@ -140,7 +197,7 @@ pub(crate) fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> 
     for (number, &source) in (0..).zip(&sources) {
         numbers[source as usize] = number;
     }
-    let mut copies = HashMap::new();
+    let mut copies = foldhash::HashMap::default();
     for (face, layer) in faces_mut(faces).zip(layers) {
         for corner in face {
             *corner = match layer {
@@ -161,5 +218,5 @@ fn faces_mut(faces: &mut Faces) -> impl Iterator<Item = &mut [u32]> {
 }
 
 fn gather<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
-    sources.iter().map_while(|&source| values.get(source as usize).copied()).collect()
+    if values.is_empty() { Vec::new() } else { sources.iter().map(|&source| values[source as usize]).collect() }
 }

@@ -1,7 +1,6 @@
 //! Polygons with separately indexed normals, to triangles over one list of vertices.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use glam::Vec3;
 
 use super::skin;

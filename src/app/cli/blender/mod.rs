@@ -15,6 +15,7 @@ use crate::export::{Engine, Format};
 use crate::load::Loader;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Print the engines and formats
     Abilities,

@@ -6,7 +6,7 @@ use crate::app::viewer::{ExportSettings, Progress, Report, Source, file_name, se
 use crate::app::window::host::{Outbox, yield_to_page};
 use crate::asset::Asset;
 use crate::diagnostic::{Cause, Printable, Result, Urgency, Warning, counted, last_part, listed};
-use crate::export::{self, Job, Outcome, Ranges, RangesStyle, Written};
+use crate::export::{self, Job, Outcome, Ranges, RangesStyle, Saved};
 use crate::files::{self, MemoryFiles};
 
 /// Where the models of a folder's export lie.
@@ -26,12 +26,12 @@ struct Remarks {
 }
 
 impl Remarks {
-    fn of(asset: &Asset, written: Written) -> Self {
+    fn of(asset: &Asset, saved: Saved) -> Self {
         let is_missing = |texture: &&crate::Texture| !texture.optional && texture.file.is_none();
         let missing = asset.textures.iter().filter(is_missing).map(|texture| last_part(texture.name()).to_owned());
-        let mut losses = written.warnings;
+        let mut losses = saved.warnings;
         losses.retain(|warning| warning.urgency() != Urgency::MissingTexture);
-        Self { missing: missing.collect(), ranges: written.ranges, changes: asset.changes().to_vec(), losses }
+        Self { missing: missing.collect(), ranges: saved.ranges, changes: asset.changes().to_vec(), losses }
     }
 }
 

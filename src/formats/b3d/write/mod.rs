@@ -14,8 +14,8 @@ pub(crate) use timeline::make_one_timeline;
 use crate::asset::{Asset, Clip, FrameId, MaterialId, MeshId};
 use crate::diagnostic::{Budget, Result, Warnings};
 use crate::formats::b3d::brush::Brush;
-use crate::formats::export::{check_size, warn_of, warn_of_objects};
-use crate::formats::package::Package;
+use crate::formats::export::{warn_of, warn_of_objects};
+use crate::formats::package::{Package, check_size, likely_size};
 use crate::formats::{WriteOptions, texture_copies};
 use crate::scene::Scene;
 use crate::scene::build::build_as_written;
@@ -64,7 +64,7 @@ pub(in crate::formats) fn write(asset: &Asset, options: &WriteOptions, package: 
     let nodes = nodes::nodes(&asset, has_root, &meshes);
 
     let brushes = Brushes::for_meshes(&scene.meshes, &asset);
-    let mut sink = Sink::new(options.x.code_page);
+    let mut sink = Sink::new(package.begin_main(likely_size(&asset.meshes, &asset.clips, 4)), options.x.code_page);
     sink.open(b"BB3D");
     sink.int(VERSION);
     brushes.write(&asset, &mut sink);
@@ -75,8 +75,7 @@ pub(in crate::formats) fn write(asset: &Asset, options: &WriteOptions, package: 
     }
     let image = |id: &MaterialId| Some(&asset.textures[asset.materials.get(id.index())?.surface.color_map?.index()]);
     package.texture_slots = writer.slots.iter().map(|id| Some(image(id)?.file_name().to_owned())).collect();
-    package.add_main(writer.sink.finish());
-    Ok(())
+    package.add_main(writer.sink.finish())
 }
 
 /// Which nodes below a skinned mesh are bones. Blitz3D animates no others.

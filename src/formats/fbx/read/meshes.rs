@@ -1,8 +1,8 @@
 //! Polygons and skins. A .x vertex has one UV and one colour, so it is split where its corners differ in those.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use foldhash::{HashMap, HashMapExt};
 use glam::{DVec2, DVec4, Vec2, Vec3, Vec4};
 
 use super::materials::Slot;
@@ -14,8 +14,8 @@ use crate::formats::import::{Budget, LeftOut, NO_NORMAL, UvMapping, malformed, n
 /// A corner of a face in the file.
 #[derive(Clone, Copy)]
 struct Corner {
-    index: usize,
-    slot: usize,
+    index: u32,
+    slot: u32,
 }
 
 /// Returns the mesh, and the frame of each of its bones.
@@ -39,14 +39,15 @@ pub(super) fn read(
         let slot = stated.face_material.get(number).map_or(0, |&slot| slot as usize).min(slots.len() - 1);
         let first = face.index_begin as usize;
         let clockwise = std::iter::once(first).chain((first + 1..first + face.num_indices as usize).rev());
-        corners.extend(clockwise.map(|index| Corner { index, slot }));
+        corners.extend(clockwise.map(|index| Corner { index: index as u32, slot: slot as u32 }));
         sizes.push(face.num_indices);
         face_slots.push(slot as u32);
     }
 
     let looks = Looks::new(stated, slots, uv_sets);
     let (vertices, indices) = split(&looks, &corners)?;
-    let points: Vec<usize> = vertices.iter().map(|corner| stated.vertex_indices[corner.index] as usize).collect();
+    let points: Vec<usize> =
+        vertices.iter().map(|corner| stated.vertex_indices[corner.index as usize] as usize).collect();
     let mut positions = Cow::from(&*stated.vertices);
     for morphs in &stated.blend_deformers {
         ufbx::add_blend_vertex_offsets(morphs, positions.to_mut(), 1.0);
@@ -82,7 +83,7 @@ struct Looks<'a> {
 }
 
 fn value_at<T: Copy>(values: &[T], indices: &[u32], corner: Corner) -> Option<T> {
-    values.get(*indices.get(corner.index)? as usize).copied()
+    values.get(*indices.get(corner.index as usize)? as usize).copied()
 }
 
 fn rgba(color: ufbx::Vec4) -> Vec4 {
@@ -98,7 +99,7 @@ impl<'a> Looks<'a> {
     }
 
     fn uv(&self, set: usize, corner: Corner) -> Vec2 {
-        let upwards = self.slots[corner.slot].mapping.uv(set, |set| {
+        let upwards = self.slots[corner.slot as usize].mapping.uv(set, |set| {
             let uvs = self.stated.uv_sets.get(set).map(|set| &set.vertex_uv);
             let uv = uvs.and_then(|uvs| value_at(&uvs.values, &uvs.indices, corner));
             uv.map_or(Vec2::ZERO, |uv| DVec2::new(uv.x, uv.y).as_vec2())
@@ -110,12 +111,12 @@ impl<'a> Looks<'a> {
         let colors = &self.stated.vertex_color;
         let color = value_at(&colors.values, &colors.indices, corner).map_or(Vec4::ONE, rgba);
         let alpha = if self.has_alpha { color.w } else { 1.0 };
-        color.with_w(alpha * self.slots[corner.slot].alpha)
+        color.with_w(alpha * self.slots[corner.slot as usize].alpha)
     }
 
     /// A quick way to tell that two corners have the same [`Self::key`].
     fn have_same_sources(&self, first: Corner, second: Corner) -> bool {
-        let are_same = |indices: &[u32]| indices.get(first.index) == indices.get(second.index);
+        let are_same = |indices: &[u32]| indices.get(first.index as usize) == indices.get(second.index as usize);
         first.slot == second.slot
             && are_same(&self.stated.vertex_color.indices)
             && self.stated.uv_sets.iter().all(|set| are_same(&set.vertex_uv.indices))
@@ -139,7 +140,7 @@ fn split(looks: &Looks<'_>, corners: &[Corner]) -> Result<(Vec<Corner>, Vec<u32>
     let stated = looks.stated;
     let mut firsts = vec![None; stated.vertices.len()];
     for &corner in corners {
-        let Some(first) = firsts.get_mut(stated.vertex_indices[corner.index] as usize) else {
+        let Some(first) = firsts.get_mut(stated.vertex_indices[corner.index as usize] as usize) else {
             return Err(malformed(format!(
                 "a face of {} has a vertex that does not exist",
                 quoted(&stated.element.name)
@@ -155,7 +156,7 @@ fn split(looks: &Looks<'_>, corners: &[Corner]) -> Result<(Vec<Corner>, Vec<u32>
     }
     let mut copies = HashMap::new();
     let indices = corners.iter().map(|&corner| {
-        let number = numbers[stated.vertex_indices[corner.index] as usize];
+        let number = numbers[stated.vertex_indices[corner.index as usize] as usize];
         if looks.have_same_sources(corner, vertices[number as usize]) {
             return number;
         }
@@ -172,23 +173,31 @@ fn split(looks: &Looks<'_>, corners: &[Corner]) -> Result<(Vec<Corner>, Vec<u32>
     Ok((vertices, indices))
 }
 
-/// Each different normal once, and the index for each corner.
+/// The first normal of each vertex, then each further one once; and the index for each corner.
 fn normals(stated: &ufbx::VertexVec3, corners: &[Corner], mesh: &Mesh) -> (Vec<Vec3>, Vec<u32>) {
-    let mut vectors: Vec<Vec3> = Vec::new();
-    let mut numbers = HashMap::new();
-    // Most corners have the normal that their vertex had before, and need no search.
-    let mut latest = vec![NO_NORMAL; mesh.positions.len()];
+    let mut vectors = vec![Vec3::Y; mesh.positions.len()];
+    // For each vertex, the file's number of its first normal.
+    let mut firsts = vec![NO_NORMAL; mesh.positions.len()];
+    let mut further = HashMap::new();
     let indices = corners.iter().zip(&mesh.faces.corners).map(|(&corner, &vertex)| {
-        let normal = value_at(&stated.values, &stated.indices, corner).map(|normal| space::vector(vector(normal)));
-        let Some(normal) = normal.filter(|normal| *normal != Vec3::ZERO) else { return NO_NORMAL };
-        let number = &mut latest[vertex as usize];
-        if vectors.get(*number as usize) != Some(&normal) {
-            *number = *numbers.entry(normal.to_array().map(f32::to_bits)).or_insert_with(|| {
-                vectors.push(normal);
-                vectors.len() as u32 - 1
-            });
+        let first = &mut firsts[vertex as usize];
+        let number = stated.indices.get(corner.index as usize).copied().unwrap_or(NO_NORMAL);
+        if number == *first && number != NO_NORMAL {
+            return vertex;
         }
-        *number
+        let normal = stated.values.get(number as usize).map(|&normal| space::vector(vector(normal)));
+        let Some(normal) = normal.filter(|normal| *normal != Vec3::ZERO) else { return NO_NORMAL };
+        if *first == NO_NORMAL {
+            *first = number;
+            vectors[vertex as usize] = normal;
+        }
+        if vectors[vertex as usize] == normal {
+            return vertex;
+        }
+        *further.entry(normal.to_array().map(f32::to_bits)).or_insert_with(|| {
+            vectors.push(normal);
+            vectors.len() as u32 - 1
+        })
     });
     let indices = indices.collect();
     (vectors, indices)
@@ -205,10 +214,14 @@ fn weights(
     for bone in skin.clusters.iter().filter_map(|cluster| cluster.bone_node.as_ref()) {
         budget.spend_on_name(&bone.element.name)?;
     }
-    let mut lists = vec![(Vec::new(), Vec::new()); skin.clusters.len()];
+    let counts = points.iter().filter_map(|&point| skin.vertices.get(point)).map(|own| own.num_weights as usize);
+    budget.spend(counts.fold(0, usize::saturating_add), 2)?;
+    let room = |cluster: &ufbx::SkinCluster| {
+        (Vec::with_capacity(cluster.num_weights), Vec::with_capacity(cluster.num_weights))
+    };
+    let mut lists: Vec<_> = skin.clusters.iter().map(|cluster| room(cluster)).collect();
     for (vertex, &point) in (0..).zip(points) {
         let Some(own) = skin.vertices.get(point) else { continue };
-        budget.spend(own.num_weights as usize, 2)?;
         let own = &(*skin.weights)[own.weight_begin as usize..][..own.num_weights as usize];
         let counted = || own.iter().filter(|weight| weight.weight > 0.0);
         // In FBX they are shares, and need not sum to 1.

@@ -1,12 +1,11 @@
 //! FBX's tree of records, and the objects and connections in it.
 
-use std::io::Cursor;
-
 use fbxcel::low::FbxVersion;
 use fbxcel::writer::v7400::binary::{Error, FbxFooter, Writer};
 use glam::Affine3A;
 
 use crate::asset::matrix_array;
+use crate::files::{Spool, SpoolCursor};
 use crate::formats::export::finite;
 
 pub(super) type Written<T = ()> = Result<T, Error>;
@@ -58,14 +57,14 @@ struct Connection {
 }
 
 pub(super) struct Document<'a> {
-    writer: Writer<Cursor<&'a mut Vec<u8>>>,
+    writer: Writer<SpoolCursor<'a>>,
     latest_id: i64,
     connections: Vec<Connection>,
 }
 
 impl<'a> Document<'a> {
-    pub fn new(file: &'a mut Vec<u8>) -> Written<Self> {
-        let writer = Writer::new(Cursor::new(file), FbxVersion::V7_4)?;
+    pub fn new(file: &'a mut Spool) -> Written<Self> {
+        let writer = Writer::new(SpoolCursor::new(file), FbxVersion::V7_4)?;
         Ok(Self { writer, latest_id: 1_000_000, connections: Vec::new() })
     }
 

@@ -19,8 +19,9 @@ pub(super) fn write(
         out.ints("PolygonVertexIndex", polygons.faces.iter().flat_map(with_end_marked))?;
 
         let mut layers = Layers(Vec::new());
-        layers.add(out, ("LayerElementNormal", 0), "", ["ByPolygonVertex", "Direct"], |out| {
-            out.doubles("Normals", polygons.normals.iter().flat_map(|&normal| placing.normal(normal).to_array()))
+        layers.add(out, ("LayerElementNormal", 0), "", ["ByPolygonVertex", "IndexToDirect"], |out| {
+            out.doubles("Normals", polygons.normals.iter().flat_map(|&normal| placing.normal(normal).to_array()))?;
+            out.ints("NormalsIndex", polygons.normal_corners.iter().map(|&normal| normal as i32))
         })?;
         if !polygons.colors.is_empty() {
             layers.add(out, ("LayerElementColor", 0), "Color", ["ByPolygonVertex", "IndexToDirect"], |out| {

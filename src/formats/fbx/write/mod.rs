@@ -13,6 +13,7 @@ use std::collections::HashMap;
 
 use crate::asset::{Asset, MeshId};
 use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::files::Spool;
 use crate::formats::export::{self, Looks, Polygons, Rig};
 use crate::formats::package::{Package, likely_size};
 use crate::scene::Clip;
@@ -49,16 +50,14 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>) -> Result<()> {
     export::warn_of_losses(asset, &mut package.losses);
     export::warn_of_plain_materials(&contents.looks, &mut package.losses);
 
-    let mut file = Vec::with_capacity(likely_size(&asset.meshes, &asset.clips, 12));
+    let mut file = package.begin_main(likely_size(&asset.meshes, &asset.clips, 10));
     let written = contents.write(&mut file, first_clip, rate);
     written.map_err(|cause| Error::new(ErrorKind::Limit, format!("cannot write FBX: {cause}")))?;
-    export::check_size(file.len())?;
-    package.add_main(file);
-    Ok(())
+    package.add_main(file)
 }
 
 impl Contents<'_> {
-    fn write(&self, file: &mut Vec<u8>, first_clip: Option<&Clip>, rate: FrameRate) -> Written {
+    fn write(&self, file: &mut Spool, first_clip: Option<&Clip>, rate: FrameRate) -> Written {
         let mut out = Document::new(file)?;
         header::write(&mut out, &self.generator, first_clip, rate, &self.counts())?;
         out.record("Objects", &[], |out| {

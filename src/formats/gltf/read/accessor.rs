@@ -100,12 +100,14 @@ impl<'a> Source<'a> {
 }
 
 impl Accessor<'_> {
+    #[inline(always)]
     fn raw<const SIZE: usize>(&self, element: usize, part: usize) -> [u8; SIZE] {
         let mut bytes = [0; SIZE];
         bytes.copy_from_slice(&self.bytes[element * self.stride + part * SIZE..][..SIZE]);
         bytes
     }
 
+    #[inline(always)]
     pub fn integer(&self, element: usize, part: usize) -> u32 {
         match self.component {
             ComponentType::I8 | ComponentType::U8 => self.raw::<1>(element, part)[0].into(),
@@ -128,6 +130,7 @@ impl Accessor<'_> {
     }
 
     /// Parts that the element lacks are 1, as the alpha of a colour is.
+    #[inline(always)]
     pub fn get<const N: usize>(&self, element: usize) -> [f32; N] {
         if self.component == ComponentType::F32 && self.width >= N {
             let parts = self.bytes[element * self.stride..][..4 * N].as_chunks().0;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use glam::Vec3;
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::{self, Index};
@@ -10,7 +11,7 @@ use gltf::json::{self, Index};
 use super::materials::Paint;
 use super::vertices::{Vertices, attribute};
 use super::{Source, item, known, name_of, within};
-use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh};
+use crate::asset::{Faces, Label, MaterialId, MaterialList, Mesh, Normals};
 use crate::diagnostic::Result;
 use crate::formats::import::{LeftOut, NO_NORMAL, UvMapping, check_name, malformed, normals_by_corner};
 
@@ -85,17 +86,14 @@ pub(super) fn read(
     }
 
     let mut vertices = Vertices::new(uv_sets, colored);
-    let mut normal_corners = vec![NO_NORMAL; corners.len()];
+    let mut without_normals = Vec::new();
     for group in &groups {
-        let first_position = vertices.positions.len() as u32;
-        let first_normal = vertices.normals.len() as u32;
-        let used = renumber(source, &group.ranges, &mut corners)?;
+        let first = vertices.positions.len() as u32;
+        let used = renumber(source, &group.ranges, &mut corners, first)?;
         vertices.add(source, group.first, &used, group.paint, shape).map_err(within("primitive", group.number))?;
-        for corner in group.ranges.iter().flat_map(Range::clone) {
-            if vertices.normals.len() as u32 > first_normal {
-                normal_corners[corner] = corners[corner] + first_normal;
-            }
-            corners[corner] += first_position;
+        if vertices.normals.len() < vertices.positions.len() {
+            vertices.normals.resize(vertices.positions.len(), Vec3::Y);
+            without_normals.extend(group.ranges.iter().cloned());
         }
     }
 
@@ -106,10 +104,25 @@ pub(super) fn read(
         materials: Some(MaterialList::new(face_slots, materials)),
         ..Mesh::default()
     };
-    mesh.normals = Some(normals_by_corner(&mesh, vertices.normals, normal_corners));
+    mesh.normals = Some(normals(&mesh, vertices.normals, without_normals));
     mesh.colors = vertices.colors.unwrap_or_default();
     mesh.uv_sets = vertices.uv_sets;
     Ok((mesh, vertices.weights))
+}
+
+/// `vectors` has one for each vertex, which means nothing at the corners in `absent`.
+fn normals(mesh: &Mesh, mut vectors: Vec<Vec3>, absent: Vec<Range<usize>>) -> Normals {
+    if absent.is_empty() {
+        return Normals { vectors, faces: None };
+    }
+    let mut corners = mesh.faces.corners.clone();
+    for range in absent {
+        corners[range].fill(NO_NORMAL);
+    }
+    if corners.iter().all(|&corner| corner == NO_NORMAL) {
+        vectors.clear();
+    }
+    normals_by_corner(mesh, vectors, corners)
 }
 
 /// Equal for primitives whose vertices come out the same.
@@ -131,47 +144,52 @@ fn add_triangles(
     let vertices = item(&source.root.accessors, positions, "accessor")?.count.0;
     let indices = primitive.indices.map(|index| source.accessor(index, &[Type::Scalar])).transpose()?;
     let count = indices.as_ref().map_or(vertices.min(u32::MAX.into()) as usize, |indices| indices.count);
-    let (triangles, places): (usize, fn(usize) -> [usize; 3]) = match known(&primitive.mode, "mode")? {
-        Mode::Triangles => (count / 3, |number| [3 * number, 3 * number + 2, 3 * number + 1]),
-        Mode::TriangleStrip => {
-            (count.saturating_sub(2), |number| [number, number + 2 - number % 2, number + 1 + number % 2])
-        }
-        Mode::TriangleFan => (count.saturating_sub(2), |number| [0, number + 2, number + 1]),
+    let mode = known(&primitive.mode, "mode")?;
+    let places = |number: usize| match mode {
+        Mode::TriangleStrip => [number, number + 2 - number % 2, number + 1 + number % 2],
+        Mode::TriangleFan => [0, number + 2, number + 1],
+        _ => [3 * number, 3 * number + 2, 3 * number + 1],
+    };
+    let triangles = match mode {
+        Mode::Triangles => count / 3,
+        Mode::TriangleStrip | Mode::TriangleFan => count.saturating_sub(2),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => {
             left_out.add_if(true, "points and lines");
             return Ok(());
         }
     };
     source.budget.spend(triangles, 8)?;
-    corners.reserve(3 * triangles);
-    for place in (0..triangles).flat_map(places) {
-        let index = indices.as_ref().map_or(place as u32, |indices| indices.integer(place, 0));
-        if u64::from(index) >= vertices {
-            return Err(malformed(format!("an index is {index}, and there are {vertices} vertices")));
-        }
-        corners.push(index);
+    let start = corners.len();
+    corners.resize(start + 3 * triangles, 0);
+    for (number, triangle) in corners[start..].as_chunks_mut::<3>().0.iter_mut().enumerate() {
+        *triangle = places(number).map(|place| indices.as_ref().map_or(place as u32, |own| own.integer(place, 0)));
     }
-    Ok(())
+    match corners[start..].iter().copied().max() {
+        Some(index) if u64::from(index) >= vertices => {
+            Err(malformed(format!("an index is {index}, and there are {vertices} vertices")))
+        }
+        _ => Ok(()),
+    }
 }
 
-/// Numbers the vertices that the corners use from 0, in their old order, and returns their old numbers.
-fn renumber(source: &Source<'_>, ranges: &[Range<usize>], corners: &mut [u32]) -> Result<Vec<usize>> {
+/// Numbers the vertices that the corners use from `first`, in their old order, and returns their old numbers.
+fn renumber(source: &Source<'_>, ranges: &[Range<usize>], corners: &mut [u32], first: u32) -> Result<Vec<u32>> {
     const UNUSED: u32 = u32::MAX;
-    let all = || ranges.iter().flat_map(Range::clone);
-    let least = all().map(|corner| corners[corner]).min().unwrap_or(0);
-    let span = all().map(|corner| corners[corner] - least).max().unwrap_or(0) as usize;
+    let all = || ranges.iter().flat_map(|range| &corners[range.clone()]).copied();
+    let least = all().min().unwrap_or(0);
+    let span = (all().max().unwrap_or(0) - least) as usize;
     source.budget.spend(span, 1)?;
     let mut numbers = vec![UNUSED; span + 1];
-    for corner in all() {
-        numbers[(corners[corner] - least) as usize] = 0;
+    all().for_each(|corner| numbers[(corner - least) as usize] = 0);
+    let mut used = Vec::with_capacity(numbers.len().min(ranges.iter().map(Range::len).sum()));
+    for (old, number) in (least..=u32::MAX).zip(&mut numbers).filter(|(_, number)| **number != UNUSED) {
+        *number = first + used.len() as u32;
+        used.push(old);
     }
-    let mut used = Vec::new();
-    for (offset, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number != UNUSED) {
-        *number = used.len() as u32;
-        used.push(least as usize + offset);
-    }
-    for corner in all() {
-        corners[corner] = numbers[(corners[corner] - least) as usize];
+    if least != first || used.len() != numbers.len() {
+        for range in ranges {
+            corners[range.clone()].iter_mut().for_each(|corner| *corner = numbers[(*corner - least) as usize]);
+        }
     }
     Ok(used)
 }

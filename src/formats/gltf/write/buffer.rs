@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::is_zero;
+use crate::files::Spool;
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct AccessorId(u32);
@@ -87,9 +88,9 @@ impl Buffer {
         let bytes = &mut self.sections[view].bytes;
         let start = bytes.len().next_multiple_of(4);
         bytes.resize(start, 0);
-        for item in items {
-            bytes.extend_from_slice(bytemuck::cast_slice(&item));
-        }
+        let items = items.into_iter();
+        bytes.reserve(items.size_hint().0 * size_of::<[T; N]>());
+        items.for_each(|item| bytes.extend_from_slice(bytemuck::cast_slice(&item)));
         self.accessors.push(Accessor {
             buffer_view: view,
             byte_offset: start,
@@ -156,11 +157,10 @@ impl<'a> Layout<'a> {
         self.contents.push(bytes);
     }
 
-    pub fn append_to(&self, file: &mut Vec<u8>) {
-        file.reserve_exact(self.length);
+    pub fn append_to(&self, file: &mut Spool) {
         for bytes in &self.contents {
-            file.extend_from_slice(bytes);
-            file.resize(file.len().next_multiple_of(4), 0);
+            file.append(bytes);
+            file.append(&[0; 3][..bytes.len().next_multiple_of(4) - bytes.len()]);
         }
     }
 }

@@ -12,8 +12,9 @@ use serde::Serialize;
 
 use crate::asset::Asset;
 use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::files::{Spool, SpoolCursor};
 use crate::formats::export::{self, ExportedImage, Looks, NodeId, Rig, portable_name};
-use crate::formats::package::Package;
+use crate::formats::package::{Package, check_size};
 use crate::formats::table::Format;
 use crate::formats::x::write::spell_out_looks;
 use crate::formats::{self, texture_copies, timeline};
@@ -130,7 +131,7 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
 
     let embedded = if binary { pictures } else { &[] };
     let layout = buffer.lay_out(embedded.iter().map(|picture| &*picture.bytes));
-    export::check_size(layout.length)?;
+    check_size(layout.length)?;
     let images = if binary {
         embedded.iter().zip(buffer.first_image_view()..).map(embed).collect()
     } else {
@@ -138,9 +139,9 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
     };
     let buffers = (layout.length > 0).then(|| {
         let uri = (!binary).then(|| {
-            let mut bytes = Vec::new();
-            layout.append_to(&mut bytes);
-            add_with_suffix(package, "bin", bytes)
+            let mut file = Spool::in_memory(layout.length);
+            layout.append_to(&mut file);
+            add_with_suffix(package, "bin", file.tail)
         });
         [BufferFile { byte_length: layout.length, uri }]
     });
@@ -158,10 +159,8 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
         buffer_views: &layout.views,
         buffers,
     };
-    let file = if binary { glb(&document, &layout)? } else { text(&document)? };
-    export::check_size(file.len())?;
-    package.add_main(file);
-    Ok(())
+    let file = if binary { glb(&document, &layout, package)? } else { text(&document)? };
+    package.add_main(file)
 }
 
 fn embed<'a>((picture, buffer_view): (&'a ExportedImage<'_>, usize)) -> Image<'a> {
@@ -188,25 +187,27 @@ fn add_with_suffix(package: &mut Package<'_>, suffix: &str, bytes: Vec<u8>) -> S
     utf8_percent_encode(&package.add_beside(&name, bytes), ESCAPED).to_string()
 }
 
-fn text(document: &Document<'_>) -> Result<Vec<u8>> {
-    let mut file = serde_json::to_vec_pretty(document).map_err(json_error)?;
-    file.push(b'\n');
+fn text(document: &Document<'_>) -> Result<Spool> {
+    let mut file = Spool::in_memory(0);
+    serde_json::to_writer_pretty(&mut file.tail, document).map_err(json_error)?;
+    file.append(b"\n");
     Ok(file)
 }
 
-fn glb(document: &Document<'_>, layout: &Layout<'_>) -> Result<Vec<u8>> {
+fn glb(document: &Document<'_>, layout: &Layout<'_>, package: &Package<'_>) -> Result<Spool> {
     const HEADER: usize = 20;
+    const USUAL_JSON: usize = 1 << 16;
     let word = |size: usize| (size as u32).to_le_bytes();
-    let mut file = vec![0; HEADER];
-    serde_json::to_writer(&mut file, document).map_err(json_error)?;
-    file.resize(file.len().next_multiple_of(4), b' ');
+    let mut file = package.begin_main(USUAL_JSON + layout.length);
+    file.append(&[0; HEADER]);
+    serde_json::to_writer(SpoolCursor::new(&mut file), document).map_err(json_error)?;
+    file.append(&b"   "[..file.len().next_multiple_of(4) - file.len()]);
     let json_size = word(file.len() - HEADER);
     if layout.length > 0 {
-        file.extend([word(layout.length), *b"BIN\0"].as_flattened());
+        file.append([word(layout.length), *b"BIN\0"].as_flattened());
         layout.append_to(&mut file);
     }
-    let header = [*b"glTF", word(2), word(file.len()), json_size, *b"JSON"];
-    file[..HEADER].copy_from_slice(header.as_flattened());
+    file.patch(0, [*b"glTF", word(2), word(file.len()), json_size, *b"JSON"].as_flattened());
     Ok(file)
 }
 

@@ -1,8 +1,6 @@
 //! The MTL file.
 
-use std::fmt::{self, Write};
-
-use super::objects::{numbers, word};
+use super::objects::{line, word};
 use crate::diagnostic::Result;
 use crate::formats::export::{AlphaMode, ExportedImage, GENERATOR, Looks, linear, safe_stem};
 use crate::formats::package::Package;
@@ -31,22 +29,22 @@ impl Library {
         })
     }
 
-    pub fn text(&self, looks: &Looks<'_>) -> Result<String, fmt::Error> {
-        let mut text = format!("# {GENERATOR}\n");
+    pub fn text(&self, looks: &Looks<'_>) -> Vec<u8> {
+        let mut text = format!("# {GENERATOR}\n").into_bytes();
         for (look, name) in looks.list.iter().zip(&self.names) {
             let [red, green, blue, alpha] = linear(look.diffuse);
             let glow = linear(look.emissive);
             let faintest = if look.color_map.is_some() { FAINTEST_TEXTURED_GLOW } else { 0.0 };
             let glows = glow.iter().any(|&channel| channel > faintest);
-            writeln!(text, "\nnewmtl {name}")?;
-            numbers(&mut text, "Kd", &[red, green, blue])?;
-            numbers(&mut text, "Ks", &if look.is_shiny() { linear(look.material.specular) } else { [0.0; 3] })?;
-            numbers(&mut text, "Ns", &[look.material.power.clamp(0.0, 1000.0)])?;
+            text.extend(format!("\nnewmtl {name}\n").bytes());
+            line(&mut text, "Kd", &[red, green, blue]);
+            line(&mut text, "Ks", &if look.is_shiny() { linear(look.material.specular) } else { [0.0; 3] });
+            line(&mut text, "Ns", &[look.material.power.clamp(0.0, 1000.0)]);
             if glows {
-                numbers(&mut text, "Ke", &glow)?;
+                line(&mut text, "Ke", &glow);
             }
-            numbers(&mut text, "d", &[alpha])?;
-            writeln!(text, "illum {}", if look.is_shiny() { 2 } else { 1 })?;
+            line(&mut text, "d", &[alpha]);
+            text.extend(format!("illum {}\n", if look.is_shiny() { 2 } else { 1 }).bytes());
             let has_alpha = |picture: usize| looks.pictures[picture].alpha != Alpha::Opaque;
             let alpha_map = look.color_map.filter(|map| look.alpha_mode != AlphaMode::Opaque && has_alpha(map.picture));
             let glow_map = look.color_map.filter(|_| glows);
@@ -58,10 +56,10 @@ impl Library {
             ];
             for (keyword, map) in maps {
                 if let Some(map) = map {
-                    writeln!(text, "{keyword} {}", self.paths[map.picture])?;
+                    text.extend(format!("{keyword} {}\n", self.paths[map.picture]).bytes());
                 }
             }
         }
-        Ok(text)
+        text
     }
 }

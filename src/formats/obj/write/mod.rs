@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::anim::{Player, Pose};
 use crate::asset::Asset;
-use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::diagnostic::Result;
 use crate::formats::export::{self, GENERATOR, Looks, Polygons, portable_name, warn_of};
 use crate::formats::package::{ClipTime, Package, likely_size};
 use crate::scene::{Clip, Instance, Model};
@@ -28,17 +28,14 @@ pub(crate) fn write(asset: &Asset, package: &mut Package<'_>, moment: Option<&Cl
     }
 
     let library = Library::new(&looks, package)?;
-    let mut text = format!("# {GENERATOR}\n");
-    text.reserve(likely_size(&asset.meshes, &[], 12));
+    let mut file = package.begin_main(likely_size(&asset.meshes, &[], 12));
+    file.append(format!("# {GENERATOR}\n").as_bytes());
     if !looks.list.is_empty() {
-        let name = library_name(package.path);
-        let name = package.add_beside(&name, library.text(&looks).map_err(text_error)?.into_bytes());
-        text += &format!("mtllib {name}\n");
+        let name = package.add_beside(&library_name(package.path), library.text(&looks));
+        file.append(format!("mtllib {name}\n").as_bytes());
     }
-    objects::write(&mut text, &pose, &Polygons::of_all(asset, &model), &looks, &library.names).map_err(text_error)?;
-    export::check_size(text.len())?;
-    package.add_main(text.into_bytes());
-    Ok(())
+    objects::write(&mut file, &pose, &Polygons::of_all(asset, &model), &looks, &library.names);
+    package.add_main(file)
 }
 
 fn pose(model: &Model, moment: Option<&ClipTime>) -> Result<Pose> {
@@ -54,8 +51,4 @@ fn library_name(path: &Path) -> String {
     let is_obj = path.extension().is_some_and(|extension| extension == "obj");
     let stem = if is_obj { path.file_stem() } else { path.file_name() };
     format!("{}.mtl", portable_name(stem.unwrap_or_default(), &[' ', '#', '\\', '%']))
-}
-
-fn text_error(cause: std::fmt::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot write OBJ: {cause}"))
 }

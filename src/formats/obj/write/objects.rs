@@ -1,89 +1,136 @@
 //! Vertices and faces.
 
 use std::collections::HashMap;
-use std::fmt::{self, Write};
 
-use glam::{Affine3A, Mat4, Vec3};
+use foldhash::HashMapExt;
+use glam::{Affine3A, Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
 use crate::anim::Pose;
 use crate::asset::MeshId;
+use crate::files::Spool;
 use crate::formats::export::{Axes, Looks, Placing, Polygons, mesh_name};
-use crate::formats::numerals::{self, in_parts};
+use crate::formats::numerals::{push_float, push_integer};
+use crate::formats::text_queue::TextQueue;
 use crate::scene::Influence;
 use crate::unique::UniqueNames;
 
 /// The number that the next position, texture coordinate and normal get. They run through the whole file.
 #[derive(Clone, Copy)]
 struct Numbers {
-    position: usize,
-    uv: usize,
-    normal: usize,
+    position: u32,
+    uv: u32,
+    normal: u32,
+}
+
+/// One instance, in its pose.
+struct Object<'a> {
+    polygons: &'a Polygons,
+    /// For each vertex.
+    placings: Vec<Placing>,
+    /// Each different one once.
+    normals: Vec<Vec3>,
+    /// For each corner, one of `normals`.
+    normal_corners: Vec<u32>,
 }
 
 /// An object for each instance. `materials` has the name of each look.
 pub(super) fn write(
-    text: &mut String,
+    file: &mut Spool,
     pose: &Pose,
     polygons: &HashMap<MeshId, Polygons>,
     looks: &Looks<'_>,
     materials: &[String],
-) -> fmt::Result {
+) {
     let mut names = UniqueNames::default();
     let mut next = Numbers { position: 1, uv: 1, normal: 1 };
     for instance in pose.model().instances() {
-        let polygons = &polygons[&instance.mesh];
-        let (_, palette) = pose.parts(instance);
+        let object = Object::new(&polygons[&instance.mesh], pose.parts(instance).1);
+        let material = |subset: u32| materials[looks.of_subsets[instance.mesh.index()][subset as usize]].as_str();
+        let mut text = TextQueue::new(file);
+        text.tail.extend(format!("o {}\n", names.claim(&word(&mesh_name(pose.model(), instance)))).bytes());
+        object.write_vertices(&mut text);
+        object.write_faces(&mut text, next, &material);
+        text.finish();
+        next.position += object.placings.len() as u32;
+        next.uv += object.uvs().len() as u32;
+        next.normal += object.normals.len() as u32;
+    }
+}
+
+impl<'a> Object<'a> {
+    fn new(polygons: &'a Polygons, palette: &[Affine3A]) -> Self {
         let placing = |vertex| Placing::new(Axes::WORLD.matrix() * blend(polygons.influences(vertex), palette));
         let placings: Vec<Placing> =
             (0..polygons.positions.len()).into_par_iter().with_min_len(4096).map(placing).collect();
-        writeln!(text, "o {}", names.claim(&word(&mesh_name(pose.model(), instance))))?;
-        let first = next;
-        write_vertices(text, polygons, &placings, &mut next);
-        let normals = write_normals(text, polygons, &placings, &mut next);
-        let look_of = |face: usize| looks.of_subsets[instance.mesh.index()][polygons.subsets[face] as usize];
-        let faces = polygons.faces.sizes.iter().enumerate();
-        let mut next_corner = 0;
-        let faces = faces.map(move |(face, &size)| {
-            next_corner += size as usize;
-            (face, next_corner - size as usize..next_corner)
+        let mut known = foldhash::HashMap::with_capacity(placings.len());
+        let mut normals = Vec::new();
+        // Most corners of a vertex have one normal, which is then turned and looked up once.
+        let mut latest = vec![(u32::MAX, 0); placings.len()];
+        let number_of = |(&vertex, &normal): (&u32, &u32)| {
+            let latest = &mut latest[vertex as usize];
+            if latest.0 != normal {
+                let rounded = (placings[vertex as usize].normal(polygons.normals[normal as usize]) * 1e5).round();
+                let number = known.entry(rounded.to_array().map(|part| part as i32)).or_insert_with(|| {
+                    normals.push(rounded / 1e5);
+                    normals.len() as u32 - 1
+                });
+                *latest = (normal, *number);
+            }
+            latest.1
+        };
+        let normal_corners = polygons.faces.corners.iter().zip(&polygons.normal_corners).map(number_of).collect();
+        Self { polygons, placings, normals, normal_corners }
+    }
+
+    fn uvs(&self) -> &[Vec2] {
+        self.polygons.uv_sets.first().map_or(&[], Vec::as_slice)
+    }
+
+    fn write_vertices<'t>(&'t self, text: &mut TextQueue<'t>) {
+        let Polygons { positions, colors, .. } = self.polygons;
+        text.lines(0..positions.len(), |text, vertex| {
+            let Vec3 { x, y, z } = self.placings[vertex].position(positions[vertex]);
+            match colors.get(vertex).map(|color| color.map(|channel| channel.clamp(0.0, 1.0))) {
+                Some([red, green, blue, _]) => line(text, "v", &[x, y, z, red, green, blue]),
+                None => line(text, "v", &[x, y, z]),
+            }
         });
-        lines(text, faces, |text, (face, corners)| {
-            if face == 0 || look_of(face) != look_of(face - 1) {
-                text.extend(["usemtl ", &materials[look_of(face)], "\n"]);
+        text.lines(self.uvs().iter(), |text, uv| line(text, "vt", uv.as_ref()));
+        text.lines(self.normals.iter(), |text, normal| line(text, "vn", normal.as_ref()));
+    }
+
+    fn write_faces<'t, 'm>(
+        &'t self,
+        text: &mut TextQueue<'t>,
+        first: Numbers,
+        material: &'t (impl Fn(u32) -> &'m str + Sync),
+    ) {
+        let Polygons { faces, subsets, uv_sets, .. } = self.polygons;
+        let mut end = 0;
+        let numbered = faces.sizes.iter().enumerate().map(move |(face, &size)| {
+            end += size as usize;
+            (face, end - size as usize..end)
+        });
+        text.lines(numbered, move |text, (face, corners)| {
+            let subset = subsets[face];
+            if face == 0 || (subset != subsets[face - 1] && material(subset) != material(subsets[face - 1])) {
+                text.extend(format!("usemtl {}\n", material(subset)).bytes());
             }
-            text.push('f');
-            for (&vertex, &normal) in polygons.faces.corners[corners.clone()].iter().zip(&normals[corners]) {
-                index(text, ' ', first.position + vertex as usize);
-                if polygons.uv_sets.is_empty() {
-                    text.push('/');
-                } else {
-                    index(text, '/', first.uv + vertex as usize);
+            text.push(b'f');
+            for (&vertex, &normal) in faces.corners[corners.clone()].iter().zip(&self.normal_corners[corners]) {
+                text.push(b' ');
+                push_integer(text, first.position + vertex);
+                text.push(b'/');
+                if !uv_sets.is_empty() {
+                    push_integer(text, first.uv + vertex);
                 }
-                index(text, '/', normal);
+                text.push(b'/');
+                push_integer(text, first.normal + normal);
             }
-            text.push('\n');
+            text.push(b'\n');
         });
     }
-    Ok(())
-}
-
-fn lines<T>(text: &mut String, items: impl Iterator<Item = T> + Clone + Send, write: impl Fn(&mut String, T) + Sync) {
-    const USUAL_LINE: usize = 64;
-    let write_part = |part: std::iter::Take<_>| {
-        let mut text = String::with_capacity(USUAL_LINE * part.size_hint().0);
-        for item in part {
-            write(&mut text, item);
-        }
-        text
-    };
-    in_parts(items, write_part, |part| text.push_str(&part));
-}
-
-#[inline]
-fn index(text: &mut String, before: char, number: usize) {
-    text.push(before);
-    text.push_str(itoa::Buffer::new().format(number));
 }
 
 fn blend(influences: &[Influence], palette: &[Affine3A]) -> Affine3A {
@@ -91,58 +138,18 @@ fn blend(influences: &[Influence], palette: &[Affine3A]) -> Affine3A {
     Affine3A::from_mat4(terms.sum())
 }
 
-fn write_vertices(text: &mut String, polygons: &Polygons, placings: &[Placing], next: &mut Numbers) {
-    lines(text, 0..polygons.positions.len(), |text, vertex| {
-        let Vec3 { x, y, z } = placings[vertex].position(polygons.positions[vertex]);
-        match polygons.colors.get(vertex).map(|color| color.map(|channel| channel.clamp(0.0, 1.0))) {
-            Some([red, green, blue, _]) => line(text, "v", &[x, y, z, red, green, blue]),
-            None => line(text, "v", &[x, y, z]),
-        }
-    });
-    next.position += polygons.positions.len();
-    if let Some(uvs) = polygons.uv_sets.first() {
-        lines(text, uvs.iter(), |text, uv| line(text, "vt", uv.as_ref()));
-        next.uv += uvs.len();
-    }
-}
-
-/// Writes each different normal once, and returns the number of each corner's.
-fn write_normals(text: &mut String, polygons: &Polygons, placings: &[Placing], next: &mut Numbers) -> Vec<usize> {
-    let mut known = HashMap::with_capacity(placings.len());
-    let mut different = Vec::new();
-    // Most corners of a vertex have one normal, which is then turned and looked up once.
-    let mut latest = vec![(Vec3::NAN, 0); placings.len()];
-    let number_of = |(&vertex, &normal): (&u32, &Vec3)| {
-        let latest = &mut latest[vertex as usize];
-        if latest.0 != normal {
-            let rounded = (placings[vertex as usize].normal(normal) * 1e5).round();
-            let number = known.entry(rounded.to_array().map(|part| part as i32)).or_insert_with(|| {
-                different.push(rounded / 1e5);
-                next.normal + different.len() - 1
-            });
-            *latest = (normal, *number);
-        }
-        latest.1
-    };
-    let numbers = polygons.faces.corners.iter().zip(&polygons.normals).map(number_of).collect();
-    lines(text, different.iter(), |text, normal| line(text, "vn", normal.as_ref()));
-    next.normal += different.len();
-    numbers
-}
-
 /// The shortest digits that give each number back.
-fn line(text: &mut String, keyword: &str, values: &[f32]) {
-    text.push_str(keyword);
+#[inline]
+pub(super) fn line(text: &mut Vec<u8>, keyword: &str, values: &[f32]) {
+    text.extend_from_slice(keyword.as_bytes());
     for value in values {
-        text.push(' ');
-        numerals::float(value + 0.0, |digits| text.push_str(digits.strip_suffix(".0").unwrap_or(digits)));
+        text.push(b' ');
+        push_float(text, value + 0.0);
+        if text.ends_with(b".0") {
+            text.truncate(text.len() - 2);
+        }
     }
-    text.push('\n');
-}
-
-pub(super) fn numbers(text: &mut String, keyword: &str, values: &[f32]) -> fmt::Result {
-    line(text, keyword, values);
-    Ok(())
+    text.push(b'\n');
 }
 
 /// A name that neither ends its line, continues it, nor begins a comment.

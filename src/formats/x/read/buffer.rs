@@ -104,18 +104,14 @@ impl<'a> ReadBuffer<'a> {
         bytes.copy_within(dropped.., 0);
         self.start += dropped;
         self.position -= dropped;
-        bytes.resize(count.saturating_add(BEHIND).max(self.usual_size).min(self.file_size - self.start), 0);
-        let mut filled = kept;
-        while filled < bytes.len() {
-            match file.read(&mut bytes[filled..]) {
-                Ok(count @ 1..) => filled += count,
-                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
-                ended => {
-                    bytes.truncate(filled);
-                    self.file_size = self.start + filled;
-                    self.failure = Some(read_error(ended.err().unwrap_or(std::io::ErrorKind::UnexpectedEof.into())));
-                }
-            }
+        bytes.truncate(kept);
+        let wanted = count.saturating_add(BEHIND).max(self.usual_size).min(self.file_size - self.start);
+        let missing = wanted.saturating_sub(kept);
+        bytes.reserve_exact(missing);
+        let read = file.take(missing as u64).read_to_end(bytes);
+        if bytes.len() < wanted {
+            self.file_size = self.start + bytes.len();
+            self.failure = Some(read_error(read.err().unwrap_or(std::io::ErrorKind::UnexpectedEof.into())));
         }
     }
 

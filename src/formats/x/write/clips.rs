@@ -1,7 +1,7 @@
 //! Animation sets.
 
 use super::Writer;
-use super::sink::{Number, Sink};
+use super::sink::{Number, Numbers, Sink};
 use crate::asset::{Animation, Asset, KeyKind, Keys, Label, Labelled, Track};
 use crate::diagnostic::WarningCode;
 use crate::formats::x::document::rotation_key;
@@ -11,7 +11,7 @@ pub(super) fn states_rate(asset: &Asset) -> bool {
     asset.x.stated_rate.is_some() || asset.clips.iter().any(|clip| Some(clip.rate) != asset.x.unstated_rate)
 }
 
-impl<S: Sink> Writer<'_, S> {
+impl<'a, S: Sink<'a>> Writer<'a, S> {
     pub(super) fn clips(&mut self) {
         let asset = self.asset;
         let first_label = asset.x.stated_rate.as_ref().map(|rate| rate.label.clone()).unwrap_or_default();
@@ -52,7 +52,7 @@ impl<S: Sink> Writer<'_, S> {
         self.close(label);
     }
 
-    fn animation(&mut self, Track { frame, animation }: &Track) {
+    fn animation(&mut self, Track { frame, animation }: &'a Track) {
         self.open("Animation", &animation.label);
         self.refer_to(&self.frame_names[frame.index()].clone(), None);
         let details = self.asset.x.animations.get(&animation.label.order);
@@ -74,7 +74,7 @@ impl<S: Sink> Writer<'_, S> {
         self.close(&animation.label);
     }
 
-    fn keys_of(&mut self, animation: &Animation, kind: KeyKind, label: &Label) {
+    fn keys_of(&mut self, animation: &'a Animation, kind: KeyKind, label: &Label) {
         match kind {
             KeyKind::Rotation => self.keys(0, &animation.rotation, label, rotation_key),
             KeyKind::Scale => self.keys(1, &animation.scale, label, |scale| scale.to_array()),
@@ -86,7 +86,7 @@ impl<S: Sink> Writer<'_, S> {
     fn keys<T: Copy + Sync, const WIDTH: usize>(
         &mut self,
         code: usize,
-        keys: &Keys<T>,
+        keys: &'a Keys<T>,
         label: &Label,
         floats: fn(T) -> [f32; WIDTH],
     ) {
@@ -96,11 +96,11 @@ impl<S: Sink> Writer<'_, S> {
         self.open("AnimationKey", label);
         self.sink.count(code);
         self.sink.count(keys.ticks.len());
-        self.sink.array(keys.ticks.iter().zip(&keys.values), |sink, (&tick, &value)| {
-            sink.field(Number::Int(tick));
-            sink.field(Number::Int(WIDTH as u32));
-            sink.float_list(&floats(value));
-            sink.mark(";");
+        self.sink.array(keys.ticks.iter().zip(&keys.values), move |line, (&tick, &value)| {
+            line.field(Number::Int(tick));
+            line.field(Number::Int(WIDTH as u32));
+            line.float_list(&floats(value));
+            line.mark(b';');
         });
         self.close(label);
     }

@@ -50,8 +50,8 @@ fn rename(details: &mut MaterialDetails, renamed: &HashMap<&str, &str>) {
     }
 }
 
-impl<S: Sink> Writer<'_, S> {
-    pub(super) fn material_list(&mut self, list: &MaterialList, label: &Label) {
+impl<'a, S: Sink<'a>> Writer<'a, S> {
+    pub(super) fn material_list(&mut self, list: &'a MaterialList, label: &Label) {
         self.open("MeshMaterialList", label);
         self.sink.count(list.slots.len());
         self.sink.count(list.face_slots.len());
@@ -75,7 +75,9 @@ impl<S: Sink> Writer<'_, S> {
         self.open("Material", &material.label);
         for values in [&material.diffuse[..], &[material.power], &material.specular, &material.emissive] {
             self.sink.fields(values);
-            self.sink.mark(if values.len() > 1 { ";" } else { "" });
+            if values.len() > 1 {
+                self.sink.mark(b';');
+            }
             self.sink.end_line();
         }
         let details = id.map(|id| &self.details.materials[id.index()]);
@@ -90,7 +92,7 @@ impl<S: Sink> Writer<'_, S> {
         self.close(&material.label);
     }
 
-    fn effect(&mut self, effect: &Effect) {
+    fn effect(&mut self, effect: &'a Effect) {
         self.open("EffectInstance", &effect.label);
         self.sink.string(&self.speller.string(&effect.file));
         for parameter in &effect.parameters {

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::Writer;
-use super::sink::{Number, Sink};
+use super::sink::{Number, Numbers, Sink};
 use crate::asset::{Faces, Labelled, Mesh, MeshDetails, PackedData, PackedLayout, Placement};
 
-impl<S: Sink> Writer<'_, S> {
+impl<'a, S: Sink<'a>> Writer<'a, S> {
     pub(super) fn mesh(&mut self, placement: &Placement) {
         let mesh = &*self.asset.meshes[placement.mesh.index()];
         let name = match self.sharing.meshes.get_mut(&placement.mesh) {
@@ -29,17 +29,17 @@ impl<S: Sink> Writer<'_, S> {
         self.close(&mesh.label);
     }
 
-    fn vectors_and_faces(&mut self, vectors: &[Vec3], faces: &Faces) {
+    fn vectors_and_faces(&mut self, vectors: &'a [Vec3], faces: &'a Faces) {
         self.sink.count(vectors.len());
-        self.sink.array(vectors, |sink, vector| sink.fields(vector.as_ref()));
+        self.sink.array(vectors, |line, vector| line.fields(vector.as_ref()));
         self.sink.count(faces.sizes.len());
-        self.sink.array(faces.iter(), |sink, face| {
-            sink.field(Number::Int(face.len() as u32));
-            sink.list(face.iter().copied().map(Number::Int));
+        self.sink.array(faces.iter(), |line, face| {
+            line.field(Number::Int(face.len() as u32));
+            line.list(face.iter().copied().map(Number::Int));
         });
     }
 
-    fn attributes(&mut self, mesh: &Mesh, details: &MeshDetails) {
+    fn attributes(&mut self, mesh: &'a Mesh, details: &'a MeshDetails) {
         if let Some(normals) = &mesh.normals {
             let label = &details.normals;
             self.open("MeshNormals", label);
@@ -49,16 +49,16 @@ impl<S: Sink> Writer<'_, S> {
         if let (Some(label), Some(uvs)) = (&details.uvs, mesh.uv_sets.first()) {
             self.open("MeshTextureCoords", label);
             self.sink.count(uvs.len());
-            self.sink.array(uvs, |sink, uv| sink.fields(uv.as_ref()));
+            self.sink.array(uvs, |line, uv| line.fields(uv.as_ref()));
             self.close(label);
         }
         if let Some(Labelled { label, value: colors }) = &details.colors {
             self.open("MeshVertexColors", label);
             self.sink.count(colors.len());
-            self.sink.array(colors, |sink, color| {
-                sink.field(Number::Int(color.vertex));
-                sink.fields(&color.rgba);
-                sink.mark(";");
+            self.sink.array(colors, |line, color| {
+                line.field(Number::Int(color.vertex));
+                line.fields(&color.rgba);
+                line.mark(b';');
             });
             self.close(label);
         }
@@ -74,14 +74,14 @@ impl<S: Sink> Writer<'_, S> {
         }
     }
 
-    fn packed(&mut self, Labelled { label, value: PackedData { layout, words } }: &Labelled<PackedData>) {
+    fn packed(&mut self, Labelled { label, value: PackedData { layout, words } }: &'a Labelled<PackedData>) {
         match layout {
             PackedLayout::Declaration(elements) => {
                 self.open("DeclData", label);
                 self.sink.count(elements.len());
-                self.sink.array(elements, |sink, element| {
+                self.sink.array(elements, |line, element| {
                     for &field in element {
-                        sink.field(Number::Int(field));
+                        line.field(Number::Int(field));
                     }
                 });
             }
@@ -95,7 +95,7 @@ impl<S: Sink> Writer<'_, S> {
         self.close(label);
     }
 
-    fn skin(&mut self, mesh: &Mesh, details: &MeshDetails, placement: &Placement) {
+    fn skin(&mut self, mesh: &'a Mesh, details: &'a MeshDetails, placement: &Placement) {
         if mesh.bones.is_empty() {
             return;
         }

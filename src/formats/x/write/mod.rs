@@ -19,7 +19,8 @@ use super::read::mszip;
 use crate::asset::{Asset, Guid, Label, MaterialId, Order, Placement, UnknownObject};
 use crate::asset::{MaterialDetails, MeshDetails};
 use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
-use crate::formats::package::{Package, likely_size};
+use crate::files::Spool;
+use crate::formats::package::{Package, check_size, likely_size};
 use crate::formats::{self, texture_copies};
 pub(crate) use looks::spell_out_looks;
 use names::{Speller, Spelling};
@@ -81,30 +82,29 @@ pub(crate) fn write(asset: &Asset, all_options: &formats::WriteOptions, package:
         material::name_uncopied_effect_files(&asset, &details.materials, package);
     }
     let templates = &Templates::new(&asset, details);
-    let speller = Speller::new(&asset, options, &mut package.losses);
     let sharing = Sharing::new(&asset, options)?;
-    let mut header = format!("xof 0303{:4}0032", encoding.as_str()).into_bytes();
-    header.reserve(likely_size(&asset.meshes, &asset.clips, if encoding.is_binary() { 5 } else { 12 }));
-    let header_size = header.len();
-    let (mut file, texture_slots) = if encoding.is_binary() {
-        Writer::new(BinarySink::after(header), &asset, details, templates, speller, sharing).file()?
+    let header = format!("xof 0303{:4}0032", encoding.as_str());
+    let size = likely_size(&asset.meshes, &asset.clips, if encoding.is_binary() { 5 } else { 12 });
+    let mut file = if encoding.is_compressed() { Spool::in_memory(size) } else { package.begin_main(size) };
+    file.append(header.as_bytes());
+    let speller = Speller::new(&asset, options, &mut package.losses);
+    package.texture_slots = if encoding.is_binary() {
+        Writer::new(BinarySink::new(&mut file), &asset, details, templates, speller, sharing).file()?
     } else {
-        Writer::new(TextSink::after(header), &asset, details, templates, speller, sharing).file()?
+        Writer::new(TextSink::new(&mut file), &asset, details, templates, speller, sharing).file()?
     };
     if encoding.is_compressed() {
-        let body = file.split_off(header_size);
-        file.shrink_to_fit();
-        mszip::deflate(&body, &mut file)?;
+        check_size(file.len())?;
+        let plain = std::mem::replace(&mut file.tail, header.clone().into_bytes());
+        mszip::deflate(&plain[header.len()..], &mut file.tail)?;
     }
     if options.is_padded {
-        file.extend([0; 2]);
+        file.append(&[0; 2]);
     }
-    package.texture_slots = texture_slots;
-    package.add_main(file);
-    Ok(())
+    package.add_main(file)
 }
 
-impl<'a, S: Sink> Writer<'a, S> {
+impl<'a, S: Sink<'a>> Writer<'a, S> {
     fn new(
         sink: S,
         asset: &'a Asset,
@@ -131,8 +131,8 @@ impl<'a, S: Sink> Writer<'a, S> {
         }
     }
 
-    /// With its texture slots.
-    fn file(mut self) -> Result<(Vec<u8>, Vec<Option<String>>)> {
+    /// Returns the texture slots.
+    fn file(mut self) -> Result<Vec<Option<String>>> {
         for template in &self.templates.declared {
             self.sink.template(template, &mut |text| self.speller.string(text));
             self.objects += 1;
@@ -151,11 +151,8 @@ impl<'a, S: Sink> Writer<'a, S> {
         if self.objects > limits::OBJECTS {
             return Err(Error::limit(limits::OBJECTS, "objects in a .x file, so nothing is written"));
         }
-        let file = self.sink.finish();
-        if file.len() as u64 > limits::FILE_BYTES {
-            return Err(Error::limit("1 GiB", "in a .x file, so nothing is written"));
-        }
-        Ok((file, self.texture_slots))
+        self.sink.finish();
+        Ok(self.texture_slots)
     }
 
     /// Writes the hierarchy, and returns what the top level holds after its last frame.

@@ -37,6 +37,7 @@ pub(super) struct Templates {
     pub declared: Vec<Template>,
     /// The names of the file's own that make no sense.
     pub malformed: Vec<Text>,
+    /// The file's own, but for those that are standard.
     by_name: HashMap<String, Template>,
 }
 
@@ -55,10 +56,10 @@ impl Templates {
         let mut templates = Self {
             declared: declared.map(|(_, template)| template.clone()).collect(),
             malformed: Vec::new(),
-            by_name: STANDARD.iter().map(|template| (key(&template.label.name), template.clone())).collect(),
+            by_name: HashMap::new(),
         };
         for object in &asset.x.unknown.templates {
-            if templates.named(&object.label.name).is_some() {
+            if templates.declared_as(&object.label.name).is_some() {
                 continue;
             }
             match Template::parse(object) {
@@ -69,15 +70,20 @@ impl Templates {
                 None => templates.malformed.push(object.label.name.clone()),
             }
         }
-        for template in UNDECLARED.iter() {
-            templates.by_name.entry(key(&template.label.name)).or_insert_with(|| template.clone());
-        }
         templates
     }
 
     pub fn named(&self, name: &str) -> Option<&Template> {
-        self.by_name.get(&name.to_ascii_lowercase())
+        self.declared_as(name).or_else(|| among(&UNDECLARED, name))
     }
+
+    fn declared_as(&self, name: &str) -> Option<&Template> {
+        among(&STANDARD, name).or_else(|| self.by_name.get(&name.to_ascii_lowercase()))
+    }
+}
+
+fn among<'a>(templates: &'a [Template], name: &str) -> Option<&'a Template> {
+    templates.iter().find(|template| template.label.name.eq_ignore_ascii_case(name))
 }
 
 /// In lower case, of the types that are not Retained Mode's.

@@ -9,7 +9,7 @@ use crate::asset::{Item, Label, Text, UnknownObject};
 /// Templates inside one another, past which an object is written as it is spelled.
 const DEEPEST: usize = 32;
 
-impl<S: Sink> Writer<'_, S> {
+impl<'a, S: Sink<'a>> Writer<'a, S> {
     pub(super) fn unknown(&mut self, object: &UnknownObject) {
         if object.kind.is_empty() {
             return self.reference(&object.label);
@@ -78,7 +78,7 @@ impl<S: Sink> Writer<'_, S> {
                 Item::String(text) => self.sink.bare_string(&self.speller.string(text)),
                 Item::Word(word) => self.sink.word(&self.speller.string(word)),
                 Item::Guid(guid) => self.sink.guid(*guid),
-                Item::Mark(mark) => self.sink.mark(if *mark == b',' { "," } else { ";" }),
+                Item::Mark(mark) => self.sink.mark(if *mark == b',' { b',' } else { b';' }),
                 Item::Open | Item::Close => {}
             }
             let next = own.get(place + 1);
@@ -86,8 +86,9 @@ impl<S: Sink> Writer<'_, S> {
                 Item::Mark(_) if matches!(next, Some(Item::Mark(_))) => {}
                 Item::Mark(_) => self.sink.end_line(),
                 _ if matches!(next, Some(Item::Mark(_))) => {}
+                _ if is_punctuated => self.sink.end_line(),
                 _ => {
-                    self.sink.mark(if is_punctuated { "" } else { ";" });
+                    self.sink.mark(b';');
                     self.sink.end_line();
                 }
             }

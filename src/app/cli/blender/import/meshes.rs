@@ -1,7 +1,6 @@
 //! Polygons over welded vertices, with their seams and sharp edges.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use glam::Vec3;
 
 use crate::app::cli::blender::exchange::{Arrays, Identity, Mesh};
@@ -35,7 +34,7 @@ pub(super) fn describe(
     let positions =
         welded.vertices.iter().map(|&vertex| upright(placing.position(polygons.positions[vertex as usize])));
     let normals: Vec<Vec3> =
-        welded.corners.iter().map(|&corner| upright(placing.normal(polygons.normals[corner]))).collect();
+        welded.corners.iter().map(|&corner| upright(placing.normal(polygons.normal_at(corner)))).collect();
     let sources: Vec<usize> = welded.corners.iter().map(|&corner| polygons.faces.corners[corner] as usize).collect();
     let starts = welded.faces.sizes.iter().scan(0, |end, &size| Some(std::mem::replace(end, *end + size)));
     let meetings = meetings(&welded.faces);

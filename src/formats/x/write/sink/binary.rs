@@ -1,32 +1,34 @@
 //! The binary encoding.
 
-use super::{Number, Sink, Spelling, Template};
+use super::{Number, Numbers, Sink, Spelling, Template};
 use crate::asset::{Guid, Text};
+use crate::files::Spool;
 use crate::formats::x::read::token;
 
-pub(crate) struct BinarySink {
-    out: Vec<u8>,
+pub(crate) struct BinarySink<'a> {
+    out: &'a mut Spool,
     /// The token of the list that the latest number is in, and the offset of its count.
     list: Option<(u16, usize)>,
 }
 
-impl BinarySink {
-    pub fn after(header: Vec<u8>) -> Self {
-        Self { out: header, list: None }
+impl<'a> BinarySink<'a> {
+    pub fn new(out: &'a mut Spool) -> Self {
+        Self { out, list: None }
     }
 
     fn token(&mut self, token: u16) {
         if let Some((_, at)) = self.list.take() {
             let count = ((self.out.len() - at) / 4 - 1) as u32;
-            self.out[at..at + 4].copy_from_slice(&count.to_le_bytes());
+            self.out.patch(at, &count.to_le_bytes());
         }
-        self.out.extend(token.to_le_bytes());
+        self.out.drain();
+        self.out.tail.extend(token.to_le_bytes());
     }
 
     fn text(&mut self, token: u16, text: &[u8]) {
         self.token(token);
-        self.out.extend((text.len() as u32).to_le_bytes());
-        self.out.extend(text);
+        self.out.tail.extend((text.len() as u32).to_le_bytes());
+        self.out.tail.extend(text);
     }
 
     /// Goes on with the open list if it is of this kind.
@@ -35,13 +37,33 @@ impl BinarySink {
         if self.list.is_none_or(|(open, _)| open != kind) {
             self.token(kind);
             self.list = Some((kind, self.out.len()));
-            self.out.extend([0; 4]);
+            self.out.tail.extend([0; 4]);
         }
     }
 }
 
-impl Sink for BinarySink {
+impl Numbers for BinarySink<'_> {
+    #[inline]
+    fn number(&mut self, number: Number) {
+        let (kind, bytes) = match number {
+            Number::Int(value) => (token::INTEGER_LIST, value.to_le_bytes()),
+            Number::Wide(value) => (token::INTEGER_LIST, (value as u32).to_le_bytes()),
+            Number::Float(value) => (token::FLOAT_LIST, value.to_le_bytes()),
+            Number::Double(value) => (token::FLOAT_LIST, (value as f32).to_le_bytes()),
+        };
+        self.enter_list(kind);
+        self.out.tail.extend(bytes);
+    }
+
+    fn float_list(&mut self, values: &[f32]) {
+        self.enter_list(token::FLOAT_LIST);
+        self.out.tail.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+    }
+}
+
+impl<'a> Sink<'a> for BinarySink<'a> {
     const IS_BINARY: bool = true;
+    type Line = Self;
 
     fn template(&mut self, template: &Template, spell: &mut dyn FnMut(&Text) -> Spelling) {
         self.token(token::TEMPLATE);
@@ -60,7 +82,7 @@ impl Sink for BinarySink {
                 self.token(token::OPEN_BRACKET);
                 if let Ok(number) = length.parse::<u32>() {
                     self.token(token::INTEGER);
-                    self.out.extend(number.to_le_bytes());
+                    self.out.tail.extend(number.to_le_bytes());
                 } else {
                     self.word(&spell(length));
                 }
@@ -105,7 +127,7 @@ impl Sink for BinarySink {
 
     fn guid(&mut self, guid: Guid) {
         self.token(token::GUID);
-        self.out.extend(guid.swapped().0);
+        self.out.tail.extend(guid.swapped().0);
     }
 
     /// An empty one is nothing at all.
@@ -121,24 +143,16 @@ impl Sink for BinarySink {
         self.token(token::SEMICOLON);
     }
 
-    #[inline]
-    fn number(&mut self, number: Number) {
-        let (kind, bytes) = match number {
-            Number::Int(value) => (token::INTEGER_LIST, value.to_le_bytes()),
-            Number::Wide(value) => (token::INTEGER_LIST, (value as u32).to_le_bytes()),
-            Number::Float(value) => (token::FLOAT_LIST, value.to_le_bytes()),
-            Number::Double(value) => (token::FLOAT_LIST, (value as f32).to_le_bytes()),
-        };
-        self.enter_list(kind);
-        self.out.extend(bytes);
+    fn array<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T, IntoIter: Clone + Send + 'a>,
+        write: impl Fn(&mut Self, T) + Copy + Send + 'a,
+    ) {
+        for item in items {
+            write(self, item);
+            self.out.drain();
+        }
     }
 
-    fn float_list(&mut self, values: &[f32]) {
-        self.enter_list(token::FLOAT_LIST);
-        self.out.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-    }
-
-    fn finish(self) -> Vec<u8> {
-        self.out
-    }
+    fn finish(self) {}
 }

@@ -20,9 +20,51 @@ pub(super) enum Number {
     Double(f64),
 }
 
-/// Takes the parts of a body in order. Only text has punctuation between numbers.
-pub(super) trait Sink {
+/// Takes the numbers of a line. Only text has punctuation between them.
+pub(super) trait Numbers {
+    fn number(&mut self, number: Number);
+
+    #[inline(always)]
+    fn mark(&mut self, _punctuation: u8) {}
+
+    /// A field that is one number.
+    #[inline(always)]
+    fn field(&mut self, number: Number) {
+        self.number(number);
+        self.mark(b';');
+    }
+
+    /// The fields of a vector or colour.
+    #[inline(always)]
+    fn fields(&mut self, values: &[f32]) {
+        for &value in values {
+            self.field(Number::Float(value));
+        }
+    }
+
+    /// An array within a line.
+    #[inline(always)]
+    fn list(&mut self, numbers: impl IntoIterator<Item = Number>) {
+        for (index, number) in numbers.into_iter().enumerate() {
+            if index > 0 {
+                self.mark(b',');
+            }
+            self.number(number);
+        }
+        self.mark(b';');
+    }
+
+    /// An array of floats within a line.
+    fn float_list(&mut self, values: &[f32]) {
+        self.list(values.iter().copied().map(Number::Float));
+    }
+}
+
+/// Takes the parts of a body in order. It may keep an array until it is finished.
+pub(super) trait Sink<'a>: Numbers {
     const IS_BINARY: bool;
+    /// Takes one item of an array.
+    type Line: Numbers;
 
     fn template(&mut self, template: &Template, spell: &mut dyn FnMut(&Text) -> Spelling);
     fn open(&mut self, kind: &[u8], name: &[u8]);
@@ -31,28 +73,21 @@ pub(super) trait Sink {
     fn guid(&mut self, guid: Guid);
     fn word(&mut self, word: &[u8]);
     fn bare_string(&mut self, text: &[u8]);
-    fn number(&mut self, number: Number);
-    #[inline]
-    fn mark(&mut self, _punctuation: &str) {}
     fn end_line(&mut self) {}
-    fn finish(self) -> Vec<u8>;
+    fn finish(self);
+
+    /// An array with an item on each line. An empty one is nothing at all.
+    fn array<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T, IntoIter: Clone + Send + 'a>,
+        write: impl Fn(&mut Self::Line, T) + Copy + Send + 'a,
+    );
 
     /// A string field on a line of its own.
     fn string(&mut self, text: &[u8]) {
         self.bare_string(text);
-        self.mark(";");
+        self.mark(b';');
         self.end_line();
-    }
-
-    /// An array of floats within a line.
-    fn float_list(&mut self, values: &[f32]) {
-        self.list(values.iter().copied().map(Number::Float));
-    }
-
-    /// A field that is one number.
-    fn field(&mut self, number: Number) {
-        self.number(number);
-        self.mark(";");
     }
 
     /// An integer field on a line of its own.
@@ -61,44 +96,17 @@ pub(super) trait Sink {
         self.end_line();
     }
 
-    /// The fields of a vector or colour.
-    fn fields(&mut self, values: &[f32]) {
-        for &value in values {
-            self.field(Number::Float(value));
-        }
+    fn ints(&mut self, values: &'a [u32]) {
+        self.array(values.iter().copied(), |line, value| line.number(Number::Int(value)));
     }
 
-    /// An array within a line.
-    fn list(&mut self, numbers: impl IntoIterator<Item = Number>) {
-        for (index, number) in numbers.into_iter().enumerate() {
-            self.mark(if index > 0 { "," } else { "" });
-            self.number(number);
-        }
-        self.mark(";");
-    }
-
-    /// An array with an item on each line. An empty one is nothing at all.
-    fn array<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T, IntoIter: Clone + Send>,
-        write: impl Fn(&mut Self, T) + Sync,
-    ) {
-        for item in items {
-            write(self, item);
-        }
-    }
-
-    fn ints(&mut self, values: &[u32]) {
-        self.array(values, |sink, &value| sink.number(Number::Int(value)));
-    }
-
-    fn floats(&mut self, values: &[f32]) {
-        self.array(values, |sink, &value| sink.number(Number::Float(value)));
+    fn floats(&mut self, values: &'a [f32]) {
+        self.array(values.iter().copied(), |line, value| line.number(Number::Float(value)));
     }
 
     fn matrix(&mut self, matrix: &[f32; 16]) {
         self.float_list(matrix);
-        self.mark(";");
+        self.mark(b';');
         self.end_line();
     }
 }

@@ -1,40 +1,30 @@
 //! The text encoding.
 
-use super::{Number, Sink, Spelling, Template};
+use super::{Number, Numbers, Sink, Spelling, Template};
 use crate::asset::{Guid, Text};
-use crate::formats::numerals;
+use crate::files::Spool;
+use crate::formats::numerals::{push_float, push_integer};
+use crate::formats::text_queue::TextQueue;
 
 /// Deeper objects are not indented further.
 const MOST_INDENTS: usize = 16;
-/// In bytes.
-const USUAL_LINE: usize = 48;
 
-pub(crate) struct TextSink {
-    out: Vec<u8>,
+/// A line has its indent as soon as the one before it ends.
+pub(crate) struct TextSink<'a> {
+    out: TextQueue<'a>,
     depth: usize,
 }
 
-impl TextSink {
-    pub fn after(mut header: Vec<u8>) -> Self {
-        header.push(b'\n');
-        Self { out: header, depth: 0 }
+impl<'a> TextSink<'a> {
+    pub fn new(file: &'a mut Spool) -> Self {
+        let mut sink = Self { out: TextQueue::new(file), depth: 0 };
+        sink.end_line();
+        sink
     }
 
-    #[inline]
     fn put(&mut self, parts: &[&[u8]]) {
-        if self.out.last() == Some(&b'\n') {
-            self.out.resize(self.out.len() + self.depth.min(MOST_INDENTS), b' ');
-        }
         for part in parts {
-            self.out.extend_from_slice(part);
-        }
-    }
-
-    /// Each is followed by a comma.
-    fn items<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(&mut Self, T)) {
-        for item in items {
-            write(self, item);
-            self.out.extend_from_slice(b",\n");
+            self.out.tail.extend_from_slice(part);
         }
     }
 
@@ -48,8 +38,46 @@ fn spaced(name: &[u8]) -> &'static [u8] {
     if name.is_empty() { b"" } else { b" " }
 }
 
-impl Sink for TextSink {
+#[inline(always)]
+fn break_line(text: &mut Vec<u8>, depth: usize) {
+    let end = text.len() + 1 + depth.min(MOST_INDENTS);
+    text.extend_from_slice(b"\n                " as &[u8; 1 + MOST_INDENTS]);
+    text.truncate(end);
+}
+
+impl Numbers for Vec<u8> {
+    /// A float has the fewest digits that read back exactly, no exponent, and always a point.
+    #[inline(always)]
+    fn number(&mut self, number: Number) {
+        match number {
+            Number::Int(value) => push_integer(self, value),
+            Number::Float(value) => push_float(self, value),
+            Number::Wide(value) => self.extend(value.to_string().bytes()),
+            Number::Double(value) if f64::from(value as f32) == value => push_float(self, value as f32),
+            Number::Double(value) if value.fract() == 0.0 => self.extend(format!("{value}.0").bytes()),
+            Number::Double(value) => self.extend(value.to_string().bytes()),
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, punctuation: u8) {
+        self.push(punctuation);
+    }
+}
+
+impl Numbers for TextSink<'_> {
+    fn number(&mut self, number: Number) {
+        self.out.tail.number(number);
+    }
+
+    fn mark(&mut self, punctuation: u8) {
+        self.out.tail.mark(punctuation);
+    }
+}
+
+impl<'a> Sink<'a> for TextSink<'a> {
     const IS_BINARY: bool = false;
+    type Line = Vec<u8>;
 
     fn template(&mut self, template: &Template, spell: &mut dyn FnMut(&Text) -> Spelling) {
         self.open(b"template", &spell(&template.label.name));
@@ -85,11 +113,12 @@ impl Sink for TextSink {
     }
 
     fn open(&mut self, kind: &[u8], name: &[u8]) {
-        self.line(&[kind, spaced(name), name, b" {"]);
         self.depth += 1;
+        self.line(&[kind, spaced(name), name, b" {"]);
     }
 
     fn close(&mut self) {
+        self.out.tail.pop_if(|last| *last == b' ' && self.depth <= MOST_INDENTS);
         self.depth = self.depth.saturating_sub(1);
         self.line(&[b"}"]);
     }
@@ -115,55 +144,30 @@ impl Sink for TextSink {
         self.put(&[b"\"", text, b"\""]);
     }
 
-    /// A float has the fewest digits that read back exactly, no exponent, and always a point.
-    #[inline]
-    fn number(&mut self, number: Number) {
-        self.put(&[]);
-        let mut put = |digits: &str| self.out.extend_from_slice(digits.as_bytes());
-        match number {
-            Number::Int(value) => put(itoa::Buffer::new().format(value)),
-            Number::Wide(value) => put(itoa::Buffer::new().format(value)),
-            Number::Float(value) => numerals::float(value, put),
-            Number::Double(value) if f64::from(value as f32) == value => numerals::float(value as f32, put),
-            Number::Double(value) if value.fract() == 0.0 => put(&format!("{value}.0")),
-            Number::Double(value) => put(&value.to_string()),
-        }
-    }
-
     fn array<T>(
         &mut self,
-        items: impl IntoIterator<Item = T, IntoIter: Clone + Send>,
-        write: impl Fn(&mut Self, T) + Sync,
+        items: impl IntoIterator<Item = T, IntoIter: Clone + Send + 'a>,
+        write: impl Fn(&mut Vec<u8>, T) + Copy + Send + 'a,
     ) {
         let items = items.into_iter();
-        let start = self.out.len();
-        if numerals::is_long(items.size_hint().0) {
-            let depth = self.depth;
-            let write_part = |part: std::iter::Take<_>| {
-                let mut sink = Self::after(Vec::with_capacity(USUAL_LINE * part.size_hint().0));
-                sink.depth = depth;
-                sink.items(part, &write);
-                sink.out
-            };
-            numerals::in_parts(items, write_part, |text| self.out.extend_from_slice(&text[1..]));
-        } else {
-            self.items(items, write);
+        if items.size_hint().0 == 0 {
+            return;
         }
-        if let [.., comma, _] = &mut self.out[start..] {
-            *comma = b';';
-        }
-    }
-
-    #[inline]
-    fn mark(&mut self, punctuation: &str) {
-        self.out.extend_from_slice(punctuation.as_bytes());
+        let depth = self.depth;
+        let between = move |text: &mut Vec<u8>| {
+            text.push(b',');
+            break_line(text, depth);
+        };
+        self.out.list(items, between, write);
+        self.line(&[b";"]);
     }
 
     fn end_line(&mut self) {
-        self.out.push(b'\n');
+        self.out.drain();
+        break_line(&mut self.out.tail, self.depth);
     }
 
-    fn finish(self) -> Vec<u8> {
-        self.out
+    fn finish(self) {
+        self.out.finish();
     }
 }
