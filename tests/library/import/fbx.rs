@@ -1,8 +1,9 @@
-//! FBX, in its text form. `round_trip` has the binary one.
+//! FBX, mostly in its text form. `round_trip` has more of the binary one.
 
 use glam::{Mat4, Quat, Vec3};
 use xplay::{Model, SourceFormat};
 
+use super::fbx_binary::binary;
 use super::{assert_faces_the_viewer, left_out, load, png, pose_at_time, uvs};
 use crate::common::{assert_drawn, assert_near, codes, paints, triangles};
 
@@ -54,13 +55,17 @@ impl File {
         self.add("AnimationLayer", 11, "", "", "10");
         self.add("AnimationCurveNode", 12, "", "", "11");
         self.connect(12, &format!("1, \"{name}\""));
+        self.curve(13, "12, \"d|Y\"", shape, keys);
+    }
+
+    fn curve(&mut self, number: u32, holder: &str, shape: u32, keys: &[(i64, f32)]) {
         let list = |part: fn(&(i64, f32)) -> String| keys.iter().map(part).collect::<Vec<_>>().join(",");
         let curve = array("KeyTime", &list(|key| (key.0 * TIME_UNITS_IN_A_FRAME).to_string()))
             + &array("KeyValueFloat", &list(|key| key.1.to_string()))
             + &array("KeyAttrFlags", &shape.to_string())
             + &array("KeyAttrDataFloat", "0,0,218434821,0")
             + &array("KeyAttrRefCount", &keys.len().to_string());
-        self.add("AnimationCurve", 13, "", &curve, "12, \"d|Y\"");
+        self.add("AnimationCurve", number, "", &curve, holder);
     }
 
     fn text(&self) -> String {
@@ -196,6 +201,36 @@ fn turns_about_a_pivot_are_followed_within_a_thousandth_of_the_size() {
             let want = (turn * Vec3::new(-3.0, 0.0, 1.0) + 3.0 * Vec3::X) * Vec3::new(1.0, 1.0, -1.0);
             let error = want.distance(triangles(&pose_at_time(&model, 0, seconds.into()))[0][0].into());
             assert!(error < 0.002_2, "shape {shape} at {seconds}: off by {error}");
+        }
+    }
+}
+
+/// A binary file's many keys are read apart from `ufbx` where that is safe. A text file's never are.
+#[test]
+fn many_keys_play_alike_from_a_binary_file() {
+    let turned =
+        [("RotationActive", "1"), ("PreRotation", "10,20,30"), ("PostRotation", "-40,5,15"), ("RotationOrder", "4")];
+    let nodes = [&[][..], &turned, &turned[1..], &[("RotationOffset", "50,0,9")], &[("ScalingPivot", "0,70,0")]];
+    let z_up = property("UpAxis", "2") + &property("FrontAxis", "1") + &property("FrontAxisSign", "-1");
+    let keys = |step: usize, pace: f32| -> Vec<(i64, f32)> {
+        (3..200).step_by(step).map(|frame| (frame, 40.0 + 30.0 * (pace * frame as f32).sin())).collect()
+    };
+    for (properties, settings) in nodes.into_iter().flat_map(|node| [(node, ""), (node, &z_up)]) {
+        for channel in ["Lcl Translation", "Lcl Rotation", "Lcl Scaling"] {
+            for (shape, step) in [(LINEAR, 1), (LINEAR, 5), (CUBIC, 1), (CUBIC, 5), (CONSTANT, 1)] {
+                let mut file = File { settings: settings.into(), ..File::with(properties) };
+                file.take(channel, [1, 150], shape, &keys(step, 0.2));
+                file.curve(14, "12, \"d|X\"", LINEAR, &keys(3, 0.5));
+                file.curve(15, "12, \"d|Z\"", CUBIC, &keys(step, 0.0));
+                let models = [file.model(), Model::from_bytes(&binary(&file.text())).unwrap()];
+                for seconds in (0..45).map(|step| 0.14 * f64::from(step)) {
+                    let [want, got] = models.each_ref().map(|model| triangles(&pose_at_time(model, 0, seconds))[0]);
+                    for (want, got) in want.map(Vec3::from).into_iter().zip(got) {
+                        let error = want.distance(got.into()) / want.length().max(2.0);
+                        assert!(error < 1e-3, "{channel} {shape} {step} {properties:?} at {seconds}: off by {error}");
+                    }
+                }
+            }
         }
     }
 }

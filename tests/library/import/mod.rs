@@ -1,6 +1,7 @@
 //! Reading glTF, FBX and OBJ, from small files that the tests put together.
 
 mod fbx;
+mod fbx_binary;
 mod gltf_clips;
 mod gltf_damage;
 mod gltf_file;

@@ -2,16 +2,18 @@
 
 pub(crate) mod census;
 mod images;
+mod lifting;
 mod materials;
 mod meshes;
+mod plain_curves;
+mod plain_takes;
 mod records;
-mod still_curves;
 mod takes;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DQuat, DVec3, Mat4, Vec3};
 use ufbx::{ErrorType, LoadOpts, Scene, SceneRoot, WarningType};
 
 use crate::asset::{Asset, Encoding, Frame, FrameId, IDENTITY, Label, MeshId, Placement};
@@ -20,9 +22,12 @@ use crate::formats::import::{
     Budget, LeftOut, Neighbours, add_clips, allow_for_mirroring_clips, allow_for_mirrors, check_name, cut_off,
     malformed, space,
 };
+use crate::turns;
 use images::Images;
+use lifting::Curves;
 use materials::Materials;
 pub(crate) use materials::Writer;
+use plain_curves::PlainCurve;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 /// Stands before a `#` that is part of a name in an OBJ file. Unicode keeps it free for such uses.
@@ -37,7 +42,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         None => census::check_binary(bytes, &budget)?,
     }
     let from_blender = memchr::memmem::find(&bytes[..bytes.len().min(2048)], b"Blender").is_some();
-    let options = LoadOpts {
+    let options = || LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
@@ -51,11 +56,29 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         use_blender_pbr_material: true,
         ..LoadOpts::default()
     };
-    let shortened = if text.is_none() { still_curves::without_still_keys(bytes) } else { None };
     let memory = memory_limit(bytes.len(), if text.is_some() { Encoding::Text } else { Encoding::Binary });
-    let scene = load(shortened.as_deref().unwrap_or(bytes), options, memory, "FBX")?;
-    drop(shortened);
-    to_asset(&scene, Writer::named_in(&scene.metadata.creator), bytes.len(), &budget, neighbours, warnings)
+    let curves = if text.is_none() { Curves::of(bytes) } else { None };
+    let (scene, curves) = load_beside_curves(bytes, curves, |bytes| load(bytes, options(), memory, "FBX"))?;
+    let writer = Writer::named_in(&scene.metadata.creator);
+    to_asset(&scene, &curves, writer, bytes.len(), &budget, neighbours, warnings)
+}
+
+/// The scene, and the curves that stand in for its own: all or none.
+fn load_beside_curves<'a>(
+    file: &'a [u8],
+    curves: Option<Curves<'a>>,
+    load: impl Fn(&[u8]) -> Result<SceneRoot>,
+) -> Result<(SceneRoot, Vec<PlainCurve<'a>>)> {
+    let Some(curves) = curves else { return Ok((load(file)?, Vec::new())) };
+    if let Some(shortened) = curves.without_any_keys() {
+        let scene = load(&shortened)?;
+        if plain_takes::suit(&scene, curves.plain()) {
+            return Ok((scene, curves.into_plain()));
+        }
+    }
+    let shortened = curves.without_still_keys();
+    drop(curves);
+    Ok((load(shortened.as_deref().unwrap_or(file))?, Vec::new()))
 }
 
 /// Bounds the memory that compressed arrays and short lines can ask for.
@@ -70,6 +93,7 @@ fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
 /// `ufbx` opens no file by itself.
 pub(crate) fn load(bytes: &[u8], options: LoadOpts<'_>, memory_limit: usize, format: &str) -> Result<SceneRoot> {
     let options = LoadOpts {
+        progress_cb: ufbx::ProgressCb::Ref(&offer_turn),
         temp_allocator: allocator(memory_limit),
         result_allocator: allocator(memory_limit),
         node_depth_limit: limits::DEPTH as u32,
@@ -80,6 +104,11 @@ pub(crate) fn load(bytes: &[u8], options: LoadOpts<'_>, memory_limit: usize, for
         ..options
     };
     ufbx::load_memory(bytes, options).map_err(|cause| failure(&cause, format))
+}
+
+fn offer_turn(progress: &ufbx::Progress) -> ufbx::ProgressResult {
+    turns::offer_within_file(progress.bytes_read as usize, progress.bytes_total as usize);
+    ufbx::ProgressResult::Continue
 }
 
 fn failure(cause: &ufbx::Error, format: &str) -> Error {
@@ -98,6 +127,7 @@ fn failure(cause: &ufbx::Error, format: &str) -> Error {
 
 pub(crate) fn to_asset(
     scene: &Scene,
+    curves: &[PlainCurve<'_>],
     writer: Writer,
     input_bytes: usize,
     budget: &Budget,
@@ -140,7 +170,7 @@ pub(crate) fn to_asset(
         }
     }
     allow_for_mirrors(&mut asset, budget)?;
-    let takes = takes::read(scene, &frames, memory_limit(input_bytes, asset.origin.encoding), budget)?;
+    let takes = takes::read(scene, curves, &frames, memory_limit(input_bytes, asset.origin.encoding), budget)?;
     add_clips(&mut asset, takes, Some(scene.settings.frames_per_second), &scene.metadata.creator, budget)?;
     allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
@@ -236,7 +266,15 @@ fn pass_on_warnings(scene: &Scene, warnings: &mut Warnings) {
 }
 
 fn vector(vector: ufbx::Vec3) -> Vec3 {
-    DVec3::new(vector.x, vector.y, vector.z).as_vec3()
+    wide(vector).as_vec3()
+}
+
+fn wide(vector: ufbx::Vec3) -> DVec3 {
+    DVec3::new(vector.x, vector.y, vector.z)
+}
+
+fn quaternion(rotation: ufbx::Quat) -> DQuat {
+    DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w)
 }
 
 fn matrix(matrix: &ufbx::Matrix) -> Mat4 {

@@ -1,25 +1,32 @@
 //! Takes, with their layers, pivots and Euler angles worked into plain channels.
 
 use glam::{DQuat, Quat};
-use ufbx::{AnimStack, BakedAnim, BakedKeyFlags, Scene, Transform};
+use ufbx::{AnimStack, BakedAnim, BakedKeyFlags, Scene};
 
-use super::{allocator, failure, vector};
+use super::plain_curves::{PlainCurve, SAMPLED_RATE};
+use super::{allocator, failure, plain_takes, quaternion, vector};
 use crate::asset::FrameId;
 use crate::diagnostic::Result;
 use crate::formats::import::{Budget, ImportedClip, ImportedCurve, ImportedTrack, malformed, space};
 
-/// Keys at least this frequent are samples that an exporter took, and what lies between them means nothing.
-const SAMPLED_RATE: f64 = 19.5;
-
+/// `curves` stand in for the scene's, unless there are none.
 pub(super) fn read<'a>(
     scene: &'a Scene,
+    curves: &'a [PlainCurve<'a>],
     frames: &[Option<FrameId>],
     memory_limit: usize,
     budget: &Budget,
 ) -> Result<Vec<ImportedClip<'a>>> {
     let mut takes = Vec::new();
     for stack in &scene.anim_stacks {
+        crate::turns::offer();
         budget.spend(scene.nodes.len(), 1)?;
+        if !curves.is_empty() && plain_takes::moves(stack) {
+            let span = Span::new(stack.time_begin, stack.time_end)?;
+            let motions = plain_takes::motions(scene, stack, span, curves, frames, budget)?;
+            takes.push(ImportedClip { name: &stack.element.name, seconds: span.seconds(), motions });
+            continue;
+        }
         let options = ufbx::BakeOpts {
             temp_allocator: allocator(memory_limit),
             result_allocator: allocator(memory_limit),
@@ -51,58 +58,70 @@ fn take<'a>(
     frames: &[Option<FrameId>],
     budget: &Budget,
 ) -> Result<ImportedClip<'a>> {
-    let (begin, end) = match stack.time_begin < stack.time_end {
-        true => (stack.time_begin, stack.time_end),
-        false => (baked.key_time_min, baked.key_time_max.max(baked.key_time_min)),
+    let span = match stack.time_begin < stack.time_end {
+        true => Span::new(stack.time_begin, stack.time_end)?,
+        false => Span::new(baked.key_time_min, baked.key_time_max.max(baked.key_time_min))?,
     };
-    if !(end - begin).is_finite() {
-        return Err(malformed("a take has a time that is no number"));
-    }
     let mut motions = Vec::with_capacity(baked.nodes.len());
     for keyed in &baked.nodes {
         let Some(frame) = frames[keyed.typed_id as usize] else { continue };
         budget.spend(keyed.rotation_keys.len() + keyed.scale_keys.len() + keyed.translation_keys.len() + 8, 6)?;
-        let track = Track { anim: &stack.anim, node: &scene.nodes[keyed.typed_id as usize], begin, end };
-        let rotations = keyed.rotation_keys.iter().map(|key| (key.time, key.flags, rotation(key.value)));
-        let scales = keyed.scale_keys.iter().map(|key| (key.time, key.flags, vector(key.value)));
-        let positions =
-            keyed.translation_keys.iter().map(|key| (key.time, key.flags, space::vector(vector(key.value))));
+        let node: &ufbx::Node = &scene.nodes[keyed.typed_id as usize];
+        let at = move |seconds: f64| ufbx::evaluate_transform(&stack.anim, node, seconds);
+        let is_written = |flags: BakedKeyFlags| flags.has_any(BakedKeyFlags::KEYFRAME);
+        let turn = |value: ufbx::Quat| rotation(quaternion(value));
+        let place = |value: ufbx::Vec3| space::vector(vector(value));
+        let rotations = keyed.rotation_keys.iter().map(|key| (key.time, is_written(key.flags), turn(key.value)));
+        let scales = keyed.scale_keys.iter().map(|key| (key.time, is_written(key.flags), vector(key.value)));
+        let positions = keyed.translation_keys.iter().map(|key| (key.time, is_written(key.flags), place(key.value)));
         let motion = ImportedTrack {
-            rotation: track.curve(rotations, |transform| rotation(transform.rotation)),
-            scale: track.curve(scales, |transform| vector(transform.scale)),
-            position: track.curve(positions, |transform| space::vector(vector(transform.translation))),
+            rotation: span.curve(rotations.len(), rotations, move |seconds| turn(at(seconds).rotation)),
+            scale: span.curve(scales.len(), scales, move |seconds| vector(at(seconds).scale)),
+            position: span.curve(positions.len(), positions, move |seconds| place(at(seconds).translation)),
         };
         motions.push((frame, motion));
     }
-    Ok(ImportedClip { name: &stack.element.name, seconds: end - begin, motions })
+    Ok(ImportedClip { name: &stack.element.name, seconds: span.seconds(), motions })
 }
 
-fn rotation(rotation: ufbx::Quat) -> Quat {
-    space::rotation(DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w).as_quat())
+pub(super) fn rotation(rotation: DQuat) -> Quat {
+    space::rotation(rotation.as_quat())
 }
 
-/// One node over the time of one take.
+/// The time of one take, in the file's seconds.
 #[derive(Clone, Copy)]
-struct Track<'a> {
-    anim: &'a ufbx::Anim,
-    node: &'a ufbx::Node,
+pub(super) struct Span {
     begin: f64,
     end: f64,
 }
 
-impl<'a> Track<'a> {
-    fn curve<T: 'a>(
+impl Span {
+    fn new(begin: f64, end: f64) -> Result<Self> {
+        if !(end - begin).is_finite() {
+            return Err(malformed("a take has a time that is no number"));
+        }
+        Ok(Self { begin, end })
+    }
+
+    fn seconds(self) -> f64 {
+        self.end - self.begin
+    }
+
+    /// `stated` has about `count` keys: a time, whether the file itself has that key, and a value. `value_at` is for
+    /// any other time.
+    pub fn curve<'a, T>(
         self,
-        baked: impl Iterator<Item = (f64, BakedKeyFlags, T)>,
-        part: fn(Transform) -> T,
+        count: usize,
+        stated: impl Iterator<Item = (f64, bool, T)>,
+        value_at: impl Fn(f64) -> T + 'a,
     ) -> ImportedCurve<'a, T> {
-        let at = move |seconds: f64| part(ufbx::evaluate_transform(self.anim, self.node, self.begin + seconds));
-        let mut keys = Vec::with_capacity(baked.size_hint().0 + 2);
+        let at = move |seconds: f64| value_at(self.begin + seconds);
+        let mut keys = Vec::with_capacity(count + 2);
         // For each key, whether the file itself has both it and the one before, as samples.
         let mut follows_sample = Vec::with_capacity(keys.capacity());
         let mut written_before = None;
-        for (time, flags, value) in baked.filter(|key| (self.begin..=self.end).contains(&key.0)) {
-            let written = flags.has_any(BakedKeyFlags::KEYFRAME).then_some(time);
+        for (time, is_written, value) in stated.filter(|key| (self.begin..=self.end).contains(&key.0)) {
+            let written = is_written.then_some(time);
             keys.push((time - self.begin, value));
             follows_sample.push(written.zip(written_before).is_some_and(|(to, from)| to - from <= 1.0 / SAMPLED_RATE));
             written_before = written;
@@ -111,7 +130,7 @@ impl<'a> Track<'a> {
             keys.insert(0, (0.0, at(0.0)));
             follows_sample.insert(0, false);
         }
-        let length = self.end - self.begin;
+        let length = self.seconds();
         if keys.last().is_some_and(|last| last.0 < length) {
             keys.push((length, at(length)));
             follows_sample.push(false);

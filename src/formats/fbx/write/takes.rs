@@ -43,6 +43,7 @@ pub(super) fn prepare<'a>(
             moves_object[motion] |= rig.nodes[node.index()].role != Role::Bone;
         }
         let track = |(motion, moves_object): (NodeChannel, bool)| {
+            crate::turns::offer();
             Ok(match motion {
                 NodeChannel::Position(curve) => Track { short_name: "T", property: "Lcl Translation", curve },
                 NodeChannel::Scale(curve) => Track { short_name: "S", property: "Lcl Scaling", curve },

@@ -30,7 +30,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         ..ufbx::LoadOpts::default()
     };
     let scene = load(text.as_bytes(), options, memory_limit(bytes.len() + library.text.len(), Encoding::Text), "OBJ")?;
-    to_asset(&scene, library.writer, bytes.len(), &budget, neighbours, warnings)
+    to_asset(&scene, &[], library.writer, bytes.len(), &budget, neighbours, warnings)
 }
 
 /// The few lines that need more than `ufbx` does for them.
