@@ -4,7 +4,7 @@
 //! Everything is inlined, so that it is compiled once for each set of vector instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x8, mask32x8};
 use glam::{Affine3A, Vec3A};
 
 use crate::scene::{Batch, Batches, LANES, Lanes, Mesh};
@@ -54,8 +54,8 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     fn store(self, simd: S, out: &mut [[f32; 3]; LANES]) {
         let (x, y, z) = (self.0, self.1.slide::<7>(self.1), self.2.slide::<6>(self.2));
-        let remainders = f32x8::from_slice(simd, &[0.0, 1.0, 2.0, 0.0, 1.0, 2.0, 0.0, 1.0]);
-        let (zero, one) = (remainders.simd_eq(0.0), remainders.simd_eq(1.0));
+        let zero = mask32x8::from_slice(simd, &[-1, 0, 0, -1, 0, 0, -1, 0]);
+        let one = mask32x8::from_slice(simd, &[0, -1, 0, 0, -1, 0, 0, -1]);
         let [first, second, third] = out.as_flattened_mut().as_chunks_mut::<LANES>().0 else { return };
         *first = zero.select(x, one.select(y, z)).to_array();
         *second = zero.select(z, one.select(x, y)).to_array();

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::asset::sample::{Interpolate, sample};
-use crate::scene::{Clip, Frame, Keys};
+use crate::asset::sample::{Interpolate, Sampler};
+use crate::scene::{Clip, Frame};
 
 /// The mean of the values that were mixed in, and their total weight.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,9 +22,9 @@ pub(super) enum Join {
 }
 
 impl<T: Interpolate> Mean<T> {
-    #[inline]
-    fn add(&mut self, keys: &Keys<T>, tick: f64, weight: f32, join: Join, rest: T) {
-        let Some(value) = sample(keys, tick) else { return };
+    #[inline(always)]
+    fn add(&mut self, value: Option<T>, weight: f32, join: Join, rest: T) {
+        let Some(value) = value else { return };
         *self = match join {
             Join::Beside if self.weight == 0.0 => Self { value, weight },
             Join::Beside => {
@@ -69,11 +69,12 @@ impl Mixer {
         if weight <= 0.0 {
             return;
         }
+        let mut sampler = Sampler::at(tick);
         for track in &clip.tracks {
             let (mix, rest) = (&mut self.0[track.frame.index()], &frames[track.frame.index()].rest);
-            mix.rotation.add(&track.channels.rotation, tick, weight, join, rest.rotation);
-            mix.scale.add(&track.channels.scale, tick, weight, join, rest.scale);
-            mix.position.add(&track.channels.position, tick, weight, join, rest.position);
+            mix.rotation.add(sampler.sample(&track.channels.rotation), weight, join, rest.rotation);
+            mix.scale.add(sampler.sample(&track.channels.scale), weight, join, rest.scale);
+            mix.position.add(sampler.sample(&track.channels.position), weight, join, rest.position);
         }
     }
 

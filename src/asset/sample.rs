@@ -54,12 +54,39 @@ fn first_after(ticks: &[u32], tick: u32) -> usize {
 /// Holds before the first key and after the last. `None` if there are no keys.
 #[inline]
 pub(crate) fn sample<T: Interpolate>(keys: &Keys<T>, tick: f64) -> Option<T> {
-    let next = first_after(&keys.ticks, tick as u32);
-    if next == 0 || next == keys.ticks.len() {
-        return keys.values.get(next.saturating_sub(1)).copied();
+    Sampler::at(tick).sample(keys)
+}
+
+/// Samples many channels at one tick. Most have their keys at the same ticks as the one before.
+pub(crate) struct Sampler {
+    tick: f64,
+    /// Where the latest channel had the key before `tick`, the ticks of that and the next, and how far `tick` is along.
+    place: usize,
+    around: [u32; 2],
+    share: f32,
+}
+
+impl Sampler {
+    #[inline]
+    pub fn at(tick: f64) -> Self {
+        Self { tick, place: usize::MAX, around: [0; 2], share: 0.0 }
     }
-    let (before, after) = (f64::from(keys.ticks[next - 1]), f64::from(keys.ticks[next]));
-    Some(keys.values[next - 1].interpolate(keys.values[next], ((tick - before) / (after - before)) as f32))
+
+    /// As [`sample`].
+    #[inline(always)]
+    pub fn sample<T: Interpolate>(&mut self, keys: &Keys<T>) -> Option<T> {
+        if keys.ticks.get(self.place..).and_then(<[u32]>::first_chunk) != Some(&self.around) {
+            let next = first_after(&keys.ticks, self.tick as u32);
+            if next == 0 || next == keys.ticks.len() {
+                return keys.values.get(next.saturating_sub(1)).copied();
+            }
+            self.place = next - 1;
+            self.around = [keys.ticks[next - 1], keys.ticks[next]];
+            let [before, after] = self.around.map(f64::from);
+            self.share = ((self.tick - before) / (after - before)) as f32;
+        }
+        Some(keys.values[self.place].interpolate(keys.values[self.place + 1], self.share))
+    }
 }
 
 #[cfg(test)]
@@ -75,6 +102,20 @@ mod tests {
         assert_eq!(sample(&positions(), 20.0), Some(Vec3::Y * 2.0));
         assert_eq!(sample(&positions(), 12.5), Some(Vec3::new(0.75, 0.5, 0.0)));
         assert_eq!(sample(&positions(), 50.0), Some(Vec3::new(0.0, 0.5, 3.0)));
+    }
+
+    #[test]
+    fn a_sampler_follows_each_channel_s_own_ticks() {
+        let lists = [vec![10, 20, 60], vec![10, 20, 60], vec![10, 20, 40], vec![0, 10, 20], vec![70], vec![10, 20, 40]];
+        for tick in [0.0, 10.0, 15.5, 30.0, 50.0, 99.0] {
+            let mut sampler = Sampler::at(tick);
+            for ticks in &lists {
+                let keys =
+                    Keys { ticks: ticks.clone(), values: ticks.iter().map(|&own| Vec3::X * own as f32).collect() };
+                let held = tick.clamp(ticks[0].into(), ticks[ticks.len() - 1].into());
+                assert!((f64::from(sampler.sample(&keys).unwrap().x) - held).abs() < 1e-4, "{tick} in {ticks:?}");
+            }
+        }
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub use material::Material;
 pub use mesh::{Influence, Mesh, Skin, Subset};
 
 pub use crate::asset::{AddedClips, Blend, ClipId, FrameId, MaterialId, MeshId, Texture, TextureId};
-pub(crate) use crate::asset::{Channels, Keys, SphereMap, Transform, affine, matrix_array};
+pub(crate) use crate::asset::{Channels, SphereMap, Transform, affine, matrix_array};
 use crate::asset::{Encoding, Origin, SourceFormat, handedness, names, worlds_of};
 use crate::diagnostic::{Error, Result, Warning};
 use crate::id::index_type;
