@@ -61,6 +61,7 @@ mod mends;
 mod render;
 mod retarget;
 mod scene;
+mod turns;
 mod unique;
 mod view;
 

@@ -9,6 +9,8 @@ const NUMBERS_FOR_EACH_BYTE: usize = 16;
 const NUMBERS_AT_MOST: usize = 1_000_000_000;
 const OBJECT_BYTES_FOR_ANY_FILE: usize = 256 << 20;
 const OBJECT_BYTES_FOR_EACH_BYTE: usize = 8;
+/// Each large expense begins a step of long work.
+const ITEMS_WORTH_A_TURN: usize = 256;
 const USUAL_NAME_BYTES: usize = 64;
 const PIXELS_IN_A_MADE_IMAGE: usize = 1 << 26;
 const PIXELS_IN_ALL_MADE_IMAGES: usize = 1 << 29;
@@ -40,6 +42,9 @@ impl Budget {
     }
 
     pub fn spend(&self, items: usize, numbers_each: usize) -> Result<()> {
+        if items >= ITEMS_WORTH_A_TURN {
+            crate::turns::offer();
+        }
         let what = "numbers, and more in proportion to its size, that a file may expand to";
         take(&self.numbers, items, numbers_each).ok_or_else(|| Error::limit(NUMBERS_FOR_ANY_FILE, what))
     }

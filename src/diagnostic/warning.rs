@@ -82,7 +82,7 @@ impl fmt::Display for Warning {
 const MOST_APART: usize = 10_000;
 
 /// Collects the warnings of one file, folding those of one code.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Warnings {
     list: Vec<Warning>,
     first: HashMap<WarningCode, usize>,

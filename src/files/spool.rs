@@ -8,7 +8,7 @@ use super::{NamedBy, Output, write_error};
 use crate::diagnostic::Result;
 
 /// So much goes to the disk at once. It is still in the processor's cache by then.
-const PIECE: usize = 256 << 10;
+const PIECE: usize = 128 << 10;
 
 pub(crate) enum Spooled {
     InMemory(Vec<u8>),
@@ -22,6 +22,9 @@ pub(crate) struct Spool {
     pub tail: Vec<u8>,
     /// How many bytes lie before `tail`.
     drained: usize,
+    /// How much of `tail` could not be drained.
+    left_over: usize,
+    likely_size: usize,
     sink: Sink,
 }
 
@@ -44,16 +47,16 @@ struct Stream {
 
 impl Spool {
     /// It stays in memory. Room that it leaves untouched takes none, and spares it from being copied as it grows.
-    pub fn in_memory(room: usize) -> Self {
-        Self { tail: Vec::with_capacity(room), ..Self::default() }
+    pub fn in_memory(likely_size: usize) -> Self {
+        Self { tail: Vec::with_capacity(likely_size), likely_size, ..Self::default() }
     }
 
     /// For the file that the user named `path`. A pipe or device gets nothing until the file is whole.
-    pub fn towards(path: &Path, room: usize) -> Self {
+    pub fn towards(path: &Path, likely_size: usize) -> Self {
         if path.metadata().is_ok_and(|there| !there.is_file()) {
-            return Self::in_memory(room);
+            return Self::in_memory(likely_size);
         }
-        Self { sink: Sink::Planned(path.to_owned()), ..Self::in_memory(room.min(2 * PIECE)) }
+        Self { sink: Sink::Planned(path.to_owned()), ..Self::in_memory(likely_size.min(2 * PIECE)) }
     }
 
     pub fn len(&self) -> usize {
@@ -63,7 +66,7 @@ impl Spool {
     /// Lets go of `tail` if that is long enough.
     #[inline]
     pub fn drain(&mut self) {
-        if self.tail.len() >= PIECE {
+        if self.tail.len() >= self.left_over + PIECE {
             self.write_tail();
         }
     }
@@ -103,6 +106,9 @@ impl Spool {
             stream.begin_flush(self.drained, whole_pieces);
             self.drained += whole_pieces;
             self.tail.drain(..whole_pieces);
+        } else {
+            self.left_over = self.tail.len();
+            crate::turns::offer_within_file(self.len(), self.likely_size);
         }
     }
 }

@@ -114,7 +114,7 @@ struct Share {
 
 impl Written {
     fn of(parts: Vec<Part<'_>>) -> Self {
-        let begin = || Share { text: Vec::with_capacity(2 * WAITING_EACH * USUAL_ITEM_BYTES), places: Vec::new() };
+        let begin = || Share { text: Vec::with_capacity(WAITING_EACH * USUAL_ITEM_BYTES), places: Vec::new() };
         let write = |mut share: Share, (number, (plain, write)): (usize, Part<'_>)| {
             let start = share.text.len();
             share.text.extend_from_slice(&plain);

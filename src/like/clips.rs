@@ -60,6 +60,7 @@ pub(super) fn restore(
     }
     let mut kept = Vec::new();
     for (index, mut clip) in clips.into_iter().enumerate() {
+        crate::turns::offer();
         match pairing.copies[index] {
             _ if index == 0 && !sections.is_empty() => {}
             Some(copy) => restorer.restore_clip(&mut clip, &edited.clips[copy], account),

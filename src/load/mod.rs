@@ -1,13 +1,14 @@
 //! Runs the steps from a file to an asset: read, repair, find textures, edit.
 
 mod apply;
+mod first_read;
 #[cfg(feature = "export")]
 mod mends;
 #[cfg(feature = "images")]
 pub(crate) mod textures;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::asset::{Asset, guess};
 use crate::diagnostic::{Result, Warnings};
@@ -16,6 +17,7 @@ use crate::files::{self, CodePage, Files, MemoryFiles};
 use crate::formats::x::read::ReadBuffer;
 use crate::formats::{ReadRequest, table};
 use crate::scene::Model;
+pub(crate) use first_read::FirstRead;
 
 /// Where to load from, and a list of edits to make. [`Model::load`] is `Loader::new().load(path)`.
 ///
@@ -30,6 +32,7 @@ pub struct Loader {
     pub(crate) files: Arc<dyn Files>,
     pub(crate) code_page: Option<String>,
     pub(crate) edits: Vec<Edit>,
+    pub(crate) first_read: Weak<FirstRead>,
     #[cfg(feature = "export")]
     pub(crate) mends: Option<Arc<crate::mends::Mends>>,
     #[cfg(feature = "images")]
@@ -78,6 +81,7 @@ impl Loader {
             files,
             code_page: None,
             edits: Vec::new(),
+            first_read: Weak::new(),
             #[cfg(feature = "export")]
             mends: None,
             #[cfg(feature = "images")]
@@ -153,7 +157,7 @@ impl Loader {
         if let Some(mends) = &self.mends {
             return self.load_mended(mends, path);
         }
-        self.read(self.open(path)?, Some(path)).map_err(|error| error.in_file(path))
+        self.read_file(path).and_then(|read| self.complete(read, Some(path))).map_err(|error| error.in_file(path))
     }
 
     /// As [`Loader::load_bytes`], to edit or save the model.
@@ -181,7 +185,10 @@ impl Loader {
     }
 
     pub(crate) fn read(&self, file: ReadBuffer<'_>, path: Option<&Path>) -> Result<Asset> {
-        let (mut asset, mut warnings) = self.request(path, false, |request| table::read(file, request))?;
+        self.complete(self.request(path, false, |request| table::read(file, request))?, path)
+    }
+
+    fn complete(&self, (mut asset, mut warnings): (Asset, Warnings), path: Option<&Path>) -> Result<Asset> {
         self.find_textures(&mut asset, path, &mut warnings)?;
         asset.add_warnings(warnings);
         for edit in &self.edits[self.first_search().len()..] {
@@ -233,6 +240,10 @@ impl Loader {
 
     /// Whether a file has clips and nothing to draw.
     pub(crate) fn holds_only_clips(&self, path: &Path) -> bool {
+        let is_kept = self.first_read.strong_count() > 0;
+        if is_kept && self.read_file(path).is_ok_and(|(asset, _)| asset.origin.triangles > 0) {
+            return false;
+        }
         self.load_clips(path).is_ok_and(|asset| !asset.clips.is_empty() && asset.origin.triangles == 0)
     }
 

@@ -87,6 +87,7 @@ impl GpuModel {
         let mut starts = Vec::new();
         let mut triangles = 0;
         for mesh in model.meshes() {
+            crate::turns::offer();
             starts.push((vertices.len() as u32, triangles));
             triangles += mesh.triangles.len();
             add_vertices(mesh, &mut vertices, &mut more);
@@ -97,6 +98,7 @@ impl GpuModel {
         let mut textures = Textures::new(gpu, model, texture_side);
         let (mut parts, mut part_data) = (Vec::new(), Vec::new());
         for part in Part::all(model) {
+            crate::turns::offer();
             let instance = &model.instances()[part.instance.index()];
             let material = &model.materials()[part.material.index()];
             let mesh = &model.meshes()[instance.mesh.index()];

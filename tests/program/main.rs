@@ -21,6 +21,7 @@ mod reports;
 mod retarget;
 mod shell;
 mod sprites;
+mod streaming;
 mod studio;
 #[cfg(target_os = "linux")]
 mod window;

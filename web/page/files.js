@@ -39,7 +39,7 @@ async function readOne({ path, file }) {
     throw new Error(`${path}: cannot read the file: ${error.message}`);
   });
   const bytes = new Uint8Array(buffer);
-  return { path, blob: file, bytes, fingerprint: fingerprintOf(path, bytes) };
+  return { path, blob: file, bytes, fingerprint: await fingerprintOf(path, bytes) };
 }
 
 async function withinLimits(source) {

@@ -1,11 +1,13 @@
 // What the program asks of the browser. src/app/window/web/page.rs declares the same functions.
 
 import { fetchBytes } from "./files.js";
+import { yieldToPage } from "./turns.js";
 
 export { choose } from "./files.js";
 export { pasted, setCaret, setDialogOpen, takeTyped } from "./keyboard.js";
 export { keptFiles, store, stored } from "./places.js";
-export { announce, setBusy, started, stopped } from "./status.js";
+export { announce, setBusy, setProgress, started, stopped } from "./status.js";
+export { isTurnOver, queueStep, yieldToPage } from "./turns.js";
 
 export const canvas = () => document.querySelector("canvas");
 
@@ -31,15 +33,6 @@ let isUnsaved = false;
 export const setUnsaved = (unsaved) => (isUnsaved = unsaved);
 
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
-
-/** Unlike a timer, a message is not held back in a hidden tab. */
-export function yieldToPage() {
-  const channel = new MessageChannel();
-  return new Promise((resolve) => {
-    channel.port1.onmessage = () => resolve(channel.port1.close());
-    channel.port2.postMessage(null);
-  });
-}
 
 export async function painted() {
   await new Promise((resolve) => {

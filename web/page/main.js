@@ -4,6 +4,7 @@ import { choose, readDropped, readSample } from "./files.js";
 import { canvas, deliver } from "./host.js";
 import { pressKey } from "./keyboard.js";
 import { setBusy, stopped } from "./status.js";
+import { takeStepsWith } from "./turns.js";
 import start from "./xplay.js";
 
 // Running out of memory or of stack ends the program without a word.
@@ -41,4 +42,7 @@ const showTitle = () => (document.title = canvas().getAttribute("alt"));
 new MutationObserver(showTitle).observe(canvas(), { attributeFilter: ["alt"] });
 
 setBusy("Starting xplay");
-start({ module_or_path: "xplay_bg.wasm" }).catch((error) => stopped(`the program cannot be loaded (${error.message}).`));
+start({ module_or_path: "xplay_bg.wasm" }).then(
+  (program) => takeStepsWith(program.take_step),
+  (error) => stopped(`the program cannot be loaded (${error.message}).`),
+);

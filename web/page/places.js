@@ -1,7 +1,10 @@
 // Whatever is given at once gets a folder of its own among the program's files, which is its place. So two things of
 // one name never mix, and the same thing has the same paths each time, which is how its fixes find it.
 
+import { yieldToPage } from "./turns.js";
+
 const MOST_KEPT_BYTES = 64 * 2 ** 20;
+const BYTES_AT_ONCE = 4 * 2 ** 20;
 const TEXTS = "xplay/";
 /** It names places without needing them. */
 const RECENT = `${TEXTS}recent.json`;
@@ -12,12 +15,18 @@ const places = new Map();
 const earlierNames = new Map();
 
 /** FNV-1a, of a file's path and bytes. */
-export function fingerprintOf(path, bytes) {
-  let hash = 0x811c9dc5;
-  for (const part of [new TextEncoder().encode(path), bytes]) {
-    for (let at = 0; at < part.length; at++) hash = Math.imul(hash ^ part[at], 0x01000193);
+export async function fingerprintOf(path, bytes) {
+  let hash = hashed(0x811c9dc5, new TextEncoder().encode(path));
+  for (let start = 0; start < bytes.length; start += BYTES_AT_ONCE) {
+    if (start > 0) await yieldToPage();
+    hash = hashed(hash, bytes.subarray(start, start + BYTES_AT_ONCE));
   }
   return hash >>> 0;
+}
+
+function hashed(hash, bytes) {
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  return hash;
 }
 
 function freeName(wanted) {

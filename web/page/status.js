@@ -8,6 +8,10 @@ let hasStopped = false;
 export function setBusy(label, fraction) {
   element("busy").hidden = !label || hasStopped;
   element("busy-label").textContent = label ?? "";
+  setProgress(fraction);
+}
+
+export function setProgress(fraction) {
   const bar = document.querySelector("progress");
   bar.hidden = fraction === undefined;
   bar.value = fraction ?? 0;

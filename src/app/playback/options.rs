@@ -130,6 +130,7 @@ impl PlaybackOptions {
     pub fn open_to_mend(&self, mut kept: KeptAssets) -> Result<Playback> {
         let Subject::Model(path) = &self.subject else { return self.open() };
         let model = kept.asset(&self.loader_without_props(), path)?.to_model();
+        crate::turns::offer();
         let player = self.player_keeping(&model, &mut kept)?;
         self.styled(Playback { kept, ..Playback::of_model(player, self.aim) })
     }

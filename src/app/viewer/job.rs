@@ -1,6 +1,7 @@
 //! One load, which can run on any thread.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::browser::Listing;
 use super::history::Histories;
@@ -82,7 +83,10 @@ impl Job {
     }
 
     fn take(&self, paths: &[PathBuf]) -> Result<Loaded> {
-        match intake::meaning(paths, &self.wanted, &self.shown.model, self.shown.texture.as_deref())? {
+        let first_read = Arc::default();
+        let mut wanted = self.wanted.clone();
+        wanted.loader.share_first_read(&first_read);
+        match intake::meaning(paths, &wanted, &self.shown.model, self.shown.texture.as_deref())? {
             Meaning::Mend(mend) => self.mend(mend),
             Meaning::Sprites(options) => {
                 Ok(self.load(*options, KeptAssets::default(), Change::Opened(paths[0].clone())))
@@ -94,6 +98,7 @@ impl Job {
                 histories.add_collections(&folders);
                 histories.restore(&opening.first);
                 let mut options = histories.options_for(&opening.first);
+                options.loader.share_first_read(&first_read);
                 opening.equip(&mut options);
                 let kept = histories.nothing_kept(&options);
                 let loaded = self.load(options, kept, Change::Opened(opening.given));

@@ -61,6 +61,7 @@ pub(crate) fn repair_meshes(meshes: Vec<(&mut Mesh, MeshPlaces)>, warnings: &mut
         "the file holds no mesh, so there is no surface to draw".into()
     });
     let repair = |(mesh, places): (&mut Mesh, MeshPlaces)| {
+        crate::turns::offer();
         let mut warnings = Warnings::default();
         materials::index_each_face(mesh, places.materials, &mut warnings);
         geometry::repair(mesh, places, &mut warnings);

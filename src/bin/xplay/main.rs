@@ -39,5 +39,11 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(target_family = "wasm")]
 fn main() {
-    xplay::run_page();
+    // The browser pauses only in a function that is imported as it is, without the JavaScript of wasm-bindgen.
+    #[link(wasm_import_module = "./turns.js")]
+    // SAFETY: `web/page/turns.js` gives a function without arguments or result, and says why the stack stays whole.
+    unsafe extern "C" {
+        safe fn pause();
+    }
+    xplay::run_page(|| pause());
 }

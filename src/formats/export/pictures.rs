@@ -82,6 +82,7 @@ pub(super) fn pictures(model: &Model, wanted: impl Iterator<Item = (TextureId, R
 }
 
 fn encode(texture: &Texture, retouch: Retouch) -> Result<ExportedImage<'_>> {
+    crate::turns::offer();
     let Some(file) = &texture.file else {
         return Ok(ExportedImage {
             name: format!("{}{}", stand_in::PREFIX, stem(texture)),

@@ -46,9 +46,11 @@ impl Polygons {
 
     fn new(asset: &Asset, model: &Model, id: MeshId, is_mirrored: bool) -> Self {
         let mesh = &asset.meshes[id.index()];
+        crate::turns::offer();
         let Reversed { mut faces, normals, normal_corners } = Reversed::new(mesh, is_mirrored);
         let sources = renumber_vertices(&mut faces, mesh.positions.len());
 
+        crate::turns::offer();
         let slots = model.meshes()[id.index()].subsets.iter().map(|subset| subset.slot as u32);
         let subset_of_slot: foldhash::HashMap<u32, u32> = slots.zip(0..).collect();
         let subsets = match &mesh.materials {

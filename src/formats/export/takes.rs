@@ -32,6 +32,7 @@ pub(crate) fn takes<'a>(model: &'a Model, rig: &Rig, most_channels: usize) -> Re
         let mut take = NodeClip { clip, motions: Vec::new(), channels: BTreeMap::new() };
         let mut shared = Shared::new();
         for track in &clip.tracks {
+            crate::turns::offer();
             if let Some(nodes) = rig.frames[track.frame.index()] {
                 take.add_track(&track.channels, nodes, model.frames()[track.frame.index()].rest, &mut shared);
             }

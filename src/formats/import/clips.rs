@@ -55,6 +55,7 @@ impl ImportedClip<'_> {
             add(scale.times());
             add(position.times());
         }
+        crate::turns::offer();
         times.sort_unstable_by(f64::total_cmp);
         times.dedup();
         times
@@ -137,6 +138,7 @@ pub(crate) fn add_clips(
         let mut tracks = Vec::with_capacity(take.motions.len());
         // Each motion is let go as soon as it has become keys.
         for (frame, motion) in std::mem::take(&mut take.motions) {
+            crate::turns::offer();
             let tolerance = || tolerances[frame.index()];
             let usual_scale = motion.scale.keys.iter().map(|key| key.1.abs().max_element()).fold(0.0, f32::max);
             let channels = Channels {

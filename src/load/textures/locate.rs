@@ -89,10 +89,13 @@ pub(super) fn all(asset: &mut Asset, search: &Search<'_>, warnings: &mut Warning
         let pixels = total().pixels;
         file.examine(if pixels > MOST_KEPT_PIXELS { Purpose::Checking } else { search.purpose }).map(drop)
     };
-    let locate = |texture: &Texture| match &texture.file {
-        Some(file) => Outcome { fault: examine(file).err(), ..Outcome::default() },
-        None if total().check().is_err() => Outcome::default(),
-        None => seek(search, &texture.name, examine),
+    let locate = |texture: &Texture| {
+        crate::turns::offer();
+        match &texture.file {
+            Some(file) => Outcome { fault: examine(file).err(), ..Outcome::default() },
+            None if total().check().is_err() => Outcome::default(),
+            None => seek(search, &texture.name, examine),
+        }
     };
     let outcomes: Vec<Outcome> = match &asset.textures[..] {
         few @ ([] | [_]) => few.iter().map(locate).collect(),

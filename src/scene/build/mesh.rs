@@ -15,6 +15,7 @@ pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
     if written.faces.sizes.is_empty() {
         return Mesh { name, ..Mesh::default() };
     }
+    crate::turns::offer();
     written.cut_concave_faces();
     let colors = written.shown_colors();
     let Normals { vectors: normals, faces: normal_faces } =
@@ -23,6 +24,7 @@ pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
     let skin = skin::build(&bones, positions.len());
     drop(bones);
 
+    crate::turns::offer();
     let mut mesh = Mesh { name, positions, normals, uv_sets, colors, skin, ..Mesh::default() };
     let normal_corners = normal_faces.map(|faces| faces.corners);
     let normal_corners = normal_corners.filter(|corners| *corners != faces.corners);

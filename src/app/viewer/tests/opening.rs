@@ -165,6 +165,41 @@ fn the_demo_is_bare_until_a_model_is_opened() {
     assert_eq!(demo.session.recent, [Path::new("data/knight.x")]);
 }
 
+/// Counts how often `hero.x` is read.
+#[derive(Clone, Debug, Default)]
+struct Counted(MemoryFiles, std::sync::Arc<std::sync::atomic::AtomicUsize>);
+
+impl crate::Files for Counted {
+    fn read(&self, path: &Path) -> crate::Result<Vec<u8>> {
+        self.1.fetch_add(path.ends_with("hero.x").into(), std::sync::atomic::Ordering::Relaxed);
+        self.0.read(path)
+    }
+
+    fn kind(&self, path: &Path) -> Option<crate::FileKind> {
+        self.0.kind(path)
+    }
+
+    fn list(&self, folder: &Path) -> crate::Result<Vec<crate::FileEntry>> {
+        self.0.list(folder)
+    }
+}
+
+#[test]
+fn a_dropped_model_is_read_once_and_anew_when_it_is_dropped_again() {
+    let files = Counted::default();
+    files.0.insert("pack/skin.png", std::fs::read("data/knight.png").unwrap());
+    files.0.insert("pack/other.x", model(1).into_bytes());
+    let mut options = PlaybackOptions::new(Subject::Demo(None));
+    options.loader = Loader::new().files(&files);
+    let mut viewer = Viewer::new(options.clone(), Listing::default(), options.open());
+    for (drops, given) in (1..).zip([&["pack/hero.x"][..], &["pack"], &["pack/hero.x", "pack/skin.png"]]) {
+        files.0.insert("pack/hero.x", format!("{} Frame Drop{drops} {{}}", model(4)).into_bytes());
+        viewer.take(&given.iter().map(Path::new).collect::<Vec<_>>());
+        assert!(viewer.playback.model().frame(&format!("Drop{drops}")).is_ok());
+        assert_eq!(files.1.load(std::sync::atomic::Ordering::Relaxed), drops, "{given:?}");
+    }
+}
+
 #[test]
 fn of_thousands_of_models_only_those_in_sight_are_loaded_and_a_search_narrows_the_arrows() {
     let files = MemoryFiles::new();

@@ -7,7 +7,7 @@ use web_time::Instant;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::Window;
 
-use super::{Outbox, fonts, page, places};
+use super::{Outbox, fonts, jobs, page, places};
 use crate::app::viewer::{FileUse, Viewer};
 use crate::app::window::host::{Message, Save, store_recent, stored_recent};
 use crate::diagnostic::Error;
@@ -36,13 +36,14 @@ impl Host {
     /// A panic cannot be caught here: the page reports it, and offers to start again.
     pub fn spawn(&self, work: impl AsyncFnOnce() -> Message + 'static, _failed: impl FnOnce(Error) -> Message) {
         let proxy = self.proxy.clone();
-        spawn_local(async move {
+        jobs::spawn(async move {
             page::painted().await;
             let message = work().await;
             if let Message::Loaded(loaded, _) = &message {
                 page::announce(&loaded.playback.as_ref().err().map(Error::to_string).unwrap_or_default());
             }
-            let _ = proxy.send_event(message);
+            // The window may handle it at once, and its code must not be paused.
+            spawn_local(async move { _ = proxy.send_event(message) });
         });
     }
 

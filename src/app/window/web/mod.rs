@@ -2,6 +2,7 @@
 
 mod fonts;
 mod host;
+mod jobs;
 mod outbox;
 mod page;
 mod places;
@@ -32,7 +33,8 @@ thread_local! {
 }
 
 /// The whole program of the page. It is not part of the library's interface.
-pub fn run() {
+pub fn run(pause: fn()) {
+    jobs::pause_with(pause);
     std::panic::set_hook(Box::new(|panic| page::stopped(&format!("a fault in xplay ({panic}); please report it"))));
     let to_console = |_: &mut _, record: &log::Record<'_>| {
         page::log(&format!("[{} {}] {}", record.level(), record.target(), record.args()));

@@ -28,6 +28,18 @@ extern "C" {
     #[wasm_bindgen(js_name = setBusy)]
     pub fn set_busy(label: Option<&str>);
 
+    /// `None` if the end of the work is not known.
+    #[wasm_bindgen(js_name = setProgress)]
+    pub fn set_progress(fraction: Option<f64>);
+
+    /// Has `take_step` called with this number.
+    #[wasm_bindgen(js_name = queueStep)]
+    pub fn queue_step(job: u32);
+
+    /// Whether the step that runs now should pause, and can.
+    #[wasm_bindgen(js_name = isTurnOver)]
+    pub fn is_turn_over() -> bool;
+
     /// Lets the browser handle its events.
     #[wasm_bindgen(js_name = yieldToPage)]
     pub async fn yield_to_page();

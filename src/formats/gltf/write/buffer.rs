@@ -79,6 +79,7 @@ impl Buffer {
         usage: Usage,
         items: impl IntoIterator<Item = [T; N]>,
     ) -> AccessorId {
+        crate::turns::offer();
         let stride = if usage == Usage::Vertices { size_of::<[T; N]>() } else { 0 };
         let known = self.sections.iter().position(|section| section.usage == usage && section.stride == stride);
         let view = known.unwrap_or_else(|| {

@@ -99,6 +99,7 @@ impl<'a> ReadBuffer<'a> {
     #[cold]
     fn slide(&mut self, count: usize) {
         let (false, Some(file)) = (self.is_last(), &mut self.file) else { return };
+        crate::turns::offer_within_file(self.start, self.file_size);
         let (bytes, dropped) = (self.bytes.to_mut(), self.position.saturating_sub(BEHIND));
         let kept = bytes.len() - dropped;
         bytes.copy_within(dropped.., 0);

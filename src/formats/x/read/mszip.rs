@@ -164,16 +164,17 @@ pub(crate) fn deflate(body: &[u8], out: &mut Vec<u8>) -> Result<()> {
 
     let failed = || Error::new(ErrorKind::Io, "cannot compress the data");
     out.extend(u32::try_from(body.len() + Header::SIZE).map_err(|_| failed())?.to_le_bytes());
-    let pack = |deflater: &mut Compress, (number, block): (usize, &[u8])| {
+    let pack = |(number, block): (usize, &[u8])| {
+        crate::turns::offer();
         let mut packed = Vec::with_capacity(BLOCK + BLOCK / 8);
-        deflater.reset();
+        // One that was used before would pack to other bytes, even after a reset.
+        let mut deflater = Compress::new(Compression::default(), false);
         deflater.set_dictionary(&body[number.saturating_sub(1) * BLOCK..number * BLOCK]).ok()?;
         let status = deflater.compress_vec(block, &mut packed, FlushCompress::Finish).ok()?;
         packed.shrink_to_fit();
         (status == Status::StreamEnd).then_some(packed)
     };
-    let new_deflater = || Compress::new(Compression::default(), false);
-    let blocks: Option<Vec<Vec<u8>>> = body.par_chunks(BLOCK).enumerate().map_init(new_deflater, pack).collect();
+    let blocks: Option<Vec<Vec<u8>>> = body.par_chunks(BLOCK).enumerate().map(pack).collect();
     for (block, packed) in body.chunks(BLOCK).zip(blocks.ok_or_else(failed)?) {
         out.extend((block.len() as u16).to_le_bytes());
         out.extend((packed.len() as u16 + 2).to_le_bytes());
