@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::{NamedBy, Output, write_error};
 use crate::diagnostic::Result;
 
-/// So much goes to the disk at once. It is still in the processor's cache by then.
-const PIECE: usize = 128 << 10;
+/// So much goes to the disk at once. Linux caches a larger piece in larger pages, which a virtual machine gets slowly.
+const PIECE: usize = 32 << 10;
+const LEAST_FLUSH: usize = 384 << 10;
 
 pub(crate) enum Spooled {
     InMemory(Vec<u8>),
@@ -40,7 +41,8 @@ struct Stream {
     file: File,
     output: Output,
     path: PathBuf,
-    replaces_a_file: bool,
+    /// Up to where a flush has begun. `None` if no file is replaced.
+    flushed: Option<usize>,
     /// After a failure nothing more is written.
     outcome: io::Result<()>,
 }
@@ -82,14 +84,14 @@ impl Spool {
     pub fn patch(&mut self, at: usize, bytes: &[u8]) {
         let (gone, held) = bytes.split_at(self.drained.saturating_sub(at).min(bytes.len()));
         if let (Sink::Open(stream), [_, ..]) = (&mut self.sink, gone) {
-            stream.write(at, gone);
+            stream.patch(at, gone);
         }
         self.tail[at.saturating_sub(self.drained)..][..held.len()].copy_from_slice(held);
     }
 
     pub fn finish(self) -> Result<Spooled> {
         let Sink::Open(mut stream) = self.sink else { return Ok(Spooled::InMemory(self.tail)) };
-        stream.write(self.drained, &self.tail);
+        stream.append(&self.tail);
         stream.outcome.map_err(|cause| write_error(&stream.path, &cause))?;
         Ok(Spooled::OnDisk(stream.output))
     }
@@ -102,9 +104,9 @@ impl Spool {
         }
         if let Sink::Open(stream) = &mut self.sink {
             let whole_pieces = self.tail.len() - self.tail.len() % PIECE;
-            stream.write(self.drained, &self.tail[..whole_pieces]);
-            stream.begin_flush(self.drained, whole_pieces);
+            stream.append(&self.tail[..whole_pieces]);
             self.drained += whole_pieces;
+            stream.begin_flush(self.drained);
             self.tail.drain(..whole_pieces);
         } else {
             self.left_over = self.tail.len();
@@ -116,28 +118,42 @@ impl Spool {
 impl Stream {
     fn open(path: &Path) -> Option<Self> {
         let (output, file) = Output::create(path, NamedBy::User).ok()?;
-        Some(Self { file, output, path: path.to_owned(), replaces_a_file: path.exists(), outcome: Ok(()) })
+        Some(Self { file, output, path: path.to_owned(), flushed: path.exists().then_some(0), outcome: Ok(()) })
     }
 
-    fn write(&mut self, at: usize, bytes: &[u8]) {
+    fn append(&mut self, bytes: &[u8]) {
         if self.outcome.is_ok() {
-            self.outcome = self.file.seek(SeekFrom::Start(at as u64)).and_then(|_| self.file.write_all(bytes));
+            self.outcome = self.file.write_all(bytes);
         }
     }
 
-    /// Linux's file systems flush a file before it replaces another. This advice makes them begin with that now.
-    fn begin_flush(&self, _at: usize, _length: usize) {
-        if self.replaces_a_file {
-            #[cfg(target_os = "linux")]
-            let _ = rustix::fs::fadvise(
-                &self.file,
-                _at as u64,
-                std::num::NonZero::new(_length as u64),
-                rustix::fs::Advice::DontNeed,
-            );
+    fn patch(&mut self, at: usize, bytes: &[u8]) {
+        self.go_to(SeekFrom::Start(at as u64));
+        self.append(bytes);
+        self.go_to(SeekFrom::End(0));
+    }
+
+    fn go_to(&mut self, place: SeekFrom) {
+        if self.outcome.is_ok() {
+            self.outcome = self.file.seek(place).map(drop);
         }
+    }
+
+    /// Linux's file systems flush a file before it replaces another. They begin with that now, while the rest is made.
+    fn begin_flush(&mut self, end: usize) {
+        let Some(start) = self.flushed.filter(|start| end - start >= LEAST_FLUSH) else { return };
+        self.flushed = Some(end);
+        advise_flush(&self.file, start as u64, (end - start) as u64);
     }
 }
+
+#[cfg(target_os = "linux")]
+fn advise_flush(file: &File, start: u64, length: u64) {
+    let _ = rustix::fs::fadvise(file, start, std::num::NonZero::new(length), rustix::fs::Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise_flush(_: &File, _start: u64, _length: u64) {}
 
 /// A spool for a library that writes and seeks. It may go back to replace bytes, but not across the end.
 pub(crate) struct SpoolCursor<'a> {
@@ -204,7 +220,7 @@ mod tests {
 
     fn fill(spool: &mut Spool) {
         let mut random = fastrand::Rng::with_seed(1);
-        while spool.len() < 20 * PIECE {
+        while spool.len() < 60 * PIECE {
             let bytes = vec![random.u8(..); random.usize(1..2 * PIECE)];
             match random.u8(..3) {
                 0 if bytes.len() < spool.len() => spool.patch(spool.len() - bytes.len() - random.usize(..2), &bytes),

@@ -1,60 +1,62 @@
-//! Text that is mostly long lists. The lists wait, and are then written on all cores, in order.
+//! Text that is mostly long lists. Their parts are written on all cores, and reach the file in order.
 
-use std::ops::Range;
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, sync_channel};
 
-use rayon::prelude::*;
+use rayon::{Scope, Yield};
 
 use crate::files::Spool;
 
 /// A shorter list is written at once.
-const LEAST_WAITING: usize = 16;
+const LEAST_PART: usize = 32;
 /// The items that one thread takes at a time.
 const PART: usize = 1024;
-/// The items that may wait for each thread. Their text still fits in the processor's cache.
-const WAITING_EACH: usize = 8 * PART;
-/// Plain text counts as one item for so many bytes.
-const USUAL_ITEM_BYTES: usize = 32;
+/// The bytes that most parts fit into. Buffers of one size are used again, and so touch little fresh memory.
+const PART_BYTES: usize = 64 << 10;
+const PARTS_FOR_EACH_THREAD: usize = 8;
 
-/// Plain text, and what adds the part of a list that follows it.
-type Part<'a> = (Vec<u8>, Box<dyn FnOnce(&mut Vec<u8>) + Send + 'a>);
-
-pub(crate) struct TextQueue<'a> {
-    /// What follows all that waits. A writer adds to it, and calls [`Self::drain`] now and then.
+pub(crate) struct TextQueue<'q, 'a> {
+    /// What follows the parts. A writer adds to it, and calls [`Self::drain`] now and then.
     pub tail: Vec<u8>,
-    waiting: Vec<Part<'a>>,
-    waiting_items: usize,
-    /// It comes before what waits.
-    written: Written,
-    file: &'a mut Spool,
+    /// The parts that the file does not have yet.
+    parts: VecDeque<Receiver<Vec<u8>>>,
+    scope: &'q Scope<'a>,
+    file: &'q mut Spool,
 }
 
-impl<'a> TextQueue<'a> {
-    pub fn new(file: &'a mut Spool) -> Self {
-        Self { tail: Vec::new(), waiting: Vec::new(), waiting_items: 0, written: Written::default(), file }
+impl<'a> TextQueue<'_, 'a> {
+    /// Adds to `file` all that `write` gives the queue.
+    pub fn fill<T>(file: &mut Spool, write: impl FnOnce(&mut TextQueue<'_, 'a>) -> T) -> T {
+        rayon::in_place_scope(|scope| {
+            let mut queue = TextQueue { tail: Vec::new(), parts: VecDeque::new(), scope, file };
+            let outcome = write(&mut queue);
+            queue.pass_on_all_but(0);
+            queue.file.append(&queue.tail);
+            outcome
+        })
     }
 
     /// Adds `items`, whose size hint must be exact, with `between` after each but the last.
-    pub fn list<I, Between>(
+    pub fn list<I>(
         &mut self,
         mut items: I,
-        between: Between,
+        between: impl Fn(&mut Vec<u8>) + Copy + Send + 'a,
         write: impl Fn(&mut Vec<u8>, I::Item) + Copy + Send + 'a,
     ) where
         I: Iterator + Clone + Send + 'a,
-        Between: Fn(&mut Vec<u8>) + Copy + Send + 'a,
     {
         let mut left = items.size_hint().0;
-        if left < LEAST_WAITING {
+        if left < LEAST_PART {
             return write_part(&mut self.tail, items, between, write);
         }
         while left > PART {
             let part = items.clone().take(PART);
-            self.wait(PART, move |text| write_part(text, part, between, write));
+            self.begin(move |text| write_part(text, part, between, write));
             between(&mut self.tail);
             items.nth(PART - 1);
             left -= PART;
         }
-        self.wait(left, move |text| write_part(text, items.take(left), between, write));
+        self.begin(move |text| write_part(text, items.take(left), between, write));
     }
 
     /// As [`Self::list`], for items that end their own lines.
@@ -68,69 +70,35 @@ impl<'a> TextQueue<'a> {
     /// Lets go of `tail` if that is long enough.
     #[inline]
     pub fn drain(&mut self) {
-        if self.tail.len() >= PART * USUAL_ITEM_BYTES {
-            self.wait(0, |_| {});
+        if self.tail.len() >= PART_BYTES / 2 {
+            self.begin(|_| {});
         }
     }
 
-    pub fn finish(mut self) {
-        self.write_waiting();
-        self.written.append_to(self.file);
-        self.file.append(&self.tail);
+    /// Begins a part: `tail`, and what `write` adds to it.
+    fn begin(&mut self, write: impl FnOnce(&mut Vec<u8>) + Send + 'a) {
+        let mut text = Vec::with_capacity(PART_BYTES);
+        text.append(&mut self.tail);
+        let (sender, part) = sync_channel(1);
+        self.parts.push_back(part);
+        self.scope.spawn(move |_| {
+            write(&mut text);
+            let _ = sender.send(text);
+        });
+        self.pass_on_all_but(PARTS_FOR_EACH_THREAD * rayon::current_num_threads());
     }
 
-    fn wait(&mut self, items: usize, write: impl FnOnce(&mut Vec<u8>) + Send + 'a) {
-        self.waiting_items += items + self.tail.len() / USUAL_ITEM_BYTES;
-        self.waiting.push((std::mem::take(&mut self.tail), Box::new(write)));
-        if self.waiting_items >= WAITING_EACH && self.waiting_items >= WAITING_EACH * rayon::current_num_threads() {
-            self.write_waiting();
-        }
-    }
-
-    /// Meanwhile the file gets what was written last time.
-    fn write_waiting(&mut self) {
-        let (waiting, earlier) = (std::mem::take(&mut self.waiting), std::mem::take(&mut self.written));
-        if std::mem::take(&mut self.waiting_items) > PART {
-            ((), self.written) = rayon::join(|| earlier.append_to(self.file), || Written::of(waiting));
-            return;
-        }
-        earlier.append_to(self.file);
-        for (plain, write) in waiting {
-            self.file.append(&plain);
-            write(&mut self.file.tail);
-        }
-    }
-}
-
-/// The text of some parts. One for each thread touches less fresh memory than one for each part.
-#[derive(Default)]
-struct Written(Vec<Share>);
-
-struct Share {
-    text: Vec<u8>,
-    /// The number of each part, and where it lies in `text`.
-    places: Vec<(usize, Range<usize>)>,
-}
-
-impl Written {
-    fn of(parts: Vec<Part<'_>>) -> Self {
-        let begin = || Share { text: Vec::with_capacity(WAITING_EACH * USUAL_ITEM_BYTES), places: Vec::new() };
-        let write = |mut share: Share, (number, (plain, write)): (usize, Part<'_>)| {
-            let start = share.text.len();
-            share.text.extend_from_slice(&plain);
-            write(&mut share.text);
-            share.places.push((number, start..share.text.len()));
-            share
-        };
-        Self(parts.into_iter().enumerate().par_bridge().fold(begin, write).collect())
-    }
-
-    fn append_to(self, file: &mut Spool) {
-        let places = self.0.iter().flat_map(|share| share.places.iter().map(move |place| (share, place)));
-        let mut texts: Vec<_> = places.map(|(share, (number, place))| (number, &share.text[place.clone()])).collect();
-        texts.sort_by_key(|text| text.0);
-        for (_, text) in texts {
-            file.append(text);
+    /// While the oldest part is not done, this thread writes others. A part that panics is told of by the scope.
+    fn pass_on_all_but(&mut self, most: usize) {
+        while let Some(oldest) = self.parts.front() {
+            let text = match oldest.try_recv() {
+                Ok(text) => text,
+                Err(_) if self.parts.len() <= most => return,
+                Err(_) if rayon::yield_local() == Some(Yield::Executed) => continue,
+                Err(_) => oldest.recv().unwrap_or_default(),
+            };
+            self.file.append(&text);
+            self.parts.pop_front();
         }
     }
 }
@@ -155,20 +123,28 @@ mod tests {
     use super::*;
     use crate::formats::numerals::push_integer;
 
-    #[test]
-    fn lists_come_whole_and_in_order() {
+    fn check_lists() {
         let mut file = Spool::in_memory(0);
-        let mut queue = TextQueue::new(&mut file);
         let mut wanted = String::new();
-        for count in [0, 1, 15, 16, 1023, 1024, 1025, 2048, 1_000_001, 3] {
-            queue.list(0..count, |text| text.push(b','), push_integer);
-            wanted += &(0..count).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
-            let plain = ";".repeat(count as usize % 100_000 * 20);
-            queue.tail.extend(plain.bytes());
-            queue.drain();
-            wanted += &plain;
-        }
-        queue.finish();
+        TextQueue::fill(&mut file, |queue| {
+            for count in [0, 1, 31, 32, 1023, 1024, 1025, 2048, 200_001, 3] {
+                queue.list(0..count, |text| text.push(b','), push_integer);
+                wanted += &(0..count).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
+                let plain = ";".repeat(count as usize % 100_000 * 20);
+                queue.tail.extend(plain.bytes());
+                queue.drain();
+                wanted += &plain;
+            }
+        });
         assert!(file.tail == wanted.as_bytes());
+    }
+
+    #[test]
+    fn lists_come_whole_and_in_order_from_any_thread() {
+        check_lists();
+        for threads in [1, 2, 9] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| rayon::join(check_lists, || rayon::join(check_lists, check_lists)));
+        }
     }
 }

@@ -29,12 +29,14 @@ use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Error, Printable, steers_terminal};
 
+const HELP_WIDTH: usize = 110;
+
 /// Plays, checks and converts animated DirectX .x models.
 ///
 /// With no arguments it plays its demo in a window. With files or a folder it opens them in the viewer; press H
 /// there for the keys.
 #[derive(Parser)]
-#[command(name = "xplay", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(name = "xplay", version, args_conflicts_with_subcommands = true, max_term_width = HELP_WIDTH)]
 struct Program {
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,9 +44,11 @@ struct Program {
     play: play::Args,
 }
 
-#[derive(Subcommand)]
-#[command(defer = true)]
+#[derive(Parser)]
+#[command(name = "xplay", defer = true, max_term_width = HELP_WIDTH)]
 enum Command {
+    #[command(skip)]
+    Play(play::Args),
     /// Draw a model, or the demo, to a picture or a movie, without a window
     Render(render::Args),
     /// Show what a file holds, and where it stands at one moment
@@ -110,11 +114,19 @@ fn allow_minus(arg: clap::Arg) -> clap::Arg {
     arg.allow_hyphen_values(is_option)
 }
 
+/// A command is read without the viewer's many flags, which take long to set up.
+fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
+    if arguments.get(1).and_then(|word| word.to_str()).is_some_and(Command::has_subcommand) {
+        return Command::try_parse_from(arguments);
+    }
+    Program::try_parse_from(arguments).map(|program| program.command.unwrap_or(Command::Play(program.play)))
+}
+
 /// clap prints arguments as they are, so one that would steer the terminal is spelled out and refused again.
-fn read_arguments() -> Result<Program, Failure> {
+fn read_arguments() -> Result<Command, Failure> {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let error = match Program::try_parse_from(&arguments) {
-        Ok(program) => return Ok(program),
+    let error = match parse(&arguments) {
+        Ok(command) => return Ok(command),
         Err(error) => error,
     };
     if !arguments.iter().any(|argument| argument.to_string_lossy().contains(steers_terminal)) {
@@ -122,26 +134,26 @@ fn read_arguments() -> Result<Program, Failure> {
     }
     let spelled_out: Vec<OsString> =
         arguments.iter().map(|argument| Printable(&argument.to_string_lossy()).to_string().into()).collect();
-    match Program::try_parse_from(&spelled_out) {
+    match parse(&spelled_out) {
         Ok(_) => Err(Failure::Usage(error.kind().to_string())),
         Err(error) => error.exit(),
     }
 }
 
-fn perform(program: Program) -> Outcome {
-    match program.command {
-        None => play::run(program.play),
-        Some(Command::Render(args)) => render::run(args),
-        Some(Command::Info(args)) => info::run(args),
-        Some(Command::Check(args)) => check::run(args),
-        Some(Command::Convert(args)) => convert::run(args),
-        Some(Command::Catalog(args)) => catalog::run(args),
-        Some(Command::Sprite(args)) => sprite::run(args),
-        Some(Command::Bake(args)) => bake::run(args),
-        Some(Command::Completions(args)) => completions::run(args),
-        Some(Command::Blender(command)) => blender::run(command),
+fn perform(command: Command) -> Outcome {
+    match command {
+        Command::Play(args) => play::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Catalog(args) => catalog::run(args),
+        Command::Sprite(args) => sprite::run(args),
+        Command::Bake(args) => bake::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Blender(command) => blender::run(command),
         #[cfg(windows)]
-        Some(Command::OpenWith(args)) => open_with::run(args),
+        Command::OpenWith(args) => open_with::run(args),
     }
 }
 

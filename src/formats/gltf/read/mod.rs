@@ -42,10 +42,15 @@ pub(crate) fn read(bytes: &[u8], neighbours: &mut Neighbours<'_>, warnings: &mut
         left_out.add_if(true, &format!("the extension {}", quoted(extension)));
     }
     let paints = materials::read(&source, &mut asset, &mut left_out, warnings)?;
-    let frames = nodes::read(&source, &paints, &mut asset, &mut left_out)?;
+    let tree = nodes::add_frames(&root, &mut asset, &mut left_out)?;
+    let mut placed = Ok(());
+    let takes = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| placed = nodes::add_meshes(&source, &tree, &paints, &mut asset, &mut left_out));
+        animations::read(&source, &tree.frames, warnings)
+    });
+    placed?;
     allow_for_mirrors(&mut asset, &source.budget)?;
-    let takes = animations::read(&source, &frames, warnings)?;
-    add_clips(&mut asset, takes, None, root.asset.generator.as_deref().unwrap_or_default(), &source.budget)?;
+    add_clips(&mut asset, takes?, None, root.asset.generator.as_deref().unwrap_or_default(), &source.budget)?;
     allow_for_mirroring_clips(&mut asset);
     left_out.warn(warnings);
     Ok(asset)

@@ -14,14 +14,14 @@ use crate::asset::{Asset, Frame, FrameId, IDENTITY, Label, MeshId, Placement, Sk
 use crate::diagnostic::Result;
 use crate::formats::import::{LeftOut, malformed, space};
 
-/// Returns the frame of each node that has one: those of the scene, and the trees that hold their joints.
-pub(super) fn read(
-    source: &Source<'_>,
-    paints: &[Paint],
-    asset: &mut Asset,
-    left_out: &mut LeftOut,
-) -> Result<Vec<Option<FrameId>>> {
-    let root = source.root;
+pub(super) struct Tree {
+    /// Of each node that has one: those of the scene, and the trees that hold their joints.
+    pub frames: Vec<Option<FrameId>>,
+    /// The nodes of the scene that are not hidden, in its order.
+    visible: Vec<usize>,
+}
+
+pub(super) fn add_frames(root: &Root, asset: &mut Asset, left_out: &mut LeftOut) -> Result<Tree> {
     let parents = parents(root)?;
     let order = depth_first(root, &parents)?;
     let shown = shown(root, &parents, &order)?;
@@ -55,22 +55,33 @@ pub(super) fn read(
         left_out.add_if(node.extensions.as_ref().is_some_and(|added| added.khr_lights_punctual.is_some()), "lights");
     }
 
-    let mut placer = Placer { source, paints, frames: &frames, made: HashMap::new(), asset, left_out };
     let mut hidden = vec![false; order.len()];
     for &index in order.iter().filter(|&&index| shown[index]) {
         let node = &root.nodes[index];
         hidden[index] = is_hidden(node) || parents[index].is_some_and(|parent| hidden[parent]);
-        placer.left_out.add_if(hidden[index] && node.mesh.is_some(), "hidden meshes");
-        if !hidden[index] {
-            placer.place(node, frames[index]).map_err(within("node", index))?;
-        }
+        left_out.add_if(hidden[index] && node.mesh.is_some(), "hidden meshes");
+    }
+    Ok(Tree { frames, visible: order.into_iter().filter(|&index| shown[index] && !hidden[index]).collect() })
+}
+
+pub(super) fn add_meshes(
+    source: &Source<'_>,
+    Tree { frames, visible }: &Tree,
+    paints: &[Paint],
+    asset: &mut Asset,
+    left_out: &mut LeftOut,
+) -> Result<()> {
+    let root = source.root;
+    let mut placer = Placer { source, paints, frames, made: HashMap::new(), asset, left_out };
+    for &index in visible {
+        placer.place(&root.nodes[index], frames[index]).map_err(within("node", index))?;
     }
     if root.nodes.is_empty() {
         for index in 0..root.meshes.len() {
             placer.place(&Node { mesh: Some(Index::new(index as u32)), ..Node::default() }, None)?;
         }
     }
-    Ok(frames)
+    Ok(())
 }
 
 fn is_hidden(node: &Node) -> bool {

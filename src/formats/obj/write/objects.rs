@@ -47,11 +47,11 @@ pub(super) fn write(
     for instance in pose.model().instances() {
         let object = Object::new(&polygons[&instance.mesh], pose.parts(instance).1);
         let material = |subset: u32| materials[looks.of_subsets[instance.mesh.index()][subset as usize]].as_str();
-        let mut text = TextQueue::new(file);
-        text.tail.extend(format!("o {}\n", names.claim(&word(&mesh_name(pose.model(), instance)))).bytes());
-        object.write_vertices(&mut text);
-        object.write_faces(&mut text, next, &material);
-        text.finish();
+        TextQueue::fill(file, |text| {
+            text.tail.extend(format!("o {}\n", names.claim(&word(&mesh_name(pose.model(), instance)))).bytes());
+            object.write_vertices(text);
+            object.write_faces(text, next, &material);
+        });
         next.position += object.placings.len() as u32;
         next.uv += object.uvs().len() as u32;
         next.normal += object.normals.len() as u32;
@@ -87,7 +87,7 @@ impl<'a> Object<'a> {
         self.polygons.uv_sets.first().map_or(&[], Vec::as_slice)
     }
 
-    fn write_vertices<'t>(&'t self, text: &mut TextQueue<'t>) {
+    fn write_vertices<'t>(&'t self, text: &mut TextQueue<'_, 't>) {
         let Polygons { positions, colors, .. } = self.polygons;
         text.lines(0..positions.len(), |text, vertex| {
             let Vec3 { x, y, z } = self.placings[vertex].position(positions[vertex]);
@@ -102,7 +102,7 @@ impl<'a> Object<'a> {
 
     fn write_faces<'t, 'm>(
         &'t self,
-        text: &mut TextQueue<'t>,
+        text: &mut TextQueue<'_, 't>,
         first: Numbers,
         material: &'t (impl Fn(u32) -> &'m str + Sync),
     ) {

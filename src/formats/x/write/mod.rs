@@ -21,6 +21,7 @@ use crate::asset::{MaterialDetails, MeshDetails};
 use crate::diagnostic::{Error, Result, WarningCode, limits, listed};
 use crate::files::Spool;
 use crate::formats::package::{Package, check_size, likely_size};
+use crate::formats::text_queue::TextQueue;
 use crate::formats::{self, texture_copies};
 pub(crate) use looks::spell_out_looks;
 use names::{Speller, Spelling};
@@ -91,7 +92,9 @@ pub(crate) fn write(asset: &Asset, all_options: &formats::WriteOptions, package:
     package.texture_slots = if encoding.is_binary() {
         Writer::new(BinarySink::new(&mut file), &asset, details, templates, speller, sharing).file()?
     } else {
-        Writer::new(TextSink::new(&mut file), &asset, details, templates, speller, sharing).file()?
+        TextQueue::fill(&mut file, |text| {
+            Writer::new(TextSink::new(text), &asset, details, templates, speller, sharing).file()
+        })?
     };
     if encoding.is_compressed() {
         check_size(file.len())?;
@@ -151,7 +154,6 @@ impl<'a, S: Sink<'a>> Writer<'a, S> {
         if self.objects > limits::OBJECTS {
             return Err(Error::limit(limits::OBJECTS, "objects in a .x file, so nothing is written"));
         }
-        self.sink.finish();
         Ok(self.texture_slots)
     }
 

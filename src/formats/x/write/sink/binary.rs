@@ -153,6 +153,4 @@ impl<'a> Sink<'a> for BinarySink<'a> {
             self.out.drain();
         }
     }
-
-    fn finish(self) {}
 }

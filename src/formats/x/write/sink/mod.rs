@@ -60,7 +60,7 @@ pub(super) trait Numbers {
     }
 }
 
-/// Takes the parts of a body in order. It may keep an array until it is finished.
+/// Takes the parts of a body in order. It may write an array on other threads.
 pub(super) trait Sink<'a>: Numbers {
     const IS_BINARY: bool;
     /// Takes one item of an array.
@@ -74,7 +74,6 @@ pub(super) trait Sink<'a>: Numbers {
     fn word(&mut self, word: &[u8]);
     fn bare_string(&mut self, text: &[u8]);
     fn end_line(&mut self) {}
-    fn finish(self);
 
     /// An array with an item on each line. An empty one is nothing at all.
     fn array<T>(

@@ -2,7 +2,6 @@
 
 use super::{Number, Numbers, Sink, Spelling, Template};
 use crate::asset::{Guid, Text};
-use crate::files::Spool;
 use crate::formats::numerals::{push_float, push_integer};
 use crate::formats::text_queue::TextQueue;
 
@@ -10,14 +9,14 @@ use crate::formats::text_queue::TextQueue;
 const MOST_INDENTS: usize = 16;
 
 /// A line has its indent as soon as the one before it ends.
-pub(crate) struct TextSink<'a> {
-    out: TextQueue<'a>,
+pub(crate) struct TextSink<'s, 'q, 'a> {
+    out: &'s mut TextQueue<'q, 'a>,
     depth: usize,
 }
 
-impl<'a> TextSink<'a> {
-    pub fn new(file: &'a mut Spool) -> Self {
-        let mut sink = Self { out: TextQueue::new(file), depth: 0 };
+impl<'s, 'q, 'a> TextSink<'s, 'q, 'a> {
+    pub fn new(out: &'s mut TextQueue<'q, 'a>) -> Self {
+        let mut sink = Self { out, depth: 0 };
         sink.end_line();
         sink
     }
@@ -65,7 +64,7 @@ impl Numbers for Vec<u8> {
     }
 }
 
-impl Numbers for TextSink<'_> {
+impl Numbers for TextSink<'_, '_, '_> {
     fn number(&mut self, number: Number) {
         self.out.tail.number(number);
     }
@@ -75,7 +74,7 @@ impl Numbers for TextSink<'_> {
     }
 }
 
-impl<'a> Sink<'a> for TextSink<'a> {
+impl<'a> Sink<'a> for TextSink<'_, '_, 'a> {
     const IS_BINARY: bool = false;
     type Line = Vec<u8>;
 
@@ -165,9 +164,5 @@ impl<'a> Sink<'a> for TextSink<'a> {
     fn end_line(&mut self) {
         self.out.drain();
         break_line(&mut self.out.tail, self.depth);
-    }
-
-    fn finish(self) {
-        self.out.finish();
     }
 }
