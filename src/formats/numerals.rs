@@ -13,23 +13,29 @@ struct Spelled {
     digits: [u8; LONGEST_KEPT],
 }
 
-impl Spelled {
-    #[inline(always)]
-    fn keep(&mut self, value: f32, digits: &[u8]) {
-        if let Some(room) = self.digits.get_mut(..digits.len()) {
-            room.copy_from_slice(digits);
-            self.bits = value.to_bits();
-            self.length = digits.len() as u32;
-        }
-    }
-}
-
 /// No float without a sign has these bits.
 const NOTHING: Spelled = Spelled { bits: u32::MAX, length: 0, digits: [0; LONGEST_KEPT] };
 
 thread_local! {
     /// Real models repeat themselves: seven floats in ten are found here, by a hash of their bits.
     static RECENT: RefCell<[Spelled; 256]> = const { RefCell::new([NOTHING; 256]) };
+}
+
+#[inline(always)]
+fn place_of(bits: u32) -> usize {
+    (bits.wrapping_mul(0x9e37_79b9) >> 24) as usize
+}
+
+#[inline(always)]
+fn remember(value: f32, digits: &[u8]) {
+    RECENT.with_borrow_mut(|all| {
+        let recent = &mut all[place_of(value.to_bits())];
+        if let Some(room) = recent.digits.get_mut(..digits.len()) {
+            room.copy_from_slice(digits);
+            recent.bits = value.to_bits();
+            recent.length = digits.len() as u32;
+        }
+    });
 }
 
 #[inline(always)]
@@ -46,32 +52,30 @@ pub(crate) fn push_float(text: &mut Vec<u8>, value: f32) {
     text.push(b'-');
     text.truncate(text.len() - usize::from(value.is_sign_positive()));
     let bits = value.abs().to_bits();
-    RECENT.with_borrow_mut(|all| {
-        let recent = &mut all[(bits.wrapping_mul(0x9e37_79b9) >> 24) as usize];
-        if recent.bits != bits {
-            return push_new_float(text, value.abs(), recent);
-        }
-        // A copy of a fixed size is quicker than one of just the right size.
-        let end = text.len() + recent.length as usize;
-        text.extend_from_slice(&recent.digits);
-        text.truncate(end);
-    });
+    let recent = RECENT.with_borrow(|all| all[place_of(bits)]);
+    if recent.bits != bits {
+        return push_new_float(text, value.abs());
+    }
+    // A copy of a fixed size is quicker than one of just the right size.
+    let end = text.len() + recent.length as usize;
+    text.extend_from_slice(&recent.digits);
+    text.truncate(end);
 }
 
 /// For a value without a sign.
 #[inline(never)]
-fn push_new_float(text: &mut Vec<u8>, value: f32, recent: &mut Spelled) {
+fn push_new_float(text: &mut Vec<u8>, value: f32) {
     let mut buffer = zmij::Buffer::new();
     let digits = buffer.format(value);
     if !((1e-5..1e6).contains(&value) || value == 0.0) || may_be_tied(value, digits) {
-        return push_unusual_float(text, value, digits, recent);
+        return push_unusual_float(text, value, digits);
     }
     text.extend_from_slice(digits.as_bytes());
-    recent.keep(value, digits.as_bytes());
+    remember(value, digits.as_bytes());
 }
 
 #[cold]
-fn push_unusual_float(text: &mut Vec<u8>, value: f32, digits: &str, recent: &mut Spelled) {
+fn push_unusual_float(text: &mut Vec<u8>, value: f32, digits: &str) {
     let start = text.len();
     match digits.split_once("e-").and_then(|(digits, exponent)| Some((digits, exponent.parse::<usize>().ok()?))) {
         Some((digits, exponent)) => {
@@ -82,7 +86,7 @@ fn push_unusual_float(text: &mut Vec<u8>, value: f32, digits: &str, recent: &mut
         None if value.fract() == 0.0 => text.extend(format!("{value}.0").bytes()),
         None => text.extend(value.to_string().bytes()),
     }
-    recent.keep(value, &text[start..]);
+    remember(value, &text[start..]);
 }
 
 /// Whether the value may lie halfway between these digits and the next. Every release has then rounded up, as `Display`

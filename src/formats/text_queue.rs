@@ -13,7 +13,7 @@ const LEAST_PART: usize = 32;
 const PART: usize = 1024;
 /// The bytes that most parts fit into. Buffers of one size are used again, and so touch little fresh memory.
 const PART_BYTES: usize = 64 << 10;
-const PARTS_FOR_EACH_THREAD: usize = 8;
+const PARTS_FOR_EACH_THREAD: usize = 16;
 
 pub(crate) struct TextQueue<'q, 'a> {
     /// What follows the parts. A writer adds to it, and calls [`Self::drain`] now and then.
