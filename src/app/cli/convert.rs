@@ -46,7 +46,6 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     args.batch.start_threads();
     let paths = args.batch.paths();
-    super::clean_up_on_interrupt();
     let mut loader = args.edits.add_to(args.loading.loader()?)?;
     loader.textures.purpose = Purpose::Exporting;
     let output = &args.output;
@@ -99,7 +98,8 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
     let mut exporter = args.export.exporter(format, &args.edits)?;
     #[cfg(target_os = "linux")]
     avoid_huge_pages_for(input);
-    let asset = loader.load_asset(input)?;
+    let (asset, ()) = rayon::join(|| loader.load_asset(input), super::clean_up_on_interrupt);
+    let asset = asset?;
     // A model that takes an original's place is in the original's encoding.
     if let (Format::X(_), None, true, Some(own)) = (format, args.export.to, asset.replaces_original, asset.x.encoding) {
         exporter = args.export.exporter(Format::X(own), &args.edits).unwrap_or(exporter);
@@ -153,6 +153,7 @@ fn source<'a>(item: &'a Item, loader: &'a Loader) -> Source<'a> {
 }
 
 fn tree(args: &Args, loader: Loader, paths: &[PathBuf], exporter: Exporter) -> Outcome {
+    super::clean_up_on_interrupt();
     let items = args.batch.items(paths);
     let loader = batch::shared_by(&items, loader);
     let outcome = Job::tree(exporter, items.iter().map(|item| source(item, &loader)), &args.output)
