@@ -1,6 +1,6 @@
-"""The viewer on a folder: its Animated filter beside `check`, and its frames while the list scrolls.
+"""Times the viewer: on a folder its scrolling, and its Animated filter beside `check`; on a model its frames and undo.
 
-    xvfb-run -s '-screen 0 1280x800x24' python3 benches/viewer.py FOLDER
+    xvfb-run -s '-screen 0 1280x800x24' python3 benches/viewer.py FOLDER-OR-MODEL
 
 Needs xdotool. XPLAY names the program.
 """
@@ -58,7 +58,21 @@ def xdotool(*words: object) -> None:
     subprocess.run(["xdotool", *map(str, words)], check=True)
 
 
-def measure(viewer: Viewer) -> None:
+def measure_model(viewer: Viewer) -> None:
+    viewer.point_at("Scene")
+    xdotool("search", "--name", "xplay", "windowfocus")
+    start = time.perf_counter()
+    time.sleep(5)
+    print(f"playing: {viewer.frames_since(start)}")
+    xdotool("key", "space", "sleep", 1, "key", "Delete", "sleep", 2)
+    start = time.perf_counter()
+    xdotool("key", "--delay", 0, "ctrl+z")
+    viewer.wait_until_shown("Undone", True)
+    frames = sum(moment >= start for moment in viewer.frame_times)
+    print(f"undo: {1000 * (time.perf_counter() - start):.0f} ms, {frames} frames")
+
+
+def measure_folder(viewer: Viewer) -> None:
     viewer.point_at("Animated", below=250)
     time.sleep(3)
     start = time.perf_counter()
@@ -72,12 +86,13 @@ def measure(viewer: Viewer) -> None:
     print(f"filter: {time.perf_counter() - start:.2f} s; {viewer.frames_since(start)}")
 
 
-def main(folder: str) -> None:
+def main(path: str) -> None:
     for _ in range(2):
         start = time.perf_counter()
-        subprocess.run([XPLAY, "check", folder], capture_output=True, check=False)
+        subprocess.run([XPLAY, "check", path], capture_output=True, check=False)
     print(f"check: {time.perf_counter() - start:.2f} s")
-    command = [XPLAY, folder, "--size", "900x600", "--samples", "1"]
+    command = [XPLAY, path, "--size", "900x600", "--samples", "1"]
+    measure = measure_folder if os.path.isdir(path) else measure_model
     with tempfile.TemporaryDirectory() as settings:
         environment = os.environ | {"RUST_LOG": "controls=trace", "XDG_DATA_HOME": settings}
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as program:

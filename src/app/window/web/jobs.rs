@@ -13,8 +13,10 @@ use super::page;
 /// For a smaller file a bar would only flicker.
 const LEAST_BYTES_FOR_A_BAR: usize = 4 << 20;
 
+type Job = Pin<Box<dyn Future<Output = ()>>>;
+
 thread_local! {
-    static WAITING: RefCell<HashMap<u32, Pin<Box<dyn Future<Output = ()>>>>> = RefCell::default();
+    static WAITING: RefCell<HashMap<u32, Job>> = RefCell::default();
     static LATEST_NUMBER: Cell<u32> = const { Cell::new(0) };
     /// Whether the code that runs now is a job's.
     static IS_IN_JOB: Cell<bool> = const { Cell::new(false) };
