@@ -124,7 +124,7 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
 /// host, which takes far longer than huge pages save.
 #[cfg(target_os = "linux")]
 fn avoid_huge_pages_for(input: &Path) {
-    const LARGE_BYTES: u64 = 8 << 20;
+    const LARGE_BYTES: u64 = 2 << 20;
     if crate::files::size_on_disk(input) > LARGE_BYTES {
         let _ = rustix::thread::disable_transparent_huge_pages(true);
     }
