@@ -10,6 +10,8 @@ use crate::diagnostic::Budget;
 
 /// So many bytes are copied in less time than `ufbx` takes for a key.
 const BYTES_FOR_A_KEY: usize = 256;
+/// Replacing a curve takes about as long as so many keys.
+const KEYS_FOR_A_CURVE: usize = 12;
 /// `ufbx` refuses a deeper tree.
 const DEEPEST: usize = 32;
 const CURVES_WORTH_A_THREAD: usize = 64;
@@ -69,7 +71,7 @@ impl<'a> Curves<'a> {
         let Self { records, all } = self;
         let plain = all.iter().filter_map(|(record, plain)| Some((*record, plain.as_ref()?)));
         let lifted = plain.filter(|(_, plain)| plain.len() > 1 && is_lifted(plain));
-        let keys: usize = lifted.clone().map(|(_, plain)| plain.len()).sum();
+        let keys: usize = lifted.clone().map(|(_, plain)| plain.len().saturating_sub(KEYS_FOR_A_CURVE)).sum();
         if keys.saturating_mul(BYTES_FOR_A_KEY) < records.file.len() {
             return None;
         }
