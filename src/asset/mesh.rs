@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::vertex_copies::gather;
 use super::{Label, MaterialId, Matrix, Text};
 
 #[derive(Clone, Debug, Default)]
@@ -70,11 +71,6 @@ impl Mesh {
     /// Makes vertex `n` a copy of vertex `sources[n]`, with all that it has. The caller renumbers the faces, and gives
     /// normals that have no faces of their own a vector for each vertex.
     pub fn keep_vertices(&mut self, sources: &[u32]) {
-        fn gather<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
-            if !values.is_empty() {
-                *values = sources.iter().map(|&source| values[source as usize]).collect();
-            }
-        }
         if !self.bones.is_empty() {
             const NONE: u32 = u32::MAX;
             let mut first_copies = vec![NONE; self.positions.len()];
@@ -96,16 +92,16 @@ impl Mesh {
                 (bone.vertices, bone.weights) = (vertices, weights);
             }
         }
-        gather(&mut self.positions, sources);
-        gather(&mut self.colors, sources);
+        self.positions = gather(&self.positions, sources);
+        self.colors = gather(&self.colors, sources);
         for set in &mut self.uv_sets {
-            gather(set, sources);
+            *set = gather(set, sources);
         }
         for directions in &mut self.directions {
-            gather(&mut directions.vectors, sources);
+            directions.vectors = gather(&directions.vectors, sources);
         }
         match &mut self.source_vertices {
-            Some(earlier) => gather(earlier, sources),
+            Some(earlier) => *earlier = gather(earlier, sources),
             None => self.source_vertices = Some(sources.to_vec()),
         }
     }

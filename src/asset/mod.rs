@@ -21,6 +21,7 @@ mod retexture;
 pub(crate) mod sample;
 mod text;
 mod transform;
+pub(crate) mod vertex_copies;
 mod x_details;
 
 use std::sync::Arc;

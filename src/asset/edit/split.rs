@@ -4,12 +4,12 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::parts::PlacedMesh;
+use crate::asset::vertex_copies::VertexCopies;
 use crate::asset::{Asset, Directions, Faces, MaterialList, Mesh, Normals, Placement, SkinWeights};
 use crate::diagnostic::{Budget, Result};
 
 /// In a position, a normal and a UV.
 const NUMBERS_IN_A_VERTEX: usize = 8;
-const NONE: u32 = u32::MAX;
 
 impl Mesh {
     /// The material slot of each corner.
@@ -29,26 +29,9 @@ impl Mesh {
     /// Copies a vertex for each `key` among its corners, and drops those that no face has. Returns a corner of each
     /// new vertex.
     pub fn separate_vertices<K: Hash + Eq>(&mut self, key: impl Fn(usize) -> K, budget: &Budget) -> Result<Vec<usize>> {
-        let mut sources = Vec::new();
-        let mut corners = Vec::new();
-        // Most vertices have one key, so only further ones are hashed.
-        let mut firsts = vec![NONE; self.positions.len()];
-        let mut further = foldhash::HashMap::default();
-        for (corner, vertex) in self.faces.corners.iter_mut().enumerate() {
-            let source = *vertex;
-            let number = match &mut firsts[source as usize] {
-                first if *first == NONE || key(corners[*first as usize]) == key(corner) => first,
-                _ => further.entry((source, key(corner))).or_insert(NONE),
-            };
-            if *number == NONE {
-                *number = sources.len() as u32;
-                sources.push(source);
-                corners.push(corner);
-            }
-            *vertex = *number;
-        }
-        self.copy_vertices(&sources, budget)?;
-        Ok(corners)
+        let copies = VertexCopies::by_key(&mut self.faces.corners, self.positions.len(), |corner| key(corner as usize));
+        self.copy_vertices(&copies.sources, budget)?;
+        Ok(copies.first_corners.into_iter().map(|corner| corner as usize).collect())
     }
 
     pub fn has_one_normal_for_each_vertex(&self) -> bool {

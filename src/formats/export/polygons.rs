@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 
 use crate::asset::repair::agreement;
+use crate::asset::vertex_copies::gather;
 use crate::asset::{Asset, Faces, Mesh, MeshId, Normals};
 use crate::diagnostic::{Error, Result};
 use crate::scene::build::skin;
@@ -217,8 +218,4 @@ pub(crate) fn renumber_vertices(faces: &mut Faces, vertices: usize) -> Vec<u32> 
 fn faces_mut(faces: &mut Faces) -> impl Iterator<Item = &mut [u32]> {
     let mut rest = faces.corners.as_mut_slice();
     faces.sizes.iter().map_while(move |&size| rest.split_off_mut(..size as usize))
-}
-
-fn gather<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
-    if values.is_empty() { Vec::new() } else { sources.iter().map(|&source| values[source as usize]).collect() }
 }

@@ -1,13 +1,11 @@
 //! Polygons with separately indexed normals, to triangles over one list of vertices.
 
-use foldhash::{HashMap, HashMapExt};
 use glam::Vec3;
 
 use super::skin;
+use crate::asset::vertex_copies::{VertexCopies, gather};
 use crate::asset::{self, Faces, MaterialList, Normals};
 use crate::scene::{MaterialId, Mesh, Subset};
-
-const NONE: u32 = u32::MAX;
 
 /// `white` is the material of faces that have none.
 pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
@@ -30,7 +28,7 @@ pub(super) fn build(mut written: asset::Mesh, white: MaterialId) -> Mesh {
     let normal_corners = normal_corners.filter(|corners| *corners != faces.corners);
     if normal_corners.is_some() || mesh.normals.len() != mesh.positions.len() || !uses_all(&faces, mesh.positions.len())
     {
-        split_vertices(&mut mesh, &mut faces.corners, normal_corners.as_deref());
+        split_vertices(&mut mesh, &mut faces.corners, normal_corners);
     }
     (mesh.triangles, mesh.subsets) = triangulate(faces, materials.as_ref(), white);
     mesh
@@ -45,35 +43,17 @@ fn uses_all(faces: &Faces, vertices: usize) -> bool {
 }
 
 /// Makes one vertex for each pair of a position and a normal that some corner uses, and points the corners at them.
-fn split_vertices(mesh: &mut Mesh, corners: &mut [u32], normal_corners: Option<&[u32]>) {
-    // Most positions have one normal, so only further ones are hashed.
-    let mut first = vec![NONE; mesh.positions.len()];
-    let mut further = HashMap::new();
-    let (mut sources, mut normals) = (Vec::new(), Vec::<Vec3>::new());
-    for (index, corner) in corners.iter_mut().enumerate() {
-        let source = *corner;
-        let normal = mesh.normals[normal_corners.map_or(source, |corners| corners[index]) as usize];
-        let vertex = match &mut first[source as usize] {
-            vertex if *vertex == NONE || normals[*vertex as usize] == normal => vertex,
-            _ => further.entry((source, normal.to_array().map(f32::to_bits))).or_insert(NONE),
-        };
-        if *vertex == NONE {
-            *vertex = sources.len() as u32;
-            sources.push(source);
-            normals.push(normal);
-        }
-        *corner = *vertex;
-    }
-    fn gather<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
-        if !values.is_empty() {
-            *values = sources.iter().map(|&source| values[source as usize]).collect();
-        }
-    }
-    mesh.normals = normals;
-    gather(&mut mesh.positions, &sources);
-    gather(&mut mesh.colors, &sources);
+fn split_vertices(mesh: &mut Mesh, corners: &mut [u32], normal_corners: Option<Vec<u32>>) {
+    let normal_corners = normal_corners.unwrap_or_else(|| corners.to_vec());
+    let normal = |corner: u32| mesh.normals[normal_corners[corner as usize] as usize];
+    // Adding zero makes -0.0 the same as 0.0.
+    let key = |corner| (normal(corner) + Vec3::ZERO).to_array().map(f32::to_bits);
+    let VertexCopies { sources, first_corners } = VertexCopies::by_key(corners, mesh.positions.len(), key);
+    mesh.normals = first_corners.into_iter().map(normal).collect();
+    mesh.positions = gather(&mesh.positions, &sources);
+    mesh.colors = gather(&mesh.colors, &sources);
     for set in &mut mesh.uv_sets {
-        gather(set, &sources);
+        *set = gather(set, &sources);
     }
     mesh.skin = mesh.skin.take().map(|skin| skin::gather(skin, &sources));
 }
