@@ -2,5 +2,6 @@
 
 #[cfg(feature = "fbx")]
 pub(crate) mod read;
+mod time;
 #[cfg(feature = "export")]
 pub(crate) mod write;

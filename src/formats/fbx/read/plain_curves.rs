@@ -5,10 +5,10 @@ use std::io::Read;
 
 use super::records::{Record, Records};
 use crate::diagnostic::Budget;
+use crate::formats::fbx::time::seconds;
 
 /// Keys at least this frequent are samples that an exporter took, and what lies between them means nothing.
 pub(super) const SAMPLED_RATE: f64 = 19.5;
-pub(super) const TIME_UNITS_IN_A_SECOND: i64 = 46_186_158_000;
 const INTERPOLATION: u32 = 0xe;
 pub(super) const LINEAR: u32 = 0x4;
 const CUBIC: u32 = 0x8;
@@ -73,10 +73,6 @@ impl<'a> PlainCurve<'a> {
         let since = |time: i64| time.abs_diff(self.time(before)) as f64;
         value(before) + (value(passed) - value(before)) * since(time) / since(self.time(passed))
     }
-}
-
-pub(super) fn seconds(time: i64) -> f64 {
-    time as f64 / TIME_UNITS_IN_A_SECOND as f64
 }
 
 /// The bytes of a record's one value, if that is an array of this kind.

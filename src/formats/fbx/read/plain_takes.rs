@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use glam::{DQuat, DVec3};
 use ufbx::{AnimCurve, AnimStack, AnimValue, ElementType, ExtrapolationMode, Node, RotationOrder, Scene};
 
-use super::plain_curves::{PlainCurve, TIME_UNITS_IN_A_SECOND, seconds};
+use super::plain_curves::PlainCurve;
 use super::takes::{Span, rotation};
 use super::{quaternion, vector, wide};
 use crate::asset::FrameId;
 use crate::diagnostic::Result;
+use crate::formats::fbx::time::{self, seconds};
 use crate::formats::import::{Budget, ImportedCurve, ImportedTrack, space};
 
 const CHANNELS: [&str; 3] = ["Lcl Translation", "Lcl Rotation", "Lcl Scaling"];
@@ -38,7 +39,7 @@ pub(super) fn suit<'a>(scene: &Scene, curves: impl Iterator<Item = &'a PlainCurv
             && stack.time_begin < stack.time_end
             && !animated.any(|own| SHIFTS.iter().chain(&TURNS).any(|name| own.prop_name == *name))
     };
-    scene.metadata.ktime_second == TIME_UNITS_IN_A_SECOND
+    scene.metadata.ktime_second == time::UNITS_IN_A_SECOND
         && scene.anim_curves.iter().map(|curve| &**curve).map(extent).eq(curves.map(own_extent))
         && scene.anim_curves.iter().all(|curve| holds_outside(curve))
         && scene.nodes.iter().all(|node| is_plain_node(node))
@@ -143,7 +144,7 @@ impl<'a> Channel<'a> {
     }
 
     fn at(self, seconds: f64) -> DVec3 {
-        let time = (seconds * TIME_UNITS_IN_A_SECOND as f64).round() as i64;
+        let time = time::time(seconds);
         self.value(time, self.curves.map(|own| own.map_or(0, |own| own.keys_until(time))))
     }
 

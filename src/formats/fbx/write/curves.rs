@@ -1,4 +1,4 @@
-//! FBX's time, and rotations as its Euler angles: about x, then y, then z.
+//! FBX's frame rates, and rotations as its Euler angles: about x, then y, then z.
 
 use std::f64::consts::{PI, TAU};
 
@@ -15,10 +15,6 @@ const HALVINGS: u8 = 10;
 const LONGEST_JUMP: f64 = 0.02;
 /// A turn that lasts longer than so many frames does not get a key on each.
 const LONGEST_TURN: f64 = 4096.0;
-
-pub(super) fn time(seconds: f64) -> i64 {
-    (seconds * 46_186_158_000.0).round() as i64
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct FrameRate {

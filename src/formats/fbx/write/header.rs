@@ -1,9 +1,10 @@
 //! What comes before the objects.
 
-use super::curves::{FrameRate, time};
+use super::curves::FrameRate;
 use super::document::Property::{Choice, Double, Integer, Name, Time};
 use super::document::Value::{Id, Int, Long, Text};
 use super::document::{Document, ObjectId, Written, plain};
+use crate::formats::fbx::time::time;
 use crate::scene::Clip;
 
 pub(super) fn write(

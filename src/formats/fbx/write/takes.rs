@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
-use super::curves::{self, FrameRate, time};
+use super::curves::{self, FrameRate};
 use super::document::Property::{Double, Number, Time};
 use super::document::Value::{Int, Long, Real, Text};
 use super::document::{Document, ObjectId, Written, plain};
 use crate::diagnostic::{Error, Result};
 use crate::formats::export::{self, NodeChannel, NodeCurve, NodeId, Rig, Role};
+use crate::formats::fbx::time::time;
 use crate::scene::Clip;
 
 /// Keys that Euler angles may add to the rotations of all clips together.
