@@ -64,12 +64,13 @@ def measure_model(viewer: Viewer) -> None:
     start = time.perf_counter()
     time.sleep(5)
     print(f"playing: {viewer.frames_since(start)}")
-    xdotool("key", "space", "sleep", 1, "key", "Delete", "sleep", 2)
+    xdotool("key", "space", "sleep", 1, "key", "Delete", "keydown", "ctrl", "sleep", 2)
     start = time.perf_counter()
-    xdotool("key", "--delay", 0, "ctrl+z")
+    xdotool("key", "--delay", 0, "z")
     viewer.wait_until_shown("Undone", True)
     frames = sum(moment >= start for moment in viewer.frame_times)
     print(f"undo: {1000 * (time.perf_counter() - start):.0f} ms, {frames} frames")
+    xdotool("keyup", "ctrl")
 
 
 def measure_folder(viewer: Viewer) -> None:

@@ -184,6 +184,7 @@ impl App {
                 let was_demo = self.viewer.session.is_demo();
                 self.jobs.finish_load(*loaded, &mut self.viewer, &mut self.host);
                 canvas.adopt(uploads);
+                canvas.pacer.release(Instant::now());
                 // A model that is opened in the demo is antialiased like any other, and gets room.
                 if self.picture.samples == old_default.samples {
                     self.picture.samples = self.viewer.default_picture().samples;
@@ -192,7 +193,12 @@ impl App {
                     canvas.grow();
                 }
             }
-            Message::Surveyed(surveyed) => self.jobs.finish_survey(*surveyed, &mut self.viewer),
+            Message::Surveyed(surveyed) => {
+                self.jobs.finish_survey(*surveyed, &mut self.viewer);
+                if self.viewer.browser.progress().is_some() {
+                    return canvas.pacer.want_progress();
+                }
+            }
             Message::Finished(_) if self.leaving => event_loop.exit(),
             Message::Finished(report) => self.viewer.finish_work(report),
         }

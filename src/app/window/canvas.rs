@@ -25,7 +25,7 @@ pub(super) struct Canvas {
     pub gui: Gui,
     painter: Painter,
     pub screen: Screen,
-    pacer: Pacer,
+    pub pacer: Pacer,
     recovery: Recovery,
     title: String,
     occluded: bool,

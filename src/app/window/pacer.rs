@@ -6,6 +6,8 @@ use web_time::Instant;
 
 /// Wayland says nothing when a window is hidden; it only withholds the next frame. A wait this long is taken as that.
 const HIDDEN_AFTER: Duration = Duration::from_millis(500);
+const LONGEST_HOLD: Duration = Duration::from_millis(15);
+const BETWEEN_PROGRESS: Duration = Duration::from_millis(250);
 
 pub(super) struct Pacer {
     /// The least time between frames, for displays that have no vsync.
@@ -15,6 +17,8 @@ pub(super) struct Pacer {
     began: Instant,
     /// When the next frame is wanted.
     due: Option<Instant>,
+    /// No frame is drawn before then.
+    held_until: Instant,
     /// The frames that were drawn while time ran, and the time that they took together.
     played: (u32, Duration),
 }
@@ -27,6 +31,7 @@ impl Pacer {
             running: None,
             began: now,
             due: Some(now),
+            held_until: now,
             played: (0, Duration::ZERO),
         }
     }
@@ -63,9 +68,25 @@ impl Pacer {
         self.due = Some(self.due.map_or(when, |due| due.min(when)));
     }
 
+    /// Asks for a frame that only shows how far some work has come. Frames that are slow to draw would hold it up.
+    pub fn want_progress(&mut self) {
+        self.want(self.began + BETWEEN_PROGRESS);
+    }
+
+    /// Keeps the next frame back for a moment, so that a change that is made quickly is already in it.
+    pub fn hold(&mut self, now: Instant) {
+        if self.held_until <= self.began {
+            self.held_until = now + LONGEST_HOLD;
+        }
+    }
+
+    pub fn release(&mut self, now: Instant) {
+        self.held_until = self.held_until.min(now);
+    }
+
     /// Whether to draw now. It is true once for each frame that is wanted.
     pub fn take_due(&mut self, now: Instant) -> bool {
-        self.due.take_if(|due| *due <= now).is_some()
+        now >= self.held_until && self.due.take_if(|due| *due <= now).is_some()
     }
 
     /// The mean time from one frame to the next while something moved.
@@ -74,7 +95,7 @@ impl Pacer {
     }
 
     pub fn due(&self) -> Option<Instant> {
-        self.due
+        self.due.map(|due| due.max(self.held_until))
     }
 }
 
@@ -98,5 +119,33 @@ mod tests {
         pacer.end(at(60.5), false);
         assert_eq!(pacer.due(), None, "nothing moves");
         assert_eq!(pacer.frame_time(), Some(Duration::from_millis(2250)));
+    }
+
+    #[test]
+    fn a_held_frame_comes_with_the_change_or_soon_without_it() {
+        let mut pacer = Pacer::new(60.0);
+        let start = Instant::now();
+        let at = |milliseconds| start + Duration::from_millis(milliseconds);
+        pacer.hold(at(100));
+        assert!(!pacer.take_due(at(101)));
+        pacer.release(at(104));
+        pacer.hold(at(104));
+        assert!(pacer.take_due(at(104)), "changes that follow each other still get frames");
+        pacer.begin(at(105));
+        pacer.want(at(200));
+        pacer.hold(at(200));
+        assert_eq!(pacer.due(), Some(at(215)));
+        assert!(!pacer.take_due(at(214)) && pacer.take_due(at(215)));
+    }
+
+    #[test]
+    fn progress_waits_but_holds_up_no_other_frame() {
+        let mut pacer = Pacer::new(60.0);
+        let start = Instant::now();
+        pacer.begin(start);
+        pacer.want_progress();
+        assert_eq!(pacer.due(), Some(start + BETWEEN_PROGRESS));
+        pacer.want(start + Duration::from_millis(20));
+        assert_eq!(pacer.due(), Some(start + Duration::from_millis(20)));
     }
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(super) use survey::Surveyed;
+use web_time::Instant;
 
 use super::canvas::Canvas;
 use super::host::{Host, Message, Outbox, Save, yield_to_page};
@@ -49,11 +50,12 @@ impl Jobs {
     }
 
     /// Starts the next load and the next survey, where none is running.
-    pub fn start_next(&mut self, viewer: &mut Viewer, host: &mut Host, canvas: &Canvas) {
+    pub fn start_next(&mut self, viewer: &mut Viewer, host: &mut Host, canvas: &mut Canvas) {
         mends::store(viewer);
         if let Some(job) = viewer.next_job() {
             // A folder that has come back is watched from before it is read.
             host.watch(viewer);
+            canvas.pacer.hold(Instant::now());
             let gpu = canvas.screen.gpu.clone();
             let on_failure = job.on_failure();
             let load = async move || {
