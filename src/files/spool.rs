@@ -9,7 +9,8 @@ use crate::diagnostic::Result;
 
 /// So much goes to the disk at once. Linux caches a larger piece in larger pages, which a virtual machine gets slowly.
 const PIECE: usize = 32 << 10;
-const LEAST_FLUSH: usize = 384 << 10;
+/// Each flush may put its bytes in another place on the disk.
+const LEAST_FLUSH: usize = 768 << 10;
 
 pub(crate) enum Spooled {
     InMemory(Vec<u8>),
@@ -220,7 +221,7 @@ mod tests {
 
     fn fill(spool: &mut Spool) {
         let mut random = fastrand::Rng::with_seed(1);
-        while spool.len() < 60 * PIECE {
+        while spool.len() < 3 * LEAST_FLUSH {
             let bytes = vec![random.u8(..); random.usize(1..2 * PIECE)];
             match random.u8(..3) {
                 0 if bytes.len() < spool.len() => spool.patch(spool.len() - bytes.len() - random.usize(..2), &bytes),
@@ -234,12 +235,13 @@ mod tests {
     fn the_disk_gets_what_memory_does() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
+        std::fs::write(&path, "old").unwrap();
         let [in_memory, on_disk] = [Spool::in_memory(0), Spool::towards(&path, 0)].map(|mut spool| {
             fill(&mut spool);
             spool.finish().unwrap()
         });
         let (Spooled::InMemory(bytes), Spooled::OnDisk(output)) = (in_memory, on_disk) else { panic!("not streamed") };
-        assert!(!path.exists());
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
         output.finish().unwrap();
         assert!(std::fs::read(&path).unwrap() == bytes);
     }

@@ -8,16 +8,22 @@ use rayon::{Scope, Yield};
 use crate::files::Spool;
 
 /// A shorter list is written at once.
-const LEAST_PART: usize = 32;
-/// The items that one thread takes at a time.
-const PART: usize = 1024;
-/// The bytes that most parts fit into. Buffers of one size are used again, and so touch little fresh memory.
-const PART_BYTES: usize = 64 << 10;
-const PARTS_FOR_EACH_THREAD: usize = 16;
+const SHORTEST_LIST: usize = 32;
+/// About so much text is one thread's part at a time.
+const PART_BYTES: usize = 32 << 10;
+/// A list's first item tells how long its others are, within these bounds.
+const ITEM_BYTES: [usize; 2] = [8, 256];
+const PARTS_FOR_EACH_THREAD: usize = 8;
+
+/// Items that are not written yet, with their place in the text around them.
+type Run<'a> = (usize, Box<dyn FnOnce(&mut Vec<u8>) + Send + 'a>);
 
 pub(crate) struct TextQueue<'q, 'a> {
-    /// What follows the parts. A writer adds to it, and calls [`Self::drain`] now and then.
+    /// What follows the parts, but for its runs. A writer adds to it, and calls [`Self::drain`] now and then.
     pub tail: Vec<u8>,
+    runs: Vec<Run<'a>>,
+    /// About what the runs come to.
+    run_bytes: usize,
     /// The parts that the file does not have yet.
     parts: VecDeque<Receiver<Vec<u8>>>,
     scope: &'q Scope<'a>,
@@ -28,10 +34,12 @@ impl<'a> TextQueue<'_, 'a> {
     /// Adds to `file` all that `write` gives the queue.
     pub fn fill<T>(file: &mut Spool, write: impl FnOnce(&mut TextQueue<'_, 'a>) -> T) -> T {
         rayon::in_place_scope(|scope| {
-            let mut queue = TextQueue { tail: Vec::new(), parts: VecDeque::new(), scope, file };
+            let parts = VecDeque::new();
+            let mut queue = TextQueue { tail: Vec::new(), runs: Vec::new(), run_bytes: 0, parts, scope, file };
             let outcome = write(&mut queue);
+            let last = with_runs(&queue.tail, std::mem::take(&mut queue.runs));
             queue.pass_on_all_but(0);
-            queue.file.append(&queue.tail);
+            queue.file.append(&last);
             outcome
         })
     }
@@ -45,18 +53,26 @@ impl<'a> TextQueue<'_, 'a> {
     ) where
         I: Iterator + Clone + Send + 'a,
     {
+        let Some(first) = items.next() else { return };
+        let start = self.tail.len();
+        write(&mut self.tail, first);
+        let item_bytes = (self.tail.len() - start).clamp(ITEM_BYTES[0], ITEM_BYTES[1]);
         let mut left = items.size_hint().0;
-        if left < LEAST_PART {
-            return write_part(&mut self.tail, items, between, write);
+        if left < SHORTEST_LIST {
+            return write_run(&mut self.tail, items.take(left), between, write);
         }
-        while left > PART {
-            let part = items.clone().take(PART);
-            self.begin(move |text| write_part(text, part, between, write));
-            between(&mut self.tail);
-            items.nth(PART - 1);
-            left -= PART;
+        loop {
+            self.drain();
+            let count = left.min((PART_BYTES - self.tail.len() - self.run_bytes).div_ceil(item_bytes));
+            let run = items.clone().take(count);
+            self.runs.push((self.tail.len(), Box::new(move |text| write_run(text, run, between, write))));
+            self.run_bytes += count * item_bytes;
+            left -= count;
+            if left == 0 {
+                return;
+            }
+            items.nth(count - 1);
         }
-        self.begin(move |text| write_part(text, items.take(left), between, write));
     }
 
     /// As [`Self::list`], for items that end their own lines.
@@ -70,21 +86,18 @@ impl<'a> TextQueue<'_, 'a> {
     /// Lets go of `tail` if that is long enough.
     #[inline]
     pub fn drain(&mut self) {
-        if self.tail.len() >= PART_BYTES / 2 {
-            self.begin(|_| {});
+        if self.tail.len() + self.run_bytes >= PART_BYTES {
+            self.begin_part();
         }
     }
 
-    /// Begins a part: `tail`, and what `write` adds to it.
-    fn begin(&mut self, write: impl FnOnce(&mut Vec<u8>) + Send + 'a) {
-        let mut text = Vec::with_capacity(PART_BYTES);
-        text.append(&mut self.tail);
+    fn begin_part(&mut self) {
+        let (around, runs) = (self.tail.clone(), std::mem::take(&mut self.runs));
+        self.tail.clear();
+        self.run_bytes = 0;
         let (sender, part) = sync_channel(1);
         self.parts.push_back(part);
-        self.scope.spawn(move |_| {
-            write(&mut text);
-            let _ = sender.send(text);
-        });
+        self.scope.spawn(move |_| _ = sender.send(with_runs(&around, runs)));
         self.pass_on_all_but(PARTS_FOR_EACH_THREAD * rayon::current_num_threads());
     }
 
@@ -103,15 +116,25 @@ impl<'a> TextQueue<'_, 'a> {
     }
 }
 
-#[inline(always)]
-fn write_part<T>(
+fn with_runs(around: &[u8], runs: Vec<Run<'_>>) -> Vec<u8> {
+    // Buffers of one size are used again, and so touch little fresh memory.
+    let mut text = Vec::with_capacity(2 * PART_BYTES);
+    let mut start = 0;
+    for (place, write) in runs {
+        text.extend_from_slice(&around[start..place]);
+        write(&mut text);
+        start = place;
+    }
+    text.extend_from_slice(&around[start..]);
+    text
+}
+
+fn write_run<T>(
     text: &mut Vec<u8>,
-    mut items: impl Iterator<Item = T>,
+    items: impl Iterator<Item = T>,
     between: impl Fn(&mut Vec<u8>),
     write: impl Fn(&mut Vec<u8>, T),
 ) {
-    let Some(first) = items.next() else { return };
-    write(text, first);
     for item in items {
         between(text);
         write(text, item);
@@ -127,10 +150,10 @@ mod tests {
         let mut file = Spool::in_memory(0);
         let mut wanted = String::new();
         TextQueue::fill(&mut file, |queue| {
-            for count in [0, 1, 31, 32, 1023, 1024, 1025, 2048, 200_001, 3] {
+            for count in [0, 1, 32, 33, 34, 4096, 4097, 4098, 200_001, 3].into_iter().chain(30..300) {
                 queue.list(0..count, |text| text.push(b','), push_integer);
                 wanted += &(0..count).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
-                let plain = ";".repeat(count as usize % 100_000 * 20);
+                let plain = ";".repeat(count as usize % 4096 % 97 * 500);
                 queue.tail.extend(plain.bytes());
                 queue.drain();
                 wanted += &plain;

@@ -16,6 +16,7 @@ use crate::asset::edit::Section;
 use crate::diagnostic::{Printable, counted, listed};
 use crate::export::{Exporter, Format, Job, Progress, Saved, Source};
 use crate::files::has_extension;
+use crate::formats::x::write::templates::standard_templates;
 use crate::images::Purpose;
 use crate::load::Loader;
 
@@ -98,7 +99,13 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
     let mut exporter = args.export.exporter(format, &args.edits)?;
     #[cfg(target_os = "linux")]
     avoid_huge_pages_for(input);
-    let (asset, ()) = rayon::join(|| loader.load_asset(input), super::clean_up_on_interrupt);
+    let get_ready = || {
+        super::clean_up_on_interrupt();
+        if matches!(format, Format::X(_)) {
+            standard_templates();
+        }
+    };
+    let (asset, ()) = rayon::join(|| loader.load_asset(input), get_ready);
     let asset = asset?;
     // A model that takes an original's place is in the original's encoding.
     if let (Format::X(_), None, true, Some(own)) = (format, args.export.to, asset.replaces_original, asset.x.encoding) {

@@ -9,7 +9,7 @@ mod options;
 mod prepare;
 mod sharing;
 mod sink;
-mod templates;
+pub(crate) mod templates;
 mod unknown_objects;
 mod vertices;
 

@@ -8,7 +8,7 @@ use crate::asset::{Asset, Guid, Item, Label, PackedLayout, Text, UnknownObject};
 use crate::formats::x::read::{ReadBuffer, ReadOptions, read};
 
 #[derive(Clone)]
-pub(super) struct Template {
+pub(crate) struct Template {
     pub label: Label,
     pub members: Vec<Member>,
     /// The types of the objects that it may hold, where none means any. `None` if it holds no objects.
@@ -16,15 +16,20 @@ pub(super) struct Template {
 }
 
 #[derive(Clone)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub kind: Text,
     pub name: Text,
     /// Of an array: each a number, or the name of an earlier member.
     pub lengths: Vec<Text>,
 }
 
-static STANDARD: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(include_bytes!("standard.x")));
 static UNDECLARED: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(include_bytes!("undeclared.x")));
+
+/// The first call reads them.
+pub(crate) fn standard_templates() -> &'static [Template] {
+    static STANDARD: LazyLock<Vec<Template>> = LazyLock::new(|| templates_in(include_bytes!("standard.x")));
+    &STANDARD
+}
 
 fn templates_in(file: &[u8]) -> Vec<Template> {
     let file = read(ReadBuffer::of(file), ReadOptions::default());
@@ -46,10 +51,11 @@ impl Templates {
     pub fn new(asset: &Asset, details: &Details) -> Self {
         let key = |name: &Text| name.to_ascii_lowercase();
         let own: HashSet<String> = asset.x.unknown.templates.iter().map(|object| key(&object.label.name)).collect();
-        let retained_mode = STANDARD.iter().take_while(|template| &*template.label.name != "XSkinMeshHeader").count();
+        let retained_mode =
+            standard_templates().iter().take_while(|template| &*template.label.name != "XSkinMeshHeader").count();
         let declare_all = own.contains("mesh") || own.contains("frame");
         let used = used_types(asset, details);
-        let declared = STANDARD.iter().enumerate().filter(|&(index, template)| {
+        let declared = standard_templates().iter().enumerate().filter(|&(index, template)| {
             let name = key(&template.label.name);
             own.contains(&name) || if index < retained_mode { declare_all } else { used.contains(&name) }
         });
@@ -78,7 +84,7 @@ impl Templates {
     }
 
     fn declared_as(&self, name: &str) -> Option<&Template> {
-        among(&STANDARD, name).or_else(|| self.by_name.get(&name.to_ascii_lowercase()))
+        among(standard_templates(), name).or_else(|| self.by_name.get(&name.to_ascii_lowercase()))
     }
 }
 
