@@ -76,6 +76,14 @@ impl Exporter {
         Ok(draft.into_written())
     }
 
+    /// Does now what the first model would wait for.
+    #[cfg(feature = "cli")]
+    pub(crate) fn get_ready(&self) {
+        if let super::Format::X(_) = self.format {
+            crate::formats::x::write::templates::standard_templates();
+        }
+    }
+
     pub(super) fn draft<'a>(&self, asset: &Asset, target: Target<'a>) -> Result<Draft<'a>> {
         let mut places = ModelPlaces::new(asset, target);
         let mut package = Package::new(target.path, &mut places);

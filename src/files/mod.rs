@@ -154,6 +154,16 @@ impl Input {
         Ok(Self { reader: Box::new(reader), size: within_limit(path, size)? })
     }
 
+    /// Whether it has just these bytes.
+    fn holds(mut self, bytes: &[u8]) -> bool {
+        let mut buffer = [0; 16 << 10];
+        self.size == bytes.len()
+            && bytes.chunks(buffer.len()).all(|piece| {
+                let own = &mut buffer[..piece.len()];
+                self.reader.read_exact(own).is_ok() && own == piece
+            })
+    }
+
     pub(crate) fn into_bytes(mut self, path: &Path) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
         self.reader.read_exact(&mut bytes).map_err(|cause| Error::io("read the file", path, &cause))?;

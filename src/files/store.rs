@@ -54,8 +54,11 @@ impl Store {
 
     /// Whether the file is there with just these bytes.
     pub fn has(&self, path: &Path, bytes: &[u8]) -> bool {
-        let may_have = !self.is_disk() || super::size_on_disk(path) == bytes.len() as u64;
-        may_have && self.read(path).is_some_and(|there| there == bytes)
+        match self {
+            _ if self.occupant(path) != Occupant::File => false,
+            Self::Disk => Disk.open(path).is_ok_and(|there| there.holds(bytes)),
+            Self::Memory(memory) => memory.open(path).is_ok_and(|there| there.holds(bytes)),
+        }
     }
 
     /// Makes the folders from `top` down to the file `path`.

@@ -13,7 +13,9 @@ const SHORTEST_LIST: usize = 32;
 const PART_BYTES: usize = 32 << 10;
 /// A list's first item tells how long its others are, within these bounds.
 const ITEM_BYTES: [usize; 2] = [8, 256];
-const PARTS_FOR_EACH_THREAD: usize = 8;
+/// More parts keep the threads busier, but take fresh memory, which only a long file makes up for.
+const PARTS_FOR_EACH_THREAD: [usize; 2] = [4, 8];
+const LONG_FILE: usize = 2 << 20;
 
 /// Items that are not written yet, with their place in the text around them.
 type Run<'a> = (usize, Box<dyn FnOnce(&mut Vec<u8>) + Send + 'a>);
@@ -98,7 +100,8 @@ impl<'a> TextQueue<'_, 'a> {
         let (sender, part) = sync_channel(1);
         self.parts.push_back(part);
         self.scope.spawn(move |_| _ = sender.send(with_runs(&around, runs)));
-        self.pass_on_all_but(PARTS_FOR_EACH_THREAD * rayon::current_num_threads());
+        let parts = PARTS_FOR_EACH_THREAD[usize::from(self.file.len() >= LONG_FILE)];
+        self.pass_on_all_but(parts * rayon::current_num_threads());
     }
 
     /// While the oldest part is not done, this thread writes others. A part that panics is told of by the scope.

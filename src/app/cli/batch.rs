@@ -41,6 +41,12 @@ impl Batch {
         expand_wildcards(&self.paths)
     }
 
+    /// The file that was named, if that is all.
+    pub fn only_file(&self) -> Option<&Path> {
+        let [path] = &self.paths[..] else { return None };
+        files::disk().is_file(path).then_some(path)
+    }
+
     /// Call this before any other work. The calling thread is one of them, which spares it waking another and waiting.
     pub fn start_threads(&self) {
         let count = self.jobs.map_or(0, |jobs| jobs.get().min(1024));

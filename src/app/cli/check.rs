@@ -20,7 +20,7 @@ use crate::load::Loader;
 #[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     #[command(flatten)]
-    batch: Batch,
+    pub batch: Batch,
     /// Print a line of JSON for each file
     #[arg(long)]
     json: bool,

@@ -16,7 +16,6 @@ use crate::asset::edit::Section;
 use crate::diagnostic::{Printable, counted, listed};
 use crate::export::{Exporter, Format, Job, Progress, Saved, Source};
 use crate::files::has_extension;
-use crate::formats::x::write::templates::standard_templates;
 use crate::images::Purpose;
 use crate::load::Loader;
 
@@ -24,7 +23,7 @@ use crate::load::Loader;
 #[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     #[command(flatten)]
-    batch: Batch,
+    pub batch: Batch,
     /// The file to write; for a folder or several files, the folder to write into
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -97,13 +96,9 @@ impl Remarks {
 
 fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outcome {
     let mut exporter = args.export.exporter(format, &args.edits)?;
-    #[cfg(target_os = "linux")]
-    avoid_huge_pages_for(input);
     let get_ready = || {
         super::clean_up_on_interrupt();
-        if matches!(format, Format::X(_)) {
-            standard_templates();
-        }
+        exporter.get_ready();
     };
     let (asset, ()) = rayon::join(|| loader.load_asset(input), get_ready);
     let asset = asset?;
@@ -125,16 +120,6 @@ fn one_file(args: &Args, loader: &Loader, input: &Path, format: Format) -> Outco
         remarks.range_notes.iter().for_each(report::message);
     }
     Ok(())
-}
-
-/// Large files take up the huge pages that were freed lately. In a virtual machine any other must first come from the
-/// host, which takes far longer than huge pages save.
-#[cfg(target_os = "linux")]
-fn avoid_huge_pages_for(input: &Path) {
-    const LARGE_BYTES: u64 = 2 << 20;
-    if crate::files::size_on_disk(input) > LARGE_BYTES {
-        let _ = rustix::thread::disable_transparent_huge_pages(true);
-    }
 }
 
 fn section_lines(sections: &[Section]) -> String {

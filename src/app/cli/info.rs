@@ -22,7 +22,7 @@ const MOST_INDENTS: usize = 40;
 #[command(mut_args = super::allow_minus)]
 pub(super) struct Args {
     /// A model
-    file: PathBuf,
+    pub file: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,

@@ -23,11 +23,13 @@ mod verdict;
 mod wildcards;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Error, Printable, steers_terminal};
+use crate::files::size_on_disk;
 
 const HELP_WIDTH: usize = 110;
 
@@ -73,6 +75,21 @@ enum Command {
     OpenWith(open_with::Args),
 }
 
+impl Command {
+    fn gains_by_large_heap(&self) -> bool {
+        const SMALL_BYTES: u64 = 2 << 20;
+        let is_small = |file: &Path| size_on_disk(file) <= SMALL_BYTES;
+        match self {
+            Self::Completions(_) | Self::Blender(_) => false,
+            // One large model's output takes up the huge pages that were freed lately, and others come too slowly.
+            Self::Convert(args) => args.batch.only_file().is_none(),
+            Self::Check(args) => !args.batch.only_file().is_some_and(is_small),
+            Self::Info(args) => !is_small(&args.file),
+            _ => true,
+        }
+    }
+}
+
 /// Why a command did not succeed.
 enum Failure {
     /// Exit code 1, with a message.
@@ -91,10 +108,15 @@ impl From<Error> for Failure {
 
 type Outcome = Result<(), Failure>;
 
-/// The whole program. It is not part of the library's interface.
-pub fn run() -> ExitCode {
+/// The whole program. It is not part of the library's interface. `enlarge_heap` is called before a long job, while there
+/// is one thread.
+pub fn run(enlarge_heap: fn()) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    match read_arguments().and_then(perform) {
+    let command = read_arguments();
+    if command.as_ref().is_ok_and(Command::gains_by_large_heap) {
+        enlarge_heap();
+    }
+    match command.and_then(perform) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Error(error)) => {

@@ -273,7 +273,7 @@ impl ApplicationHandler<Message> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(time) = self.canvas.as_ref().and_then(Canvas::frame_time) {
+        if let Some(time) = self.canvas.as_ref().and_then(|canvas| canvas.pacer.frame_time()) {
             log::info!("{time:.1?} a frame");
         }
         // The surface must go while the display is still connected.

@@ -78,10 +78,6 @@ impl Canvas {
         self.pacer.want(Instant::now());
     }
 
-    pub fn frame_time(&self) -> Option<Duration> {
-        self.pacer.frame_time()
-    }
-
     pub fn adopt(&mut self, uploads: Vec<GpuModel>) {
         // They may be on a device that has since been replaced.
         if !self.recovery.has_happened() {

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::parts::PlacedMesh;
-use crate::asset::vertex_copies::VertexCopies;
+use crate::asset::vertex_copies::{VertexCopies, gather};
 use crate::asset::{Asset, Directions, Faces, MaterialList, Mesh, Normals, Placement, SkinWeights};
 use crate::diagnostic::{Budget, Result};
 
@@ -74,7 +74,7 @@ impl Mesh {
         let after: usize = sources.iter().map(|&source| size(source as usize)).sum();
         budget.spend(after.saturating_sub((0..self.positions.len()).map(size).sum()), 1)?;
         if let Some(Normals { vectors, faces: None }) = &mut self.normals {
-            *vectors = sources.iter().map(|&source| vectors[source as usize]).collect();
+            *vectors = gather(vectors, sources);
         }
         self.keep_vertices(sources);
         Ok(())

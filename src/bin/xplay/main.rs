@@ -2,15 +2,17 @@
 
 #[cfg(target_family = "wasm")]
 mod c_heap;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 #[cfg(windows)]
 mod windowless;
 #[cfg(windows)]
 mod windows;
 
-/// It uses freed memory again. Fresh memory from the system takes a large part of the time in which a model loads.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+// The unwinder is a part of the program, which so has one library less to load.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "+whole-archive")]
+unsafe extern "C" {}
 
 #[cfg(unix)]
 fn main() -> std::process::ExitCode {
@@ -19,7 +21,11 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread exists yet, so none can be reading the environment.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    let code = xplay::run_program();
+    let enlarge_heap = cfg_select! {
+        all(target_os = "linux", target_env = "gnu") => heap::start(),
+        _ => || {},
+    };
+    let code = xplay::run_program(enlarge_heap);
     // On an orderly exit mimalloc gives its memory back piece by piece, which takes a tenth of a short job's time.
     if code == std::process::ExitCode::SUCCESS && std::io::Write::flush(&mut std::io::stdout()).is_ok() {
         signal_hook::low_level::exit(0);
@@ -34,7 +40,7 @@ fn main() -> std::process::ExitCode {
         windows::close_console();
         return windowless::run(std::env::current_exe());
     }
-    xplay::run_program()
+    xplay::run_program(|| {})
 }
 
 #[cfg(target_family = "wasm")]

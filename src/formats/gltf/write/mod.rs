@@ -107,24 +107,27 @@ pub(crate) fn write(asset: &Asset, options: &formats::WriteOptions, package: &mu
     }
     export::warn_of_losses(&asset, &mut package.losses);
     let model = asset.to_model();
-    let rig = Rig::new(&model);
     let mut buffer = Buffer::default();
-    let animations = animations::write(export::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
-    let looks;
-    let (mesh_materials, surfaces, pictures): (Vec<MeshMaterials>, _, &[ExportedImage<'_>]) =
-        if options.gltf.has_texture_slots {
+    let write_clips = || -> Result<_> {
+        let rig = Rig::new(&model);
+        let animations = animations::write(export::takes(&model, &rig, CHANNELS)?, &mut buffer, &mut package.losses);
+        Ok((rig, animations))
+    };
+    let make_looks = || (!options.gltf.has_texture_slots).then(|| Looks::all(&model)).transpose();
+    let (looks, clips) = rayon::join(make_looks, write_clips);
+    let ((rig, animations), looks) = (clips?, looks?);
+    let (mesh_materials, surfaces, pictures): (Vec<MeshMaterials>, _, &[ExportedImage<'_>]) = match &looks {
+        None => {
             let Slots { of_subsets, lists } = Slots::new(&asset, &model, package)?;
             let materials_of = |materials| MeshMaterials { materials, needs_uvs: true };
             (of_subsets.into_iter().map(materials_of).collect(), Surfaces::Slots(lists), &[])
-        } else {
-            looks = Looks::all(&model)?;
-            let materials_of = |materials: &Vec<usize>| MeshMaterials::in_looks(materials, &looks);
-            (
-                looks.of_subsets.iter().map(materials_of).collect(),
-                Surfaces::Looks(Materials::new(&looks.list)),
-                &looks.pictures,
-            )
-        };
+        }
+        Some(looks) => {
+            let materials_of = |materials: &Vec<usize>| MeshMaterials::in_looks(materials, looks);
+            let surfaces = Surfaces::Looks(Materials::new(&looks.list));
+            (looks.of_subsets.iter().map(materials_of).collect(), surfaces, &looks.pictures)
+        }
+    };
     let meshes = meshes::write(&model, &rig.shapes, &mesh_materials, &mut buffer)?;
     let skins = nodes::skins(&rig, &mut buffer);
     let (nodes, roots) = nodes::nodes(&rig);

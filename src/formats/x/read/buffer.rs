@@ -4,13 +4,16 @@
 use std::borrow::Cow;
 use std::io::{Cursor, Read, Seek};
 
+use super::text::FILE_WORTH_THREADS;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::files::{Input, ReadSeek};
 
 pub(super) type Reader<'a> = Box<dyn ReadSeek + Send + 'a>;
 
 /// The size of the buffer, unless one token needs more. Fuzzing makes it small, to reach its edges.
-const USUAL_SIZE: usize = if cfg!(fuzzing) { 64 } else { 1000 << 10 };
+const USUAL_SIZE: usize = if cfg!(fuzzing) { 64 } else { 64 << 10 };
+/// The same for a file whose arrays are shared out among threads.
+const SHARED_SIZE: usize = 1000 << 10;
 /// The bytes before `position` that a slide keeps, for readers that look back.
 const BEHIND: usize = 16;
 
@@ -38,7 +41,8 @@ impl<'a> ReadBuffer<'a> {
     }
 
     pub(super) fn over(reader: Reader<'a>, file_size: usize) -> Self {
-        Self { file: Some(reader), file_size, ..Self::of(Vec::new()) }
+        let usual_size = if file_size < FILE_WORTH_THREADS { USUAL_SIZE } else { SHARED_SIZE };
+        Self { file: Some(reader), file_size, usual_size, ..Self::of(Vec::new()) }
     }
 
     /// The whole file, at no particular place in it, and its size. This buffer is left empty.
