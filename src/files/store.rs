@@ -110,3 +110,25 @@ pub(crate) fn refuse_linked_folders(top: &Path, path: &Path) -> Result<()> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_compared_to_its_last_byte() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.png");
+        let bytes: Vec<u8> = (0..50_000).map(|at| (at % 251) as u8).collect();
+        for store in [Store::Disk, Store::Memory(MemoryFiles::new())] {
+            store.put([(path.as_path(), bytes.as_slice(), NamedBy::User)]).unwrap();
+            assert!(store.has(&path, &bytes));
+            assert!(!store.has(&path, &bytes[..49_999]) && !store.has(&path, &[&bytes[..], &[0]].concat()));
+            for at in [0, 16_384, 49_999] {
+                let mut other = bytes.clone();
+                other[at] ^= 1;
+                assert!(!store.has(&path, &other), "{at}");
+            }
+        }
+    }
+}

@@ -12,6 +12,8 @@ mod desktop;
 mod engines;
 mod files;
 mod games;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 #[cfg(target_os = "linux")]
 mod mending;
 mod models;
