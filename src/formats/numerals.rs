@@ -16,7 +16,7 @@ struct Spelled {
 const ZERO: Spelled = Spelled { bits: 0, length: 3, digits: *b"0.0                     " };
 
 thread_local! {
-    /// Real models repeat themselves: seven floats in ten are found here, by a hash of their bits.
+    /// Real models repeat themselves: three to seven floats in ten are found here, by a hash of their bits.
     static RECENT: RefCell<[Spelled; 256]> = const { RefCell::new([ZERO; 256]) };
 }
 
