@@ -26,7 +26,7 @@ fn main() -> std::process::ExitCode {
         _ => || {},
     };
     let code = xplay::run_program(enlarge_heap);
-    // On an orderly exit mimalloc gives its memory back piece by piece, which takes a tenth of a short job's time.
+    // On an orderly exit mimalloc gives its memory back piece by piece, which the system does faster.
     if code == std::process::ExitCode::SUCCESS && std::io::Write::flush(&mut std::io::stdout()).is_ok() {
         signal_hook::low_level::exit(0);
     }
